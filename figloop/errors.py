@@ -1,0 +1,29 @@
+"""Errors, classed by who can put them right. Every message names the cause and the fix."""
+
+
+class FigloopError(Exception):
+    """Base of every error that figloop raises on purpose."""
+
+
+class InputError(FigloopError):
+    """A file, option or request of the user's cannot be used."""
+
+
+class ConfigError(InputError):
+    """The model list or the project settings cannot be used."""
+
+
+class SandboxError(FigloopError):
+    """This machine cannot run a script as safely as is needed, or at all."""
+
+
+class ModelError(FigloopError):
+    """A model service failed, after any retries and fallbacks."""
+
+
+class ImagesRefusedError(ModelError):
+    """The model does not accept pictures."""
+
+
+class BudgetError(FigloopError):
+    """The token budget is spent."""

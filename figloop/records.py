@@ -1,0 +1,159 @@
+"""What a run consists of, and the events that announce it. All of it is plain, serialisable data."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in image pixels."""
+
+Severity = Literal["error", "warning"]
+Verdict = Literal["approved", "revise", "unreadable"]
+
+MEASURING_CRITIC = "measuring"
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Finding(Record):
+    """One fault that a rule measured."""
+
+    rule: str
+    severity: Severity
+    message: str
+    figure: int = 0
+    box: Box | None = None
+    mendable: bool = True
+    """False when no edit can help, so that the loop spends no round on it."""
+
+
+class Draft(Record):
+    """A script, and who wrote it."""
+
+    source: str
+    author: str
+    origin: Literal["user", "chart", "model"]
+    """Whose code it holds. `chart` is figloop's own; `model` is never lifted, and means the strict sandbox."""
+    summary: str = ""
+
+
+class Review(Record):
+    """One critic's opinion of one rendering."""
+
+    critic: str
+    verdict: Verdict
+    critique: str = ""
+    findings: tuple[Finding, ...] = ()
+    model: str | None = None
+
+
+class Usage(Record):
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(**{name: count + getattr(other, name) for name, count in self})
+
+    def __sub__(self, other: Self) -> Self:
+        return type(self)(**{name: count - getattr(other, name) for name, count in self})
+
+
+class Source(Record):
+    """Where the values of one drawn series come from."""
+
+    series: str
+    origin: str
+
+
+class Round(Record):
+    """One draft, and what became of it."""
+
+    index: int
+    parent: int | None
+    request: int | None
+    """Which of the run's requests it answers. None for a starting point that answers none."""
+    draft: Draft
+    failure: str | None = None
+    """Why there is no picture."""
+    size: tuple[int, int] | None = None
+    reviews: tuple[Review, ...] = ()
+    approved: bool = False
+    sources: tuple[Source, ...] = ()
+    usage: Usage = Usage()
+    seconds: float = 0.0
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for review in self.reviews for finding in review.findings]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+
+class Stop(StrEnum):
+    APPROVED = "approved"
+    MAX_ROUNDS = "max-rounds"
+    STALLED = "stalled"
+    BUDGET = "budget"
+    CANCELLED = "cancelled"
+    ERROR = "error"
+
+
+class Run(BaseModel):
+    """Everything that `run.json` holds."""
+
+    requests: list[str] = []
+    inputs: list[str] = []
+    rounds: list[Round] = []
+    stop: Stop | None = None
+    reason: str = ""
+    notes: list[str] = []
+    usage: Usage = Usage()
+    seconds: float = 0.0
+
+    @property
+    def best(self) -> Round | None:
+        """Of the renderings for the latest request: the fewest measured errors, then approved, then latest."""
+        rivals = [each for each in self.rounds if each.request == len(self.requests) - 1 and each.failure is None]
+        return max(rivals, key=lambda each: (-len(each.errors), each.approved, each.index), default=None)
+
+    @property
+    def reviewed_by(self) -> list[str]:
+        """The critics that reviewed the best round; a model is listed under its own name."""
+        best = self.best
+        return [review.model or review.critic for review in best.reviews] if best else []
+
+
+class Working(Record):
+    """A step has begun."""
+
+    kind: Literal["working"] = "working"
+    step: str
+
+
+class Noted(Record):
+    """Something that the user should know."""
+
+    kind: Literal["noted"] = "noted"
+    note: str
+
+
+class RoundDone(Record):
+    kind: Literal["round"] = "round"
+    round: Round
+    picture: str | None
+    """The path of its PNG."""
+
+
+Event = Working | Noted | RoundDone
+Listener = Callable[[Event], None]
