@@ -1,0 +1,43 @@
+"""Reads a small text file as editors really save it, and words a validation error."""
+
+import codecs
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from figloop.errors import ConfigError
+from figloop.text import one_line
+
+MAX_BYTES = 2**20
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ConfigError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
+    if len(content) > MAX_BYTES:
+        raise ConfigError(f"{path} is larger than 1 MB, the limit for a settings file. Check the path.")
+    try:
+        return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")
+
+
+def first_problem(error: ValidationError, known_fields: Iterable[str]) -> str:
+    """Names the field and never its value, which may be a key."""
+    problem = error.errors(include_input=False)[0]
+    message = problem["msg"].removeprefix("Value error, ")
+    if not problem["loc"]:
+        return message
+    name = one_line(str(problem["loc"][0]), 24)
+    if problem["type"] == "missing":
+        return f'the field "{name}" is missing. Add it.'
+    if problem["type"] == "extra_forbidden":
+        close = get_close_matches(name.lower(), known := list(known_fields), n=1)
+        advice = f'Did you mean "{close[0]}"?' if close else f"The fields are {', '.join(known)}."
+        return f'the field "{name}" is not known. {advice}'
+    return f'the field "{name}" is wrong: {message[0].lower()}{message[1:]}.'

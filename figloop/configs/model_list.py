@@ -1,0 +1,178 @@
+"""OAI_CONFIG_LIST: which models there are, and which role each may play."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
+
+from figloop.configs.files import first_problem, read_text
+from figloop.errors import ConfigError
+
+LIST_NAME = "OAI_CONFIG_LIST"
+ROLES = ("coder", "critic")
+
+Config = str | os.PathLike[str] | Sequence[Mapping[str, Any]] | Mapping[str, Any]
+"""A file, a list of entries, or an `llm_config`: `config_list` beside settings for all its entries."""
+
+
+class ModelEntry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, protected_namespaces=())
+
+    model: Annotated[str, Field(min_length=1)]
+    api_key: SecretStr | None = None
+    base_url: str | None = None
+    api_type: Literal["openai", "azure"] = "openai"
+    api_version: str | None = None
+    azure_deployment: str | None = None
+    default_headers: dict[str, SecretStr] = {}
+    tags: list[str] = []
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    top_p: Annotated[float, Field(gt=0, le=1)] | None = None
+    seed: int | None = None
+    max_tokens: Annotated[int, Field(gt=0)] | None = None
+    extra_body: dict[str, Any] = {}
+    timeout: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 120
+    max_retries: Annotated[int, Field(ge=0, le=10)] = 3
+    cache_seed: int | None = None
+    model_info: dict[str, Any] = {}
+    """AutoGen's description of a model. `vision` and `function_calling` are the keys that matter here."""
+    price: list[float] | None = None
+    """Found in lists written for AutoGen 0.2. figloop counts tokens, not money."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_a_web_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        try:
+            parts = urlsplit(url)
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
+        except ValueError:
+            usable = False
+        if not usable:
+            raise ValueError("it must be an address such as http://localhost:11434/v1")
+        return url.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_in_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        text = key.get_secret_value().strip() if key else ""
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("it holds a character that no key has; copy it again")
+        return SecretStr(text) if text else None
+
+    @field_validator("tags", mode="before")
+    @classmethod
+    def _one_tag_is_a_list(cls, tags: object) -> object:
+        return [tags] if isinstance(tags, str) else tags
+
+    @model_validator(mode="after")
+    def _azure_is_complete(self) -> "ModelEntry":
+        for field in ("base_url", "api_version"):
+            if self.api_type == "azure" and getattr(self, field) is None:
+                raise ValueError(f'the field "{field}" is missing, and an Azure entry needs it.')
+        return self
+
+    @property
+    def roles(self) -> set[str]:
+        """The roles that its tags name; without any it serves every role."""
+        return {tag.lower() for tag in self.tags} & set(ROLES)
+
+
+def config_list_from_json(
+    env_or_file: str | os.PathLike[str] = LIST_NAME,
+    file_location: str | os.PathLike[str] = "",
+    filter_dict: Mapping[str, Any] | None = None,
+) -> list[dict[str, Any]]:
+    """The entries in an environment variable (JSON or a path), else in the file of that name.
+
+    `filter_dict` keeps the entries in which every field has one of the given values: `{"tags": ["critic"]}`.
+    """
+    name = os.fspath(env_or_file)
+    value = os.environ.get(name, "").strip()
+    if value.startswith(("[", "{")):
+        where, text = f"the variable {name}", value
+    elif value and not os.path.exists(value):
+        raise ConfigError(f"The variable {name} holds neither a JSON list nor the path of a file. Correct or unset it.")
+    else:
+        path = Path(value or Path(file_location, name))
+        where, text = str(path), read_text(path)
+    entries = _listed(_parse(text, where), where)
+    _validated(entries, where)
+    return [entry for entry in entries if _passes(entry, filter_dict or {})]
+
+
+def find_entries(config: Config | None) -> list[ModelEntry]:
+    """The given config, else OAI_CONFIG_LIST, else nothing."""
+    if isinstance(config, str | os.PathLike):
+        where = os.fspath(config)
+        if where.lstrip().startswith(("[", "{")):
+            raise ConfigError(f"--config takes a file. Put JSON in the variable {LIST_NAME} instead.")
+        return _validated(_listed(_parse(read_text(Path(where)), where), where), where)
+    if config is not None:
+        return _validated(_listed(config, "config"), "config")
+    if os.environ.get(LIST_NAME, "").strip() or Path(LIST_NAME).exists():
+        return _validated(config_list_from_json(), LIST_NAME)
+    return []
+
+
+def entries_named(model: str, entries: list[ModelEntry]) -> list[ModelEntry]:
+    """The listed entries for a model; with no list, one made from OPENAI_API_KEY and OPENAI_BASE_URL."""
+    if not entries:
+        return _validated([{"model": model, "base_url": os.environ.get("OPENAI_BASE_URL") or None}], "OPENAI_BASE_URL")
+    named = [entry for entry in entries if entry.model == model]
+    if not named:
+        listed = ", ".join(dict.fromkeys(entry.model for entry in entries))
+        raise ConfigError(f"The model list has no entry for '{model}'. Add one, or choose from: {listed}.")
+    return named
+
+
+def entries_for(role: str, entries: list[ModelEntry]) -> list[ModelEntry]:
+    """Those tagged for the role, then the untagged ones, each in the list's order."""
+    return [entry for entry in entries if role in entry.roles] + [entry for entry in entries if not entry.roles]
+
+
+def _parse(text: str, where: str) -> object:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise ConfigError(
+            f"{where} is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}). "
+            "JSON needs straight double quotes, and allows neither comments nor a comma after the last item."
+        ) from None
+    except (RecursionError, ValueError):
+        raise ConfigError(f"{where} is nested too deeply to be a model list. See {LIST_NAME}.example.") from None
+
+
+def _listed(parsed: object, where: str) -> list[dict[str, Any]]:
+    shared: dict[str, Any] = {}
+    if isinstance(parsed, Mapping):
+        shared = dict(parsed)
+        parsed = shared.pop("config_list", [{}])
+    if isinstance(parsed, str) or not isinstance(parsed, Sequence) or not parsed:
+        raise ConfigError(f'{where} lists no model. It should look like [{{"model": "gpt-4o", "api_key": "..."}}].')
+    for number, entry in enumerate(parsed, 1):
+        if not isinstance(entry, Mapping):
+            raise ConfigError(f'{where}, entry {number}: it should be an object such as {{"model": "gpt-4o"}}.')
+    return [{**shared, **entry} for entry in parsed]
+
+
+def _validated(entries: list[dict[str, Any]], where: str) -> list[ModelEntry]:
+    valid = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            valid.append(ModelEntry.model_validate(entry))
+        except ValidationError as error:
+            raise ConfigError(f"{where}, entry {number}: {first_problem(error, ModelEntry.model_fields)}") from None
+    return valid
+
+
+def _passes(entry: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+    def options(value: Any) -> list[Any]:
+        return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+
+    return all(any(own in options(values) for own in options(entry.get(field))) for field, values in wanted.items())

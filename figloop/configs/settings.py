@@ -1,0 +1,67 @@
+"""Project settings: `[tool.figloop]` in the nearest pyproject.toml, under whatever the caller passes."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, field_validator
+
+from figloop.configs.files import first_problem, read_text
+from figloop.errors import ConfigError
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", alias_generator=lambda name: name.replace("_", "-"), validate_by_name=True
+    )
+
+    ignore: tuple[str, ...] = ()
+    min_font_size: Annotated[float, Field(ge=0, le=72)] = 6.0
+    trust_code: StrictBool = False
+    style: str | None = None
+    size: str | None = None
+    dpi: Annotated[int, Field(ge=30, le=1200)] | None = None
+    guide: str = ""
+
+    @field_validator("ignore", mode="before")
+    @classmethod
+    def _split_commas(cls, rules: object) -> object:
+        listed = [rules] if isinstance(rules, str) else rules
+        if not isinstance(listed, list | tuple | set) or not all(isinstance(each, str) for each in listed):
+            return rules
+        return [name.strip() for each in listed for name in each.split(",") if name.strip()]
+
+
+def load_settings(*folders: Path, **given: Any) -> Settings:
+    """The first project found from the folders or the current one. Given values win; ignored rules add up."""
+    found = next(filter(None, (_project_settings(folder) for folder in (*folders, Path()))), Settings())
+    given = {name: value for name, value in given.items() if value is not None}
+    passed = _validated(given, "The options")
+    return found.model_copy(
+        update={name: getattr(passed, name) for name in given} | {"ignore": found.ignore + passed.ignore}
+    )
+
+
+def _project_settings(start: Path) -> Settings | None:
+    start = start.resolve()
+    for file in (folder / "pyproject.toml" for folder in (start, *start.parents)):
+        if not file.is_file() or "figloop" not in (text := read_text(file)):
+            continue
+        try:
+            tools = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n")).get("tool")
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise ConfigError(f"{file} is not valid TOML: {error}. Correct it.") from None
+        if isinstance(tools, dict) and "figloop" in tools:
+            settings = _validated(tools["figloop"], f"{file}, [tool.figloop]")
+            if settings.style and (file.parent / settings.style).is_file():
+                return settings.model_copy(update={"style": str(file.parent / settings.style)})
+            return settings
+    return None
+
+
+def _validated(values: object, where: str) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        fields = (name.replace("_", "-") for name in Settings.model_fields)
+        raise ConfigError(f"{where}: {first_problem(error, fields)}") from None

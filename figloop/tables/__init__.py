@@ -1,0 +1,1 @@
+"""Reading and profiling the user's tables."""

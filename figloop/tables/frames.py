@@ -1,0 +1,55 @@
+"""Saves a DataFrame as a file, with the lines that give the same frame back."""
+
+import io
+from typing import Any
+
+import pandas as pd
+
+from figloop.errors import InputError
+from figloop.tables.table import FRAME, Table, kind_of
+from figloop.text import keywords, literal
+
+
+def table_from_frame(given: pd.DataFrame, name: str) -> Table:
+    frame = _flat(given)
+    text = [column for column in frame if kind_of(frame[column]) == "text" and frame[column].dtype != bool]
+    options: dict[str, Any] = {}
+    if text:
+        options |= {"dtype": dict.fromkeys(text, "str"), "keep_default_na": False, "na_values": [""]}
+    content = frame.to_csv(index=False, lineterminator="\n").encode(errors="replace")
+    loaded = pd.read_csv(io.BytesIO(content), **options)
+    lines = [f"{FRAME} = pd.read_csv({literal(name)}{keywords(options)})"]
+    for column, original in frame.items():
+        cell = f"{FRAME}[{literal(column)}]"
+        if kind_of(original) == "date":
+            loaded[column] = pd.to_datetime(loaded[column], format="ISO8601")
+            lines.append(f'{cell} = pd.to_datetime({cell}, format="ISO8601")')
+        elif isinstance(original.dtype, pd.CategoricalDtype) and original.cat.ordered:
+            order = [str(each) for each in original.cat.categories]
+            loaded[column] = pd.Categorical(loaded[column], order, ordered=True)
+            lines.append(f"{cell} = pd.Categorical({cell}, {literal(order)}, ordered=True)")
+    return Table(name, loaded, content, tuple(lines))
+
+
+def _flat(given: pd.DataFrame) -> pd.DataFrame:
+    """Plain named columns, with an index that means something among them."""
+    if given.empty:
+        raise InputError("The DataFrame is empty. Give one with at least one row and one column.")
+    frame = given.copy(deep=False)
+    frame.columns = pd.Index([" ".join(map(str, n)).strip() if isinstance(n, tuple) else str(n) for n in frame.columns])
+    meaningful = any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index)
+    if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) and frame.index.name is None:
+        frame = frame.rename_axis("date")
+    frame = frame.reset_index(drop=not meaningful or all(name in frame.columns for name in frame.index.names))
+    frame.columns = frame.columns.map(str)
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"The DataFrame has two columns named {repeated!r}. Rename one.")
+    for name, column in frame.items():
+        if isinstance(column.dtype, pd.PeriodDtype):
+            frame[name] = column.dt.to_timestamp()
+        elif isinstance(column.dtype, pd.DatetimeTZDtype):
+            frame[name] = column.dt.tz_localize(None)
+        elif pd.api.types.infer_dtype(column) == "date":
+            frame[name] = pd.to_datetime(column)
+    return frame.infer_objects()

@@ -1,0 +1,54 @@
+"""What a model is told of a table. Its size does not grow with the rows."""
+
+import re
+from collections.abc import Sequence
+from keyword import iskeyword
+
+import pandas as pd
+
+from figloop.tables.table import Table
+from figloop.text import count_of, literal, shorten
+
+MAX_COLUMNS = 60
+_SAMPLE_ROWS, _SAMPLE_COLUMNS, _CELL = 3, 20, 40
+
+
+def variables_for(tables: Sequence[Table]) -> list[str]:
+    if len(tables) == 1:
+        return ["df"]
+    names = [re.sub(r"[^a-z0-9]+", "_", table.name.lower().rpartition(".")[0]).strip("_") for table in tables]
+    usable = len(set(names)) == len(names) and all(name.isidentifier() and not iskeyword(name) for name in names)
+    return [f"df_{name}" if usable else f"df{number}" for number, name in enumerate(names, 1)]
+
+
+def profile(table: Table, variable: str) -> str:
+    frame = table.frame
+    lines = [f"Table {table.name}: {count_of(len(frame), 'row')}. Load it with:", *table.load_lines(variable)]
+    lines += ["Columns:", *(describe_column(table, name) for name in frame.columns[:MAX_COLUMNS])]
+    if (hidden := len(frame.columns) - MAX_COLUMNS) > 0:
+        lines.append(f"- and {hidden:,} more, up to {_cell(frame.columns[-1])}")
+    sample = frame.iloc[:_SAMPLE_ROWS, :_SAMPLE_COLUMNS]
+    lines += ["First rows:", *(", ".join(map(_cell, row)) for row in sample.itertuples(index=False))]
+    return "\n".join(lines)
+
+
+def describe_column(table: Table, name: str, values_shown: int = 8) -> str:
+    column, kind = table.frame[name], table.kinds[name]
+    missing = int(column.isna().sum())
+    if missing == len(column):
+        facts = "empty"
+    elif kind == "text":
+        common = column.value_counts().index[:values_shown]
+        more = ", ..." if table.distinct(name) > values_shown else ""
+        facts = f"text, {table.distinct(name):,} distinct: {', '.join(map(_cell, common))}{more}"
+    else:
+        facts = f"{kind}, {_cell(column.min())} to {_cell(column.max())}, {table.distinct(name):,} distinct"
+    return f"- {literal(shorten(name, 200))}: {facts}" + (f", {missing:,} missing" if missing else "")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return literal(shorten(value, _CELL)) if isinstance(value, str) else shorten(str(value), _CELL)
