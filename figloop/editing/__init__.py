@@ -1,0 +1,1 @@
+"""Edits to a plotting script that keep its comments and layout."""

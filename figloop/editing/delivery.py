@@ -1,0 +1,40 @@
+"""Turns a judged draft into the `figure.py` that the user leaves with."""
+
+import re
+
+from figloop.editing.source import Source, with_imports
+from figloop.records import Draft
+from figloop.render.capture import Shot
+from figloop.text import keywords
+
+PICTURE = "figure.png"
+_MODEL_MARK = "# A model wrote or edited this script, so figloop runs it only in its strict sandbox.\n"
+
+
+def is_model_written(script: str) -> bool:
+    return _MODEL_MARK in script
+
+
+def without_model_mark(script: str) -> str:
+    return script.replace(_MODEL_MARK, "")
+
+
+def deliverable(draft: Draft, shot: Shot | None) -> str:
+    """The script, made to write figure.png, and marked if a model touched it: the mark travels with any copy."""
+    script = saving_picture(draft.source, shot) if shot else draft.source
+    # The file is written as UTF-8, so a line that declares otherwise would garble it.
+    script = re.sub(r"\A((?:#.*\n)?#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", script)
+    return _MODEL_MARK + without_model_mark(script) if draft.origin == "model" else script
+
+
+def saving_picture(script: str, shot: Shot) -> str:
+    if PICTURE in shot.saved_as or not shot.sites:
+        return script
+    try:
+        source = Source(script)
+    except SyntaxError:  # It ran under --python in a newer Python than this one.
+        return script
+    site = shot.sites[0]
+    lines = [f'{site.figure}.savefig("{PICTURE}"{keywords({str(k): v for k, v in shot.options.items()})})']
+    statement = source.statement_at(site.line) if site.line else None
+    return with_imports(source.edited(source.insert_before(statement, lines)), lines)

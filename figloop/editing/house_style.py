@@ -1,0 +1,146 @@
+"""The user's style, size and dpi, written into a script before it is judged."""
+
+import ast
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from figloop.configs.files import read_text
+from figloop.configs.settings import Settings
+from figloop.editing.source import Edit, Source, called, keyword, with_imports
+from figloop.errors import InputError
+from figloop.render.capture import Shot
+from figloop.text import literal
+
+_MARK = "  # house style"
+_UNITS_AN_INCH = {"in": 1.0, "cm": 2.54, "mm": 25.4, "pt": 72.0}
+_SIZE = re.compile(r"(\d+\.?\d*)\s*(in|cm|mm|pt|px)?\s*(?:[x×]\s*(\d+\.?\d*)\s*(in|cm|mm|pt|px)?)?", re.IGNORECASE)
+_INCHES = (0.5, 60.0)
+_USUAL_SHAPE = 0.65
+_SETS_A_STYLE = ("use", "set_theme", "set_style", "set_context", "set_palette", "set", "rcdefaults")
+_PIXEL_DPI = 100
+
+
+@dataclass(frozen=True)
+class HouseStyle:
+    style: str | None = None
+    style_file: Path | None = None
+    width: float | None = None
+    height: float | None = None
+    dpi: int | None = None
+
+    @classmethod
+    def from_settings(cls, settings: Settings) -> Self:
+        file = _style_file(settings.style) if settings.style else None
+        width, height, dpi = _parse_size(settings.size, settings.dpi) if settings.size else (None, None, settings.dpi)
+        return cls(f"./{file.name}" if file else settings.style, file, width, height, dpi)
+
+    def files(self) -> dict[str, bytes]:
+        """The style file, which travels with the script as one of its inputs."""
+        return {self.style_file.name: read_text(self.style_file).encode()} if self.style_file else {}
+
+    def describe(self) -> str:
+        """For the coder, so that it plans for the room that it has."""
+        size = (
+            f"{self.width:g} in wide" + (f" and {self.height:g} in high" if self.height else "") if self.width else ""
+        )
+        parts = [f"the style {self.style}" if self.style else "", size, f"{self.dpi} dpi" if self.dpi else ""]
+        return ", ".join(filter(None, parts))
+
+    def apply(self, script: str) -> str:
+        """Write the style into a script. Doing so twice changes nothing."""
+        if not self.describe():
+            return script
+        try:
+            source = Source(re.sub(rf"(?m)^plt\.(style|rcParams).*{_MARK}\n", "", script))
+        except SyntaxError:
+            return script  # Running it will tell its author.
+        header = [line + _MARK for line in self._header()]
+        edits = [source.insert_after(_last_style_setter(source), header), *self._overrides(source)]
+        return with_imports(source.edited(edits), header)
+
+    def resized(self, script: str, shot: Shot) -> str | None:
+        """For scripts that size their figure some other way, as seaborn's grids do. None if all is well."""
+        width, height = shot.scene.inches
+        wanted = self._size(height / width) if self.width else (width, height)
+        if not shot.sites or max(abs(wanted[0] - width), abs(wanted[1] - height)) < 0.005:
+            return None
+        site, source = shot.sites[0], Source(script)
+        lines = [f"{site.figure}.set_size_inches{literal(wanted)}{_MARK}"]
+        statement = source.statement_at(site.line) if site.line else None
+        return with_imports(source.edited(source.insert_before(statement, lines)), lines)
+
+    def _size(self, shape: float) -> tuple[float, float]:
+        assert self.width is not None
+        return self.width, self.height or round(self.width * shape, 2)
+
+    def _header(self) -> list[str]:
+        options: dict[str, object] = {}
+        if self.width:
+            options |= {"figure.figsize": self._size(_USUAL_SHAPE), "savefig.bbox": "standard"}
+        if self.dpi:
+            options["savefig.dpi"] = self.dpi
+        style = [f"plt.style.use({literal(self.style)})"] if self.style else []
+        return style + ([f"plt.rcParams.update({literal(options)})"] if options else [])
+
+    def _overrides(self, source: Source) -> list[Edit]:
+        edits = []
+        for call in (node for node in ast.walk(source.tree) if isinstance(node, ast.Call)):
+            if self.width and (size := keyword(call, "figsize")):
+                edits.append(source.replace(size, literal(self._size(_shape_of(size)))))
+            if called(call) == "savefig" and self.width and (bbox := keyword(call, "bbox_inches")):
+                edits.append(source.replace(bbox, "None"))  # A tight box would change the size.
+            if called(call) == "savefig" and self.dpi:
+                edits.append(source.set_keyword(call, "dpi", str(self.dpi)))
+        return edits
+
+
+def _shape_of(figsize: ast.expr) -> float:
+    try:
+        width, height = ast.literal_eval(figsize)
+        return float(height / width)
+    except (ValueError, TypeError, ZeroDivisionError):
+        return _USUAL_SHAPE
+
+
+def _last_style_setter(source: Source) -> ast.stmt | None:
+    """The house style goes after the script's own, so that it wins."""
+    setters = [
+        statement
+        for statement in source.tree.body
+        if isinstance(statement, ast.Expr)
+        and called(statement.value) in _SETS_A_STYLE
+        and re.match(r"(sns|seaborn|plt|mpl|matplotlib|style)\.", source.code(statement.value))
+    ]
+    return setters[-1] if setters else source.last_leading_import
+
+
+def _style_file(style: str) -> Path | None:
+    if Path(style).is_file():
+        return Path(style)
+    from matplotlib.style import available
+
+    if style in (*available, "default"):
+        return None
+    names = ", ".join(name for name in available if not name.startswith("_"))
+    raise InputError(f"--style {style!r} is neither a .mplstyle file nor one of matplotlib's styles: {names}.")
+
+
+def _parse_size(size: str, dpi: int | None) -> tuple[float, float | None, int | None]:
+    match = _SIZE.fullmatch(size.strip())
+    if not match:
+        raise InputError(f"--size {size!r} cannot be read. Write it as 7x4in, 18x12cm, 1200x800px or 89mm (a width).")
+    units = [(match[2] or match[4] or "in").lower(), (match[4] or match[2] or "in").lower()]
+    dpi = dpi or (_PIXEL_DPI if "px" in units else None)
+    sides = [
+        float(number) / _UNITS_AN_INCH.get(unit, dpi or _PIXEL_DPI)
+        for number, unit in zip((match[1], match[3]), units, strict=True)
+        if number
+    ]
+    if not all(_INCHES[0] <= side <= _INCHES[1] for side in sides):
+        raise InputError(f"--size {size!r} is outside {_INCHES[0]:g} to {_INCHES[1]:g} inches. Check its unit.")
+    # Rounded up, since matplotlib drops a last pixel that is not whole.
+    width, *height = (math.ceil(side * 10_000 - 1e-6) / 10_000 for side in sides)
+    return width, height[0] if height else None, dpi

@@ -1,0 +1,48 @@
+"""What a job may touch, and how much it may use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from figloop.errors import InputError
+
+MB = 2**20
+DEFAULT_TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = DEFAULT_TIMEOUT
+    memory_bytes: int = 2048 * MB
+    file_bytes: int = 256 * MB
+    """For one file, and for the scratch folder as a whole."""
+    output_bytes: int = MB
+    processes: int = 32
+
+
+@dataclass(frozen=True)
+class Home:
+    """The user's own script and the folder that it runs in. What it writes still goes to scratch."""
+
+    script: Path
+    cwd: Path
+    readable: tuple[Path, ...] | None = None
+    """The user's files that it may read; None means all, and is never for a model's code."""
+    folders: tuple[Path, ...] = ()
+    """Folders that it expects to write into."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    inputs: Mapping[str, Path] = field(default_factory=dict)
+    """Read-only files, by the name or path under which the script finds each."""
+    home: Home | None = None
+    """Without one, the script runs in a scratch folder and reads only its inputs."""
+    limits: Limits = Limits()
+    python: Path | None = None
+
+
+def limits_for(timeout: float | None) -> Limits:
+    if timeout is not None and not timeout > 0:
+        raise InputError("--timeout must be a positive number of seconds.")
+    return Limits(seconds=timeout or DEFAULT_TIMEOUT)

@@ -1,0 +1,154 @@
+"""The one sandbox: it runs a job under a policy, and hands back what came out as untrusted bytes."""
+
+import asyncio
+import contextlib
+import json
+import re
+import shutil
+import signal
+import tempfile
+import threading
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from figloop.errors import SandboxError
+from figloop.render import watchdog
+from figloop.render.policy import Home, Limits, Policy
+from figloop.render.worker import job
+from figloop.render.workers import Ticket, Worker, worker_for
+from figloop.text import one_line, printable
+
+_SLOW_IMPORTS = ("pandas", "seaborn")
+_START_SECONDS = 180  # The first start on a machine builds matplotlib's font list.
+_POLL_SECONDS = 0.05
+_OUTPUT_SHOWN = 2000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: bytes
+    output: str
+    ended_badly: str | None
+    """How the job ended, if not by finishing: `ran past the time limit…`."""
+
+
+async def run_job(source: str, policy: Policy, **details: Any) -> Outcome:
+    cancelled = threading.Event()
+    work = asyncio.ensure_future(asyncio.to_thread(_run, source, policy, details, cancelled))
+    try:
+        return await asyncio.shield(work)
+    except asyncio.CancelledError:
+        cancelled.set()
+        with contextlib.suppress(SandboxError):
+            await work
+        raise
+
+
+def _run(source: str, policy: Policy, details: dict[str, Any], cancelled: threading.Event) -> Outcome:
+    preload = [name for name in _SLOW_IMPORTS if re.search(rf"\b(import|from) {name}\b", source)]
+    worker = worker_for(policy.python, preload, take=True)
+    folder = Path(tempfile.mkdtemp(dir=worker.root))
+    try:
+        order = {"source": source, **details, **_prepare(folder / job.SCRATCH, policy, guarded=worker.forks)}
+        (folder / job.ORDER_FILE).write_text(json.dumps(order), encoding="utf-8")
+        ticket = worker.submit(folder, preload)
+        _wait_for_start(worker, ticket, cancelled)
+        broken_limit = _supervise(ticket, folder, policy.limits, cancelled)
+        output = _read_output(folder / job.OUTPUT_FILE)
+        result = (folder / job.RESULT_FILE).read_bytes() if (folder / job.RESULT_FILE).exists() else b""
+        return Outcome(result, output, broken_limit or _abnormal_end(ticket.status, output, finished=bool(result)))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        if not worker.forks:
+            worker.close()
+
+
+def _prepare(scratch: Path, policy: Policy, *, guarded: bool) -> dict[str, Any]:
+    scratch.mkdir()
+    home = policy.home or Home(scratch / "figure.py", scratch, readable=())
+    files = {path: path for path in home.readable or ()}
+    files |= {home.cwd / name: path.resolve() for name, path in policy.inputs.items()}
+    environment = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+    readable = ["/"]
+    if home.readable is not None:
+        environment |= dict.fromkeys(("HOME", "USERPROFILE"), str(scratch))
+        readable = [str(path) for path in files.values()]
+        home = _mirror(home, files, scratch, link=guarded)
+    return {
+        "cwd": str(home.cwd),
+        "script_path": str(home.script),
+        "stand_ins": {str(seen): str(real) for seen, real in files.items() if seen != real},
+        "redirect_writes": policy.home is not None,
+        "readable": readable,
+        "environment": environment,
+        "limits": asdict(policy.limits),
+        "guarded": guarded,
+    }
+
+
+def _mirror(home: Home, files: dict[Path, Path], scratch: Path, *, link: bool) -> Home:
+    """Lay the readable files out in scratch as they lie around the script, so that relative paths still work."""
+
+    def mirrored(path: Path) -> Path:
+        return path if path.is_relative_to(scratch) else scratch / "home" / path.relative_to(path.anchor)
+
+    for folder in (home.cwd, home.script.parent, *home.folders, *(seen.parent for seen in files)):
+        mirrored(folder).mkdir(parents=True, exist_ok=True)
+    for seen, real in files.items():
+        # A link costs nothing, but only the guards keep a script from writing through it.
+        if link:
+            mirrored(seen).symlink_to(real)
+        else:
+            shutil.copyfile(real, mirrored(seen))
+    return Home(mirrored(home.script), mirrored(home.cwd))
+
+
+def _wait_for_start(worker: Worker, ticket: Ticket, cancelled: threading.Event) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    while not ticket.started.wait(_POLL_SECONDS):
+        if time.monotonic() > deadline or (cancelled.is_set() and not worker.forks):
+            break
+    if ticket.pid is None:
+        error = worker.failure_to_start()
+        if worker.alive:
+            worker.close()
+        raise error
+
+
+def _supervise(ticket: Ticket, folder: Path, limits: Limits, cancelled: threading.Event) -> str | None:
+    assert ticket.pid is not None
+    started = time.monotonic()
+    while not ticket.ended.wait(_POLL_SECONDS):
+        seconds = time.monotonic() - started
+        reason = "was cancelled" if cancelled.is_set() else watchdog.breach(ticket.pid, folder, limits, seconds)
+        if reason:
+            ticket.kill()
+            ticket.ended.wait(10)
+            return reason
+    return None
+
+
+def _abnormal_end(status: int | None, output: str, *, finished: bool) -> str | None:
+    if status == job.GUARDS_FAILED:
+        return f"could not be put in the sandbox ({one_line(output)}); `figloop doctor` tests the guards"
+    if status is not None and status < 0:
+        return f"was killed ({signal.strsignal(-status)})"
+    return None if finished and status == 0 else f"ended its process early, with status {status}"
+
+
+def _read_output(path: Path) -> str:
+    """The start and the end of what was printed."""
+    if not path.exists():
+        return ""
+    half = _OUTPUT_SHOWN // 2
+    with path.open("rb") as file:
+        size = file.seek(0, 2)
+        file.seek(0)
+        printed = file.read(half)
+        if size > _OUTPUT_SHOWN:
+            file.seek(size - half)
+            printed += b"\n[...]\n"
+        printed += file.read(half)
+    return printable(printed.decode(errors="replace")).strip()

@@ -1,0 +1,228 @@
+"""The Scene: plain data about what was drawn, in the saved image's pixels. It is validated, never trusted."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, PlainValidator, model_validator
+
+from figloop.records import Box
+
+Floats = NDArray[np.float64]
+
+
+def _shaped(*tail: int) -> PlainValidator:
+    def check(value: object) -> Floats:
+        if not isinstance(value, np.ndarray) or value.ndim != len(tail) + 1 or value.shape[1:] != tail:
+            raise ValueError("not an array of the expected shape")
+        return value.astype(np.float64, copy=False)
+
+    return PlainValidator(check)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+Words = Annotated[str, AfterValidator(_encodable)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Color = tuple[Share, Share, Share, Share]
+Place = Annotated[int, Field(ge=0)]
+Column = Annotated[Floats, _shaped()]
+Role = Literal[
+    "xtick",
+    "ytick",
+    "xlabel",
+    "ylabel",
+    "offset",
+    "title",
+    "note",
+    "legend",
+    "suptitle",
+    "suplabel",
+    "caption",
+    "other",
+]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    # Parts hold arrays, so they are compared and hashed by identity.
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
+
+
+class Axis(Part):
+    label: Words
+    scale: str
+    limits: tuple[float, float]
+    kind: Literal["number", "date", "category", "labelled"]
+    """`category` is strings that matplotlib placed itself; `labelled` is numbered places that were given names."""
+    fixed_ticks: bool
+    names: list[tuple[FiniteFloat, Words]]
+    shared: Place
+    """The first panel that shares this axis."""
+
+
+class Panel(Part):
+    index: Place
+    """Its place in `figure.axes`; for an inset, that of its parent, and `child` is its place in `child_axes`."""
+    child: Place | None = None
+    kind: Literal["cartesian", "polar", "colorbar", "other"]
+    box: Box
+    title: Words
+    axis_on: bool
+    spines: bool
+    on_grid: bool
+    group: Place
+    """The first panel in the same frame. Twin axes have one group."""
+    unknown: int
+    """How many of its artists the probe does not understand."""
+    x: Axis
+    y: Axis
+
+    def axis(self, letter: str) -> Axis:
+        return self.x if letter == "x" else self.y
+
+
+class Text(Part):
+    content: Words
+    role: Role
+    panel: Place | None = None
+    legend: Place | None = None
+    place: Place | None = None
+    """Its place in the texts of its panel, figure or legend. For a title: centre, left, right."""
+    anchor: Annotated[Floats, _shaped(2)] | None = None
+    """Its position in its own coordinates, then how that changes for a pixel to the right, and one down."""
+    stray: bool = False
+    """Pinned to a data point outside the axis limits."""
+    size: FiniteFloat
+    weight: str
+    color: Color
+    rotation: FiniteFloat
+    haloed: bool
+    clip: Box | None
+    outlines: Annotated[Floats, _shaped(4, 2)]
+    """The four corners of each line's ink."""
+    behind: Annotated[Floats, _shaped(3)]
+    missing: Words
+    """The characters that its font lacks; `fonts` are installed ones that have them, with "" where none has."""
+    fonts: list[Words]
+
+    @cached_property
+    def box(self) -> Box:
+        corners = self.outlines.reshape(-1, 2)
+        (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+        return left, top, right, bottom
+
+
+class Look(Part):
+    family: Literal["line", "points", "fill"]
+    color: Color
+    colors: list[Color] = []
+    """Its distinct colours, when it has several."""
+    edge: Color | None = None
+    dashes: str = ""
+    width: FiniteFloat = 0
+    marker: str = ""
+    marker_color: Color | None = None
+    size: float = 0
+    hatch: str = ""
+    hollow: bool = False
+    haloed: bool = False
+
+
+class Mark(Part):
+    """One artist, or one set of bars. For bars, `x` is the place, `y` the length and `base` the start.
+
+    For a field, such as a heatmap, `x` is the column, `base` the row and `y` the cell's value.
+    """
+
+    kind: Literal["line", "points", "bars", "area", "segments", "wedge", "shape", "field"]
+    panel: Place
+    list: Literal["lines", "collections", "patches", "images", "containers"]
+    place: Place
+    label: Words
+    look: Look = Look(family="fill", color=(0, 0, 0, 1))
+    pixels: Annotated[Floats, _shaped(2)]
+    """Its points or outlines; a row of NaN is a break."""
+    behind: Annotated[Floats, _shaped(3)] = np.empty((0, 3))
+    x: Column = np.empty(0)
+    y: Column = np.empty(0)
+    base: Column = np.empty(0)
+    horizontal: bool = False
+    guide: bool = False
+    """Not placed by data alone, like a line across the whole panel."""
+    helper: bool = False
+    """Part of an error bar or a stem."""
+    mapped: bool = False
+    """Coloured through a colour map."""
+
+
+class Key(Part):
+    label: Words
+    look: Look | None
+
+
+class Legend(Part):
+    panel: Place | None
+    place: Place | None
+    box: Box
+    title: Words
+    keys: list[Key]
+
+
+class Scene(Part):
+    size: tuple[Place, Place]
+    dpi: Annotated[float, Field(gt=0, allow_inf_nan=False)]
+    inches: tuple[FiniteFloat, FiniteFloat]
+    backdrop: Color
+    """What a transparent picture is meant to lie on."""
+    constrained: bool
+    panels: list[Panel]
+    texts: list[Text]
+    marks: list[Mark]
+    legends: list[Legend]
+
+    @model_validator(mode="after")
+    def _parts_fit_together(self) -> Self:
+        panels = [part.panel for part in self.texts] + [part.panel for part in self.legends]
+        panels += [mark.panel for mark in self.marks]
+        panels += [index for panel in self.panels for index in (panel.group, panel.x.shared, panel.y.shared)]
+        if any(index is not None and index >= len(self.panels) for index in panels):
+            raise ValueError("a part names a panel that does not exist")
+        for text in self.texts:
+            if (text.legend or 0) >= len(self.legends) + (text.legend is None):
+                raise ValueError("a text names a legend that does not exist")
+            if text.anchor is not None and len(text.anchor) != 3:
+                raise ValueError("a text's anchor is incomplete")
+            if not len(text.outlines) or not np.isfinite(text.outlines).all():
+                raise ValueError("a text has no outline")
+        for mark in self.marks:
+            if mark.kind != "wedge" and len(mark.x) != len(mark.y):
+                raise ValueError("a mark's values differ in length")
+            if mark.kind in ("bars", "field") and len(mark.base) != len(mark.y):
+                raise ValueError("a mark's values differ in length")
+        return self
+
+    @property
+    def point(self) -> float:
+        """Pixels to a typographic point."""
+        return self.dpi / 72
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.panels and not self.texts
+
+    @cached_property
+    def marks_by_group(self) -> dict[int, list[Mark]]:
+        """The marks in each frame, with twin axes taken together."""
+        groups: dict[int, list[Mark]] = {panel.group: [] for panel in self.panels}
+        for mark in self.marks:
+            groups[self.panels[mark.panel].group].append(mark)
+        return groups

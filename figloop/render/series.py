@@ -1,0 +1,155 @@
+"""The data series in a Scene, with the names and values that a reader would take from the figure."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from figloop.render.scene import Axis, Floats, Key, Look, Mark, Scene
+
+_EPOCH = datetime(1970, 1, 1)
+_SECONDS_A_DAY = 86400
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """`x` is the place (a bar's category, however the bar lies) and `y` the value."""
+
+    mark: Mark
+    panel: str
+    name: str
+    named: bool
+    """The figure gives it this name, by a label or a legend."""
+    x: Floats
+    y: Floats
+    x_axis: Axis
+    y_axis: Axis | None
+    x_names: list[str] | None = None
+
+    @cached_property
+    def x_text(self) -> list[str]:
+        return self.x_names or as_text(self.x, self.x_axis)
+
+    @cached_property
+    def y_text(self) -> list[str]:
+        return as_text(self.y, self.y_axis if self.y_axis and self.y_axis.kind != "labelled" else None, self.mark)
+
+
+def series_in(scene: Scene) -> list[Series]:
+    found: list[Series] = []
+    for panel in range(len(scene.panels)):
+        marks = [mark for mark in scene.marks if mark.panel == panel and is_data(mark) and np.isfinite(mark.y).any()]
+        wedges = [mark for mark in marks if mark.kind == "wedge"]
+        found += [_pie(scene, wedges)] if wedges else []
+        stack_top = None
+        for number, mark in enumerate((mark for mark in marks if mark.kind not in ("wedge", "segments")), 1):
+            series = _plain(scene, mark, number, alone=len(marks) == 1)
+            if mark.kind == "area":
+                parts, stack_top = _area(series, stack_top)
+                found += parts
+            else:
+                found += _rows(series) if mark.kind == "field" else [series]
+    return found
+
+
+def is_data(mark: Mark) -> bool:
+    """As opposed to a guide line, an error bar, a decoration, or the stand-ins that seaborn makes for its legend."""
+    return not (mark.guide or mark.helper or mark.kind == "shape") and len(mark.y) > 0
+
+
+def name_of(scene: Scene, mark: Mark) -> str | None:
+    """What the legend calls it, else its own label."""
+    own = mark.label if mark.label and not mark.label.startswith("_") else None
+    keys = keys_for(scene, mark.panel)
+    if any(key.label == own for key in keys):
+        return own
+    alike = [key.label for key in keys if key.look and same_look(key.look, mark.look)]
+    return alike[0] if len(alike) == 1 and not mark.look.colors else own
+
+
+def keys_for(scene: Scene, panel: int) -> list[Key]:
+    """The keys of the panel's own legends, else those of the others."""
+    group = scene.panels[panel].group
+    own = [each for each in scene.legends if each.panel is not None and scene.panels[each.panel].group == group]
+    return [key for legend in own or scene.legends for key in legend.keys]
+
+
+def same_color(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
+    return all(abs(a - b) < 0.01 for a, b in zip(one[:3], other[:3], strict=True))
+
+
+def same_look(one: Look, other: Look) -> bool:
+    style = (one.family, one.dashes, one.hatch) == (other.family, other.dashes, other.hatch)
+    return style and same_color(one.color, other.color) and (one.marker == other.marker or not one.marker)
+
+
+def panel_name(scene: Scene, index: int) -> str:
+    group = scene.panels[index].group
+    titles = [panel.title for panel in scene.panels if panel.group == group and panel.title]
+    frames = list(dict.fromkeys(panel.group for panel in scene.panels if panel.kind != "colorbar"))
+    return titles[0] if titles else str(frames.index(group) + 1) if group in frames else "colour bar"
+
+
+def as_text(values: Floats, axis: Axis | None, mark: Mark | None = None) -> list[str]:
+    if axis is not None and axis.kind == "date" and not (mark and mark.kind == "bars"):
+        return [_date_text(value) for value in values.tolist()]
+    numbers = [f"{value:.12g}" if np.isfinite(value) else "" for value in values.tolist()]
+    if axis is None or not axis.names:
+        return numbers
+    places, names = zip(*sorted(axis.names), strict=True)
+    nearest = np.searchsorted((np.array(places[:-1]) + places[1:]) / 2, np.nan_to_num(values))
+    named = np.abs(np.array(places)[nearest] - values) < 0.5
+    return [
+        " ".join(names[i].split()) if close else text for i, close, text in zip(nearest, named, numbers, strict=True)
+    ]
+
+
+def _date_text(days: float) -> str:
+    try:
+        moment = _EPOCH + timedelta(seconds=round(days * _SECONDS_A_DAY, 3))
+    except (ValueError, OverflowError):
+        return ""
+    return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
+
+
+def _plain(scene: Scene, mark: Mark, number: int, *, alone: bool) -> Series:
+    panel = scene.panels[mark.panel]
+    x_axis, y_axis = (panel.y, panel.x) if mark.horizontal else (panel.x, panel.y)
+    name = name_of(scene, mark)
+    shown = name or (y_axis.label if alone and mark.kind != "field" else "") or f"series {number}"
+    return Series(mark, panel_name(scene, mark.panel), shown, name is not None, mark.x, mark.y, x_axis, y_axis)
+
+
+def _pie(scene: Scene, wedges: list[Mark]) -> Series:
+    shares = np.array([wedge.y[0] for wedge in wedges])
+    names = [name_of(scene, wedge) or str(number) for number, wedge in enumerate(wedges, 1)]
+    panel = wedges[0].panel
+    places = np.arange(len(wedges), dtype=float)
+    return Series(
+        wedges[0], panel_name(scene, panel), "share", False, places, shares, scene.panels[panel].x, None, names
+    )
+
+
+def _rows(field: Series) -> list[Series]:
+    """A heatmap is one series a row."""
+    rows = np.array(list(dict.fromkeys(field.mark.base.tolist())))
+    return [
+        replace(field, name=name, named=False, x=field.x[inside], y=field.y[inside], y_axis=None)
+        for name, inside in zip(as_text(rows, field.y_axis), (field.mark.base == row for row in rows), strict=True)
+    ]
+
+
+def _area(area: Series, stack_top: Floats | None) -> tuple[list[Series], Floats]:
+    """An area that stands on zero or on the one before is its thickness; any other is its two edges."""
+    known = np.isfinite(area.x) & np.isfinite(area.y)
+    x, place = np.unique(area.x[known], return_inverse=True)
+    lower, upper = np.full(len(x), np.inf), np.full(len(x), -np.inf)
+    np.minimum.at(lower, place, area.y[known])
+    np.maximum.at(upper, place, area.y[known])
+    if np.all((lower == 0) | (upper == 0)):
+        return [replace(area, x=x, y=upper + lower)], upper
+    if stack_top is not None and np.array_equal(lower, stack_top):
+        return [replace(area, x=x, y=upper - lower)], upper
+    edges = (("lower", lower), ("upper", upper))
+    return [replace(area, name=f"{area.name} ({side} edge)", named=False, x=x, y=y) for side, y in edges], upper
