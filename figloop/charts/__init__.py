@@ -1,0 +1,1 @@
+"""Charts, their compiler and the planner that needs no model."""

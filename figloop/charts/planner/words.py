@@ -1,0 +1,62 @@
+"""Splits requests and column names into words, and brings words that mean the same to one form."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import pairwise
+
+# The first of each group stands for the rest.
+_SYNONYMS = """
+max maximum high highest; min minimum low lowest; average avg mean; temperature temp tmp;
+precipitation precip prcp rain rainfall; quantity qty; number num nbr; amount amt; percent pct percentage;
+price cost; sale revenue turnover; profit earning; salary pay wage income; weight mass wt; height ht;
+population pop; year yr; month mo; category cat type kind class; country nation origin; gender sex;
+department dept; customer client; product item; speed velocity; duration runtime length; score rating;
+latitude lat; longitude lon lng; humidity hum; pressure pres; volume vol; employee staff; city town
+"""
+_STANDARD = {word: group.split()[0] for group in _SYNONYMS.split(";") for word in group.split()}
+
+_FILLER = """
+a about all also an and any are as at be been between both but by can chart could create data dataset diagram did
+different display do doe does draw each every figure find for from generate get give graph had ha has have how i in
+instead into is it its just let like look make me much my need now of on one or our out per please plot produce put s
+see set should show showing shown that the their them then there these they this those to together us use using value
+various view visualisation visualise visualization visualize want was we were what when where which whose with would
+you across among based according compare compared comparing comparison table differ vary varie change changed break
+broken down depict illustrate represent render axis x y given within
+"""
+FILLER = frozenset(_FILLER.split())
+
+
+@dataclass
+class Word:
+    text: str
+    """As it was typed."""
+    stem: str
+    start: int
+    used: bool = False
+
+    @property
+    def meaning(self) -> str:
+        return _STANDARD.get(self.stem, self.stem)
+
+
+def split(text: str) -> list[Word]:
+    pieces = re.finditer(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[<>!]=?|=", text)
+    return [word for piece in pieces for word in _camel_parts(piece[0], piece.start())]
+
+
+def _camel_parts(text: str, start: int) -> list[Word]:
+    cuts = [0, *(match.start() for match in re.finditer(r"(?<=[a-z]{2})[A-Z]", text)), len(text)]
+    return [Word(text[a:b], stem(text[a:b]), start + a) for a, b in pairwise(cuts)]
+
+
+def stem(word: str) -> str:
+    """Lower case, without accents, in the singular."""
+    plain = "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(each))
+    if len(plain) > 4 and plain.endswith("ies") and plain != "series":
+        return plain[:-3] + "y"
+    if len(plain) > 4 and plain.endswith(("sses", "xes", "ches", "shes")):
+        return plain[:-2]
+    is_plural = len(plain) > 3 and plain.endswith("s") and not plain.endswith(("ss", "us", "is", "series"))
+    return plain[:-1] if is_plural else plain
