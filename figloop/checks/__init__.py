@@ -1,0 +1,1 @@
+"""Rules that measure a figure, and their fixes."""

@@ -1,0 +1,1 @@
+"""Whether a figure shows the user's data."""

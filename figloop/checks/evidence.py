@@ -1,0 +1,31 @@
+"""Everything that a rule or a critic may look at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from figloop.configs.settings import Settings
+from figloop.render.scene import Scene
+from figloop.render.series import Series, series_in
+
+if TYPE_CHECKING:
+    from figloop.checks.data.tracing import Tracing
+    from figloop.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Evidence:
+    scene: Scene
+    png: bytes
+    source: str = ""
+    """The draft that was rendered."""
+    request: str = ""
+    tables: Sequence["Table"] = ()
+    tracing: "Tracing | None" = None
+    """Where the drawn values come from. None without tables."""
+    settings: Settings = field(default_factory=Settings)
+
+    @cached_property
+    def series(self) -> list[Series]:
+        return series_in(self.scene)

@@ -1,0 +1,59 @@
+"""Runs the rules."""
+
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from figloop.checks import geometry
+from figloop.checks.evidence import Evidence
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.rules import RULES
+from figloop.configs.settings import Settings
+from figloop.errors import InputError
+from figloop.records import Box, Finding, Severity
+from figloop.render.scene import Scene
+
+
+class Measured(NamedTuple):
+    rule: Rule
+    fault: Fault
+
+    @property
+    def severity(self) -> Severity:
+        return self.fault.severity or self.rule.severity
+
+
+def rule_named(name: str) -> Rule:
+    if name not in RULES:
+        close = get_close_matches(name, RULES, n=1)
+        advice = f"Did you mean {close[0]}?" if close else "`figloop rules` lists them."
+        raise InputError(f"There is no rule named {name!r}. {advice}")
+    return RULES[name]
+
+
+def active_rules(settings: Settings) -> list[Rule]:
+    ignored = [rule_named(name) for name in settings.ignore]
+    return [rule for rule in RULES.values() if rule not in ignored]
+
+
+def measure(evidence: Evidence) -> list[Measured]:
+    return [Measured(rule, fault) for rule in active_rules(evidence.settings) for fault in rule.check(evidence)]
+
+
+def findings_in(evidence: Evidence, figure: int = 0) -> list[Finding]:
+    """Errors first."""
+    return [
+        Finding(
+            rule=each.rule.name,
+            severity=each.severity,
+            message=each.fault.message,
+            figure=figure,
+            box=_on_the_picture(each.fault.box, evidence.scene),
+            mendable=each.fault.mendable,
+        )
+        for each in sorted(measure(evidence), key=lambda each: each.severity)
+    ]
+
+
+def _on_the_picture(box: Box | None, scene: Scene) -> Box | None:
+    part = geometry.overlap(box, (0, 0, *scene.size)) if box else None
+    return (round(part[0], 1), round(part[1], 1), round(part[2], 1), round(part[3], 1)) if part else None

@@ -1,0 +1,33 @@
+"""What a rule is: a pure function from Evidence to faults, each of which may know how it can be mended."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from figloop.checks.evidence import Evidence
+from figloop.checks.fixes.fix import Fix
+from figloop.checks.fixes.target import Target
+from figloop.records import Box, Severity
+
+
+@dataclass(frozen=True)
+class Fault:
+    subject: object
+    """What is at fault, in a form that stays the same when the figure is drawn again."""
+    message: str
+    box: Box | None = None
+    fixes: Callable[[Target], Iterable[Fix]] = lambda _: ()
+    """Things to try, the least intrusive first."""
+    mendable: bool = True
+    severity: Severity | None = None
+    """Set where it is milder than its rule."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    severity: Severity
+    summary: str
+    description: str
+    fix: str
+    """What `improve` does about it."""
+    check: Callable[[Evidence], Iterable[Fault]]

@@ -1,0 +1,105 @@
+from collections.abc import Iterator
+from functools import partial
+
+from figloop.checks import geometry
+from figloop.checks.evidence import Evidence
+from figloop.checks.fixes import legends, lettering, notes, room, ticks
+from figloop.checks.fixes.fix import Fix
+from figloop.checks.fixes.target import Target
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.wording import in_panel, kind_key, name_texts
+from figloop.render.scene import Scene, Text
+
+_TOLERANCE_POINTS = 1.0
+_TICKS = ("xtick", "ytick")
+
+Pair = tuple[Text, Text]
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene = evidence.scene
+    texts = [text for text in geometry.visible_texts(scene) if not geometry.is_watermark(text)]
+    groups: dict[frozenset[object], list[Pair]] = {}
+    for one, other in geometry.colliding(texts, _TOLERANCE_POINTS * scene.point):
+        if not _is_an_echo(scene, one, other) and not _is_behind_a_panel(scene, one, other):
+            groups.setdefault(frozenset((kind_key(one), kind_key(other))), []).append((one, other))
+    for subject, pairs in groups.items():
+        involved = list(dict.fromkeys(text for pair in pairs for text in pair))
+        box = geometry.union(text.box for text in involved)
+        yield Fault(subject, _message(scene, pairs), box, partial(_fixes, pairs[0], involved))
+
+
+def _is_an_echo(scene: Scene, one: Text, other: Text) -> bool:
+    """The same words in the same place read as one: a drop shadow, or twin axes with equal ticks."""
+    return one.content == other.content and all(
+        abs(a - b) < 1.6 * scene.point for a, b in zip(one.box, other.box, strict=True)
+    )
+
+
+def _is_behind_a_panel(scene: Scene, earlier: Text, later: Text) -> bool:
+    """An inset covers what its parent wrote there, so the two are not seen together."""
+    if earlier.role != "note" or earlier.panel is None or later.panel is None:
+        return False
+    below, above = scene.panels[earlier.panel], scene.panels[later.panel]
+    return above.group != below.group and above.axis_on and geometry.overlap(earlier.box, above.box) == earlier.box
+
+
+def _message(scene: Scene, pairs: list[Pair]) -> str:
+    one, other = pairs[0]
+    more = f", as do {len(pairs) - 1} more pairs" if len(pairs) > 2 else ", as does one more pair" * (len(pairs) - 1)
+    if kind_key(one) != kind_key(other):
+        first, second = (f"the {name_texts([text])}{in_panel(scene, text.panel)}" for text in (one, other))
+        movable = {one.role, other.role} & {"note", "legend", "caption"}
+        return f"{first} and {second} overlap{more}: {'move one of them' if movable else 'make more room for them'}"
+    remedy = {
+        "xtick": "rotate them or widen the figure",
+        "ytick": "make the figure taller, or show fewer ticks",
+    }.get(one.role, "move them apart or make them smaller")
+    return f"{name_texts([one, other])}{in_panel(scene, one.panel)} overlap{more}: {remedy}"
+
+
+def _fixes(pair: Pair, involved: list[Text], target: Target) -> Iterator[Fix]:
+    one, other = pair
+    roles = {one.role, other.role}
+    if kind_key(one) == kind_key(other) and one.panel is not None and one.role in (*_TICKS, "note"):
+        if one.role == "note":
+            yield from notes.separated(target, one.panel, involved)
+        else:
+            yield from ticks.uncrowded(target, one.panel, one.role[0])
+        return
+    for legend in {text.legend for text in pair if text.legend is not None}:
+        yield from legends.relocations(target, target.scene.legends[legend])
+    if "note" in roles:
+        yield from notes.nudged(target, involved)
+    yield from _titles_wrapped(target, involved)
+    yield from room.relayouts(target)
+    for text in (text for text in pair if text.role == "suptitle"):
+        yield Fix("move the figure title up", [f'{target.text(text)}.set(y=0.98, va="top")'], True)
+    if "caption" in roles:
+        yield from notes.nudged(target, involved)
+    for text in (text for text in pair if text.role in _TICKS and text.panel is not None):
+        yield from list(ticks.uncrowded(target, text.panel or 0, text.role[0]))[:2]
+    yield from room.enlargements(target)
+
+
+def _titles_wrapped(target: Target, involved: list[Text]) -> Iterator[Fix]:
+    """For titles and axis labels that are longer than their panel."""
+    lines = []
+    for text in involved:
+        if text.role in ("title", "xlabel", "ylabel") and text.panel is not None:
+            left, top, right, bottom = target.scene.panels[text.panel].box
+            lines += lettering.wrapped(target, text, bottom - top if text.role == "ylabel" else right - left)
+    if lines:
+        yield Fix("wrap the long labels", lines, True, room.free_part(target))
+
+
+RULE = Rule(
+    "text-overlap",
+    "error",
+    "Two texts print over each other.",
+    "Each text is measured by the rotated outline of its ink, so slanted labels that only come close pass. "
+    "All the collisions along one axis are one finding. Watermarks and drop shadows are left alone.",
+    "Wraps, rotates or thins tick labels, makes room between panels, moves annotations apart, "
+    "or names a pie's slices in a legend. Only the labels of a scale are thinned, never categories.",
+    check,
+)
