@@ -1,0 +1,196 @@
+"""The one way to call a model: an AutoGen client with cache, retries, fallbacks, usage and a budget."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from autogen_core import CancellationToken
+from autogen_core.models import ChatCompletionClient, CreateResult, LLMMessage, ModelInfo
+from autogen_core.tools import Tool, ToolSchema
+from pydantic import BaseModel
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential, wait_random
+
+from figloop.errors import ImagesRefusedError, ModelError
+from figloop.models.base import CHARACTERS_A_TOKEN, SimpleClient, count_pictures
+from figloop.models.cache import ReplyCache
+from figloop.models.endpoint import Endpoint
+from figloop.models.failures import Failure, read_failure
+from figloop.models.meter import current_meter
+from figloop.records import Usage
+from figloop.text import shorten
+
+MAX_WAIT_SECONDS = 60
+_backoff = wait_exponential(0.5, max=8) + wait_random(0, 0.25)
+
+
+class ToolsRefusedError(ModelError):
+    """The model does not accept tools. The caller may ask again without."""
+
+
+class _CallFailedError(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+class ModelClient(SimpleClient):
+    """Its `name` is that of the model that answered last."""
+
+    def __init__(self, endpoints: Sequence[Endpoint]) -> None:
+        """The endpoints are tried in order."""
+        self._endpoints = list(endpoints)
+        super().__init__(self._endpoints[0].name)
+
+    @classmethod
+    def wrapping(cls, client: ChatCompletionClient) -> "ModelClient":
+        return client if isinstance(client, ModelClient) else cls([Endpoint.from_client(client)])
+
+    @property
+    def model_info(self) -> ModelInfo:
+        info = self._endpoints[0].client.model_info.copy()
+        info["vision"] = any(endpoint.vision for endpoint in self._endpoints)
+        info["function_calling"] = self._endpoints[0].tools
+        return info
+
+    async def create(
+        self,
+        messages: Sequence[LLMMessage],
+        *,
+        tools: Sequence[Tool | ToolSchema] = (),
+        tool_choice: Tool | Literal["auto", "required", "none"] = "auto",
+        json_output: bool | type[BaseModel] | None = None,
+        extra_create_args: Mapping[str, Any] = {},
+        cancellation_token: CancellationToken | None = None,
+    ) -> CreateResult:
+        request = {"tools": tools, "tool_choice": tool_choice, "json_output": json_output}
+        work = asyncio.ensure_future(self._first_answer(messages, request, extra_create_args))
+        if cancellation_token is not None:
+            cancellation_token.link_future(work)
+        return await work
+
+    async def _first_answer(
+        self, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
+    ) -> CreateResult:
+        failures: list[tuple[Endpoint, Failure]] = []
+        for endpoint in list(self._endpoints):
+            try:
+                reply = await self._ask(endpoint, messages, request, extra)
+            except _CallFailedError as failed:
+                failures.append((endpoint, failed.failure))
+                if failed.failure.cause == "tools":
+                    self._promote(endpoint)
+                    raise ToolsRefusedError(_explained(failures[-1:])) from None
+                continue
+            if real := [each for each in failures if each[1].cause != "images"]:
+                current_meter().note(f"{_explained(real)} {endpoint.name} answers in its place.")
+                self._promote(endpoint)
+            self.name = endpoint.name
+            return reply
+        only_images = all(failure.cause == "images" for _, failure in failures)
+        raise (ImagesRefusedError if only_images else ModelError)(_explained(failures))
+
+    def _promote(self, endpoint: Endpoint) -> None:
+        """So that each later call does not wait out the same retries."""
+        self._endpoints.sort(key=lambda each: each is not endpoint)
+
+    async def _ask(
+        self, endpoint: Endpoint, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
+    ) -> CreateResult:
+        if count_pictures(messages) and not endpoint.vision:
+            raise _CallFailedError(
+                Failure("images", "does not accept pictures", 'Give a vision model the tag "critic".')
+            )
+        if request["tools"] and not endpoint.tools:
+            raise _CallFailedError(Failure("tools", "does not accept tools", "Choose a model that can call tools."))
+        cache = _cache_for(endpoint, messages, request, extra)
+        if cache and (cached := cache.get()):
+            return cached
+        meter = current_meter()
+        meter.admit()
+        reply: CreateResult = await _retrying(endpoint)(_call, endpoint, messages, request, extra)
+        tokens = reply.usage
+        usage = Usage(calls=1, prompt_tokens=tokens.prompt_tokens or 0, completion_tokens=tokens.completion_tokens or 0)
+        self._usage += usage
+        meter.record(usage, self.count_tokens(messages) + len(str(reply.content)) // CHARACTERS_A_TOKEN)
+        if isinstance(reply.content, str):
+            reply = reply.model_copy(update={"content": endpoint.redacted(reply.content)})
+        if cache and reply.content and is_whole(reply):
+            cache.put(reply)
+        return reply
+
+    async def close(self) -> None:
+        for endpoint in self._endpoints:
+            if endpoint.entry is not None:
+                await endpoint.client.close()
+
+
+def is_whole(reply: CreateResult) -> bool:
+    """Neither cut off at the token limit nor stopped by a content filter."""
+    return reply.finish_reason not in ("length", "content_filter")
+
+
+async def _call(
+    endpoint: Endpoint, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
+) -> CreateResult:
+    try:
+        # The client's own timeout is for each read, which a server that trickles never reaches.
+        async with asyncio.timeout(endpoint.entry.timeout if endpoint.entry else None):
+            return await endpoint.client.create(messages, extra_create_args={**endpoint.arguments, **extra}, **request)
+    except AssertionError:
+        raise  # A scripted model's complaint is for the test that set it up.
+    except Exception as error:
+        failure = read_failure(error, sent_images=bool(count_pictures(messages)), sent_tools=bool(request["tools"]))
+    if failure.cause == "max_tokens" and "max_tokens" in endpoint.arguments:
+        endpoint.arguments["max_completion_tokens"] = endpoint.arguments.pop("max_tokens")
+        return await _call(endpoint, messages, request, extra)
+    endpoint.vision &= failure.cause != "images"
+    endpoint.tools &= failure.cause != "tools"
+    raise _CallFailedError(failure)
+
+
+def _retrying(endpoint: Endpoint) -> AsyncRetrying:
+    def is_passing(error: BaseException) -> bool:
+        if not isinstance(error, _CallFailedError):
+            return False
+        return error.failure.cause == "passing" and (error.failure.retry_after or 0) <= MAX_WAIT_SECONDS
+
+    def wait(state: RetryCallState) -> float:
+        error = state.outcome.exception() if state.outcome else None
+        asked = error.failure.retry_after if isinstance(error, _CallFailedError) else None
+        return _backoff(state) if asked is None else asked
+
+    return AsyncRetrying(
+        retry=retry_if_exception(is_passing),
+        wait=wait,
+        stop=lambda state: state.attempt_number > endpoint.retries,
+        reraise=True,
+    )
+
+
+def _explained(failures: Sequence[tuple[Endpoint, Failure]]) -> str:
+    def sentence(endpoint: Endpoint, failure: Failure) -> str:
+        wait = failure.retry_after or 0
+        asked = f", and asks for a wait of {wait:.0f} s" if wait > MAX_WAIT_SECONDS else ""
+        return f"The model {endpoint.title} {shorten(endpoint.redacted(failure.problem), 300)}{asked}. {failure.advice}"
+
+    return " ".join(sentence(*each) for each in failures)
+
+
+def _cache_for(
+    endpoint: Endpoint, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
+) -> ReplyCache | None:
+    entry = endpoint.entry
+    if entry is None or entry.cache_seed is None:
+        return None
+    output, choice = request["json_output"], request["tool_choice"]
+    question = {
+        "entry": entry.model_dump(
+            exclude={"api_key", "tags", "timeout", "max_retries", "price"}, exclude_defaults=True
+        ),
+        "address": str(getattr(getattr(endpoint.client, "_client", None), "base_url", "")),
+        "messages": [message.model_dump(mode="json") for message in messages],
+        "tools": [tool.schema if isinstance(tool, Tool) else tool for tool in request["tools"]],
+        "tool_choice": choice if isinstance(choice, str) else choice.name,
+        "output": output.model_json_schema() if isinstance(output, type) and issubclass(output, BaseModel) else output,
+        "extra": dict(extra),
+    }
+    return ReplyCache(entry.cache_seed, question)

@@ -1,0 +1,86 @@
+"""Reads a failed model call: whether to try again, and what the user can do about it."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+from figloop.text import one_line
+
+Cause = Literal["passing", "images", "tools", "max_tokens", "lasting"]
+
+_TOO_LONG = r"context.{0,20}(length|size|window)|too many tokens|maximum.{0,20}tokens"
+_REFUSES = (
+    r"not support|unsupported|n't support|only supported|not (a|enabled|allowed)|requires|no endpoints|unknown variant"
+)
+
+
+class BadReplyError(Exception):
+    """The server answered 200 with something that is no chat completion."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: Cause
+    """`passing` is worth another try. `images`, `tools` and `max_tokens` name what the model refuses."""
+    problem: str
+    advice: str
+    retry_after: float | None = None
+
+
+def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Failure:
+    """By the attributes that the openai and anthropic errors share, so that any AutoGen client is understood."""
+    status, kind = getattr(error, "status_code", None), type(error).__name__
+    if "Timeout" in kind:
+        return Failure("passing", "did not answer in time", 'Raise "timeout" in its entry.')
+    if "Connect" in kind:
+        return Failure("passing", "could not be reached", 'Check "base_url", and that the server is running.')
+    if isinstance(error, BadReplyError):
+        return Failure("passing", str(error), 'Check that "base_url" is an OpenAI-compatible API, often ending in /v1.')
+    detail = _detail(error)
+    if not isinstance(status, int):
+        return Failure("lasting", f"failed with {kind}: {detail}", "Check the model client.")
+
+    def says(*patterns: str) -> bool:
+        return all(re.search(each, f"{detail} {getattr(error, 'code', '')}", re.IGNORECASE) for each in patterns)
+
+    problem = f"answered {status}" + (f" ({detail})" if detail else "")
+    if status in (401, 403):  # The body may quote part of the key.
+        return Failure("lasting", f"refused the key ({status})", 'Set "api_key" in its entry, or OPENAI_API_KEY.')
+    if status == 402 or says("insufficient_quota"):
+        return Failure("lasting", problem, "The account has no credit left: add some, or use another model.")
+    if sent_images and status != 429 and says(r"image|vision|multi-?modal", _REFUSES):
+        return Failure("images", f"does not accept pictures: it {problem}", 'Give a vision model the tag "critic".')
+    if sent_tools and status != 429 and says(r"tool|function", _REFUSES):
+        return Failure("tools", f"does not accept tools: it {problem}", "Choose a model that can call tools.")
+    if status in (408, 409, 429) or status >= 500:
+        return Failure(
+            "passing", problem, "Try again later, or list a second model as a fallback.", _retry_after(error)
+        )
+    if says("max_tokens", "max_completion_tokens", _REFUSES):
+        return Failure("max_tokens", problem, 'Remove "max_tokens" from its entry.')
+    if status == 404:
+        return Failure("lasting", problem, 'Check "model" and "base_url", which often ends in /v1.')
+    if says(_TOO_LONG):
+        return Failure("lasting", problem, 'Use a model with a longer context, or lower "max_tokens".')
+    return Failure("lasting", problem, "Check the settings in its entry.")
+
+
+def _detail(error: Exception) -> str:
+    body = getattr(error, "body", None) or str(error)
+    while isinstance(body, dict | list) and body:
+        body = body[0] if isinstance(body, list) else body.get("message") or body.get("error") or str(body)
+    page = re.search(r"<title>(.*?)</title>", str(body)[:5000], re.IGNORECASE | re.DOTALL)
+    return one_line(page[1] if page else str(body), 2000)
+
+
+def _retry_after(error: Exception) -> float | None:
+    headers = getattr(getattr(error, "response", None), "headers", {})
+    for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        if re.fullmatch(r"\d+\.?\d*", value := headers.get(name, "").strip()):
+            return float(value) * scale
+    try:
+        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
+    except (TypeError, ValueError):
+        return None

@@ -1,0 +1,1 @@
+"""The tool loop, and what a model may call."""

@@ -1,0 +1,83 @@
+"""The tools of a plotting coder. All but `inspect_table` submit a draft."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from figloop.charts.chart import Chart
+from figloop.charts.compiler import compile_chart
+from figloop.charts.validation import require_column
+from figloop.errors import InputError
+from figloop.records import Draft
+from figloop.tables.profile import MAX_COLUMNS, describe_column
+from figloop.tables.table import Table
+from figloop.tools.toolbox import Tool, Toolbox
+
+_SUBMITTED = "Submitted."
+
+
+class ChartCall(Chart):
+    table: str | None = Field(None, description="Its file name, if there are several.")
+
+
+def table_named(tables: Sequence[Table], name: str | None) -> Table:
+    matching = [table for table in tables if name in (table.name, None) or len(tables) == 1]
+    if len(matching) != 1:
+        raise InputError(f"Give `table` as one of: {', '.join(table.name for table in tables) or 'there are none'}.")
+    return matching[0]
+
+
+@dataclass
+class PlottingTools:
+    tables: Sequence[Table]
+    author: str
+    script: str = ""
+    """What `edit_script` edits."""
+    own_look: bool = True
+    draft: Draft | None = None
+    failed_edit: bool = False
+
+    def toolbox(self, *, code_allowed: bool) -> Toolbox:
+        tools = [Tool(self.inspect_table), Tool(self.draw_chart, ChartCall)] if self.tables else []
+        if code_allowed:
+            tools += [Tool(self.run_script), *([Tool(self.edit_script)] if self.script else [])]
+        return Toolbox(tools)
+
+    def inspect_table(self, columns: list[str] | None = None, table: str | None = None) -> str:
+        """More about columns: quartiles of numbers, and the 40 commonest values of text."""
+        found = table_named(self.tables, table)
+        lines = []
+        for name in (columns or list(found.kinds))[:MAX_COLUMNS]:
+            require_column(found, name)
+            lines.append(describe_column(found, name, values_shown=40 if columns else 8))
+            if found.kinds[name] == "number":
+                quartiles = ", ".join(f"{value:.6g}" for value in found.frame[name].quantile([0.25, 0.5, 0.75]))
+                lines[-1] += f", quartiles {quartiles}"
+        return "\n".join(lines)
+
+    def draw_chart(self, table: str | None = None, **fields: Any) -> str:
+        """Submit a standard chart of one table. It comes out well laid out, so prefer it when it fits."""
+        compiled = compile_chart(Chart(**fields), table_named(self.tables, table), own_look=self.own_look)
+        self.draft = Draft(source=compiled.script, author=self.author, origin="chart", summary=" ".join(compiled.notes))
+        return _SUBMITTED
+
+    def run_script(self, script: Annotated[str, Field(min_length=1)]) -> str:
+        """Submit a whole Python script."""
+        self.script = script
+        self.draft = Draft(source=script, author=self.author, origin="model")
+        return _SUBMITTED
+
+    def edit_script(self, old: Annotated[str, Field(min_length=1)], new: str) -> str:
+        """Submit the current script with `old`, which must occur once, replaced. Calls in one turn add up."""
+        count = self.script.count(old)
+        if count != 1:
+            self.failed_edit = True
+            raise InputError(f"`old` occurs {count} times in the script, and must occur once. Other edits are kept.")
+        return self.run_script(self.script.replace(old, new))
+
+    def has_submitted(self) -> bool:
+        """After an edit that failed, the model gets another turn rather than a round with half its changes."""
+        failed, self.failed_edit = self.failed_edit, False
+        return self.draft is not None and not failed

@@ -1,0 +1,112 @@
+"""Plain functions as an AutoGen workbench. Whatever goes wrong in a call becomes a message for the model."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, get_type_hints
+
+from autogen_core import CancellationToken
+from autogen_core.tools import TextResultContent, ToolResult, ToolSchema, Workbench
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from figloop.errors import FigloopError
+from figloop.text import one_line
+
+
+class Tool:
+    """A function, its docstring as its description, and a schema from its annotations or from `args_model`."""
+
+    def __init__(self, function: Callable[..., Any], args_model: type[BaseModel] | None = None) -> None:
+        self.function = function
+        self.name: str = function.__name__
+        self.description = " ".join((inspect.getdoc(function) or "").split())
+        self.args_model = args_model or _model_of(function)
+
+    @property
+    def schema(self) -> ToolSchema:
+        whole = self.args_model.model_json_schema()
+        parameters = _compact(whole, whole.get("$defs", {}))
+        parameters.pop("description", None)
+        return {"name": self.name, "description": self.description, "parameters": {"required": [], **parameters}}  # type: ignore[typeddict-item]
+
+    async def run(self, arguments: Mapping[str, Any]) -> object:
+        values = dict(self.args_model.model_validate(arguments))
+        if inspect.iscoroutinefunction(self.function):
+            return await self.function(**values)
+        return await asyncio.to_thread(self.function, **values)
+
+
+def _model_of(function: Callable[..., Any]) -> type[BaseModel]:
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {
+        name: (hints.get(name, Any), ... if parameter.default is parameter.empty else parameter.default)
+        for name, parameter in inspect.signature(function).parameters.items()
+    }
+    config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    return create_model(function.__name__, __config__=config, **fields)
+
+
+def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """Without references, which some servers reject, and without titles and nulls, which only cost tokens."""
+    if "$ref" in schema:
+        schema = definitions[schema["$ref"].rpartition("/")[2]] | {k: v for k, v in schema.items() if k != "$ref"}
+    options = [option for option in schema.get("anyOf", []) if option.get("type") != "null"]
+    if len(options) == 1:
+        return _compact(options[0] | {k: v for k, v in schema.items() if k != "anyOf"}, definitions)
+    compact = {
+        key: value
+        for key, value in schema.items()
+        if key not in ("title", "$defs", "$ref", "maxLength") and not (key == "default" and not value)
+    }
+    if options:
+        compact["anyOf"] = [_compact(option, definitions) for option in options]
+    if "properties" in schema:
+        compact["properties"] = {name: _compact(each, definitions) for name, each in schema["properties"].items()}
+    for key in ("items", "additionalProperties"):
+        if isinstance(schema.get(key), dict):
+            compact[key] = _compact(schema[key], definitions)
+    return compact
+
+
+def text_result(name: str, text: str, *, is_error: bool = False) -> ToolResult:
+    return ToolResult(name=name, result=[TextResultContent(content=text)], is_error=is_error)
+
+
+def argument_problems(error: ValidationError) -> str:
+    problems = {str(each["loc"][0]) if each["loc"] else "arguments": each["msg"] for each in reversed(error.errors())}
+    return "; ".join(f"{one_line(field, 40)}: {message}" for field, message in reversed(problems.items()))
+
+
+class Toolbox(Workbench):
+    def __init__(self, tools: Sequence[Tool]) -> None:
+        self._tools = {tool.name: tool for tool in tools}
+
+    async def list_tools(self) -> list[ToolSchema]:
+        return [tool.schema for tool in self._tools.values()]
+
+    async def call_tool(
+        self,
+        name: str,
+        arguments: Mapping[str, Any] | None = None,
+        cancellation_token: CancellationToken | None = None,
+        call_id: str | None = None,
+    ) -> ToolResult:
+        try:
+            return text_result(name, str(await self._tools[name].run(arguments or {})))
+        except ValidationError as error:
+            return text_result(name, f"Wrong arguments. {argument_problems(error)}.", is_error=True)
+        except FigloopError as error:
+            return text_result(name, str(error), is_error=True)
+        except Exception as error:
+            return text_result(name, f"{type(error).__name__}: {error}", is_error=True)
+
+    async def start(self) -> None:
+        """Functions hold nothing to start, stop, reset or save."""
+
+    stop = reset = start
+
+    async def save_state(self) -> Mapping[str, Any]:
+        return {}
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        """There is no state."""
