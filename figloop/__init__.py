@@ -1,0 +1,43 @@
+"""figloop: figures that have been measured and looked at.
+
+The names below are the public interface. Each is imported when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from figloop.apps.plotting import plot as plot
+    from figloop.apps.plotting import suggest as suggest
+    from figloop.charts.chart import Chart as Chart
+    from figloop.configs.model_list import config_list_from_json as config_list_from_json
+    from figloop.creators.figure_creator import FigureCreator as FigureCreator
+    from figloop.creators.plot_coder import PlotCoder as PlotCoder
+    from figloop.critics.vision import VisionCritic as VisionCritic
+    from figloop.errors import FigloopError as FigloopError
+    from figloop.records import Finding as Finding
+    from figloop.runs.result import Result as Result
+
+_HOMES = {
+    "Chart": "charts.chart",
+    "FigloopError": "errors",
+    "FigureCreator": "creators.figure_creator",
+    "Finding": "records",
+    "PlotCoder": "creators.plot_coder",
+    "Result": "runs.result",
+    "VisionCritic": "critics.vision",
+    "config_list_from_json": "configs.model_list",
+    "plot": "apps.plotting",
+    "suggest": "apps.plotting",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'figloop' has no attribute {name!r}")
+    return getattr(import_module(f"figloop.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

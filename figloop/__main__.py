@@ -1,0 +1,3 @@
+from figloop.apps.cli.main import main
+
+main()

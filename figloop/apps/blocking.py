@@ -1,0 +1,39 @@
+"""Runs a coroutine from ordinary code, also where an event loop is running already, as in Jupyter."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Coroutine
+from functools import cache
+from typing import Any, TypeVar
+
+Value = TypeVar("Value")
+
+
+@cache
+def _background_loop(pid: int) -> asyncio.AbstractEventLoop:
+    """One for the process: a model client's connections belong to the loop that opened them."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="figloop", daemon=True).start()
+    return loop
+
+
+def run_blocking(work: Coroutine[Any, Any, Value]) -> Value:
+    """Ctrl-C cancels the work and waits for it to put its affairs in order; a second Ctrl-C does not wait."""
+    ended = threading.Event()
+
+    async def tracked() -> Value:
+        try:
+            return await work
+        finally:
+            ended.set()
+
+    future = asyncio.run_coroutine_threadsafe(tracked(), _background_loop(os.getpid()))
+    try:
+        while not ended.wait(0.2):  # Windows cannot interrupt a wait that has no end.
+            pass
+    except KeyboardInterrupt:
+        future.cancel()
+        ended.wait(30)
+        raise
+    return future.result()

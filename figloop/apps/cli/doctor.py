@@ -1,0 +1,32 @@
+import typer
+
+from figloop.apps.cli import flags
+
+
+def doctor(config: flags.ConfigFile = None, model: flags.Model = None, as_json: flags.Json = False) -> None:
+    """Try out the sandbox, fonts, renderers and each configured model.
+
+    Each model is asked three short questions. Exits 1 if anything failed.
+
+    Example: figloop doctor --model gpt-4o
+    """
+    from dataclasses import asdict
+
+    from figloop.apps.blocking import run_blocking
+    from figloop.apps.cli import terminal
+    from figloop.apps.doctor import Diagnosis, examine
+
+    async def examine_and_show() -> list[Diagnosis]:
+        found = []
+        async for each in examine(config, model):
+            found.append(each)
+            if not as_json:
+                state = (f"{each.state:8}", terminal.STYLES[each.state])
+                terminal.result_console.print(terminal.styled(state, (f"{each.subject}: ", "bold"), each.detail))
+        return found
+
+    flags.load_dotenv()
+    diagnoses = run_blocking(examine_and_show())
+    if as_json:
+        terminal.show_json([asdict(each) for each in diagnoses])
+    raise typer.Exit(any(each.state == "failed" for each in diagnoses))

@@ -1,0 +1,38 @@
+"""Options that mean the same in every command."""
+
+import io
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. Default: a new one under figloop-runs/.")]
+Rounds = Annotated[int, Option(metavar="N", help="The most drafts by the coder. Mechanical fixes are free.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each script.")]
+Budget = Annotated[int | None, Option(metavar="TOKENS", help="Start no model call once this many tokens are spent.")]
+Formats = Annotated[str, Option("--format", metavar="LIST", help="Also export as svg, pdf or eps: --format svg,pdf.")]
+ConfigFile = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="The model list. Default: OAI_CONFIG_LIST.")
+]
+Model = Annotated[str | None, Option(metavar="NAME", help="A listed model, or one that OPENAI_API_KEY reaches.")]
+CoderModel = Annotated[str | None, Option(metavar="NAME", help="Like --model, for the coder alone.")]
+CriticModel = Annotated[str | None, Option(metavar="NAME", help="Like --model, for the vision critic alone.")]
+NoModel = Annotated[bool, Option("--no-model", help="Use no model, even if one is configured.")]
+TrustCode = Annotated[bool, Option("--trust-code", help="Run a model's code even where it cannot be sandboxed.")]
+Style = Annotated[str | None, Option(metavar="NAME|FILE", help="A matplotlib style, or a .mplstyle file.")]
+Size = Annotated[str | None, Option("--size", metavar="SIZE", help="Such as 7x4in, or a width such as 89mm.")]
+Dpi = Annotated[int | None, Option(metavar="N", help="The resolution of the PNG.")]
+Guide = Annotated[str | None, Option(metavar="TEXT", help="House rules, for the coder and the critic.")]
+Ignore = Annotated[list[str] | None, Option(metavar="RULE", help="Switch a rule off. Can be repeated.")]
+MinFontSize = Annotated[float | None, Option(metavar="POINTS", help="The smallest text that passes. Default: 6.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON, for programs.")]
+
+
+def load_dotenv() -> None:
+    """Variables that are set already win over the file."""
+    if Path(".env").is_file():
+        import dotenv
+
+        from figloop.configs.files import read_text
+
+        dotenv.load_dotenv(stream=io.StringIO(read_text(Path(".env")), newline=None))

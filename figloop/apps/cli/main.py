@@ -1,0 +1,57 @@
+"""The `figloop` command. Each subcommand imports the library only when it runs, so that --help is quick."""
+
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from figloop.apps.cli import doctor, plot
+from figloop.errors import FigloopError
+
+NO_RESULT = 2
+
+app = typer.Typer(
+    help="Figures that have been measured and looked at.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (plot.plot, doctor.doctor):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"figloop {version('figloop')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="figloop")
+    except Exception as error:
+        if os.environ.get("FIGLOOP_DEBUG"):
+            raise
+        from figloop.apps.cli.terminal import show_error
+
+        bug = f"figloop failed unexpectedly ({type(error).__name__}: {error}). FIGLOOP_DEBUG=1 shows where."
+        show_error(str(error) if isinstance(error, FigloopError) else bug, as_json="--json" in sys.argv)
+        sys.exit(NO_RESULT)

@@ -1,0 +1,72 @@
+"""Progress on standard error, results on standard output. Nothing printed here is read as markup."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from figloop.text import printable
+
+if TYPE_CHECKING:
+    from figloop.records import Event, Listener
+    from figloop.runs.result import Result
+
+STYLES = {"error": "red", "failure": "red", "failed": "red", "warning": "yellow", "limited": "yellow", "ok": "green"}
+
+progress_console = Console(stderr=True, soft_wrap=True)
+result_console = Console(soft_wrap=True)
+
+
+def styled(*parts: str | tuple[str, str]) -> Text:
+    return Text.assemble(
+        *(printable(part) if isinstance(part, str) else (printable(part[0]), part[1]) for part in parts)
+    )
+
+
+def show_error(message: str, *, as_json: bool = False) -> None:
+    progress_console.print(styled(("Error: ", "bold red"), message))
+    if as_json:
+        show_json({"error": printable(message)})
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, indent=1))
+    sys.stdout.flush()
+
+
+@contextmanager
+def live_progress() -> Iterator["Listener"]:
+    with progress_console.status("Starting") as status:
+
+        def show(event: "Event") -> None:
+            from figloop.creators import narration
+
+            if event.kind == "working":
+                status.update(styled(event.step))
+            elif event.kind == "noted":
+                progress_console.print(styled(("Note: ", "dim"), event.note))
+            else:
+                progress_console.print(styled((narration.headline(event.round), "bold")))
+                for who, what in narration.details(event.round):
+                    label = (f"{who}: " if who else "", STYLES.get(who, "cyan"))
+                    progress_console.print(styled("  ", label, what.replace("\n", "\n    ")))
+
+        yield show
+
+
+def finish(result: "Result", *, as_json: bool) -> NoReturn:
+    from figloop.creators import narration
+
+    *paths, stopped = narration.closing(result)
+    if as_json:
+        show_json(result.as_dict())
+    else:
+        result_console.print(styled("\n".join(paths), "\n", (stopped, "green" if result.approved else "yellow")))
+    if result.stop == "error" and (as_json or not sys.stdout.isatty()):
+        show_error(result.reason)
+    raise typer.Exit(0 if result.approved else 1 if result.figure else 2)

@@ -1,0 +1,119 @@
+"""Tries out what figloop depends on: the sandbox, fonts, renderers and each configured model."""
+
+import asyncio
+import platform
+import socket
+import tempfile
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+from figloop.configs.model_list import Config, ModelEntry, entries_named, find_entries
+from figloop.errors import FigloopError
+from figloop.render.capture import capture
+from figloop.render.policy import Policy
+from figloop.render.workers import is_guarded
+from figloop.text import listing, literal
+
+_TRIAL = """\
+import socket
+import matplotlib.pyplot as plt
+
+attempts = {{
+    "read": lambda: open({file}).read(),
+    "write": lambda: open({file}, "a"),
+    "network": lambda: socket.create_connection(("127.0.0.1", {port}), 2),
+}}
+for name, attempt in attempts.items():
+    try:
+        attempt()
+        print("escaped:" + name)
+    except OSError:
+        pass
+for place, sample in enumerate({samples}):
+    plt.figtext(0.1, 0.1 * place + 0.1, sample)
+"""
+_SCRIPTS = {
+    "Latin": "Aé",
+    "Greek": "Ω",
+    "Cyrillic": "Ж",
+    "Chinese and Japanese": "東京",
+    "Korean": "한",
+    "Devanagari": "क",
+}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    subject: str
+    state: Literal["ok", "limited", "failed"]
+    detail: str
+
+
+async def examine(config: Config | None, model: str | None) -> AsyncIterator[Diagnosis]:
+    for diagnosis in await _machine():
+        yield diagnosis
+    try:
+        entries = find_entries(config)
+        entries = entries if model is None else entries_named(model, entries)
+    except FigloopError as error:
+        yield Diagnosis("models", "failed", str(error))
+        return
+    if not entries:
+        yield Diagnosis("models", "limited", "None is configured: list one in OAI_CONFIG_LIST, or pass --model.")
+    for examined in [asyncio.ensure_future(_model(entry)) for entry in entries]:
+        yield await examined
+
+
+async def _machine() -> list[Diagnosis]:
+    with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
+        file = Path(folder, "private")
+        file.write_text("private")
+        samples = literal(list(_SCRIPTS.values()))
+        trial = _TRIAL.format(file=literal(str(file)), port=listener.getsockname()[1], samples=samples)
+        try:
+            captured = await capture(trial, Policy(), ["svg", "pdf"])
+        except FigloopError as error:
+            return [Diagnosis("sandbox", "failed", str(error))]
+    if captured.error:
+        return [Diagnosis("sandbox", "failed", captured.error)]
+    fonts = {text.content: text.fonts for text in captured.shot.scene.texts}
+    lacking = [name for name, sample in _SCRIPTS.items() if "" in fonts.get(sample, [""])]
+    covered = f"Installed fonts cover {listing((name for name in _SCRIPTS if name not in lacking), 9)}."
+    return [
+        _sandbox([word.removeprefix("escaped:") for word in captured.output.split() if word.startswith("escaped:")]),
+        Diagnosis(
+            "fonts", "limited" if lacking else "ok", covered + f" None has {listing(lacking, 9)}." * bool(lacking)
+        ),
+        Diagnosis("renderers", "ok", f"matplotlib {version('matplotlib')} writes PNG, SVG and PDF."),
+    ]
+
+
+def _sandbox(escapes: list[str]) -> Diagnosis:
+    if not is_guarded():
+        return Diagnosis(
+            "sandbox",
+            "limited",
+            f"No Landlock and seccomp on this {platform.system()} system. Scripts get a time limit and no keys; "
+            "a model's own code runs only with --trust-code.",
+        )
+    if escapes:
+        return Diagnosis("sandbox", "failed", f"A trial script got past the guards ({listing(escapes)}).")
+    return Diagnosis("sandbox", "ok", "Landlock and seccomp kept a trial script from other files and the network.")
+
+
+async def _model(entry: ModelEntry) -> Diagnosis:
+    from figloop.models.trial import try_model
+
+    subject = f"model {entry.model}"
+    try:
+        abilities = await try_model(entry)
+    except FigloopError as error:
+        return Diagnosis(subject, "failed", str(error))
+    sees = "sees pictures" if abilities.sees else "does not see pictures, so it cannot be the critic"
+    calls = "calls tools" if abilities.calls_tools else "does not call tools, so it answers in text"
+    return Diagnosis(
+        subject, "ok" if abilities.sees and abilities.calls_tools else "limited", f"Answers; {sees}; {calls}."
+    )

@@ -1,0 +1,1 @@
+"""The commander's loop and the coders."""

@@ -1,0 +1,49 @@
+"""What a model coder is told about the rounds so far."""
+
+from figloop.creators.parts import Brief
+from figloop.critics.critic import as_list
+from figloop.records import Round
+from figloop.text import one_line, shorten
+
+_CRITIQUE_CHARACTERS = 3000
+_EARLIER_CHARACTERS = 300
+
+
+def current_source(brief: Brief) -> str:
+    return next((round.draft.source for round in reversed(brief.history) if round.draft.source), "")
+
+
+def feedback(brief: Brief) -> list[str]:
+    """Paragraphs on the newest round, with a short reminder of the one before so that a fault does not return."""
+    if not brief.history:
+        return []
+    latest = brief.history[-1]
+    rendered = [round for round in brief.history if round.failure is None]
+    paragraphs = []
+    if latest.failure:
+        paragraphs.append(
+            f"{'It failed' if latest.draft.source else 'Your last reply was of no use'}. {latest.failure}"
+        )
+    if rendered:
+        paragraphs += _reviews(rendered[-1], "this draft" if rendered[-1] is latest else "the last draft that rendered")
+    earlier = [critique for round in rendered[:-1] if (critique := _critique(round))]
+    if earlier and earlier[-1] != _critique(rendered[-1]):
+        paragraphs.append(f"Asked for earlier, so do not undo it: {one_line(earlier[-1], _EARLIER_CHARACTERS)}")
+    if latest.request != len(brief.requests) - 1 and brief.requests[-1]:
+        paragraphs.append(f"It does not yet do what the user now asks: {brief.requests[-1]}")
+    return paragraphs
+
+
+def _reviews(round: Round, which: str) -> list[str]:
+    findings = [finding for finding in round.findings if finding.mendable]
+    paragraphs = [f"Measured on {which} (errors must go):\n{as_list(findings)}"] if findings else []
+    if critique := _critique(round):
+        paragraphs.append(f"Critique of {which}:\n{shorten(critique, _CRITIQUE_CHARACTERS)}")
+    return paragraphs
+
+
+def _critique(round: Round) -> str:
+    critiques = [review for review in round.reviews if review.verdict == "revise" and review.critique]
+    if len(critiques) == 1:
+        return critiques[0].critique
+    return "\n".join(f"- {review.critic}: {review.critique}" for review in critiques)

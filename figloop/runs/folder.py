@@ -1,0 +1,142 @@
+"""The run folder. Every file is written atomically, and none that figloop did not write is replaced."""
+
+import hashlib
+import itertools
+import json
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+from figloop.errors import InputError
+from figloop.records import Round, Run
+from figloop.text import listing
+
+FORMAT = 1
+RUNS = "figloop-runs"
+RECORD, REPORT, PICTURE, SCRIPT, VALUES = "run.json", "report.html", "figure.png", "figure.py", "values.csv"
+EXPORTS = {kind: f"figure.{kind}" for kind in ("svg", "pdf", "eps")}
+RESERVED = (RECORD, REPORT, PICTURE, SCRIPT, VALUES, "rounds", *EXPORTS.values())
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self._digests: dict[str, str] = {}
+
+    @classmethod
+    def create(cls, out: Path | None, title: str, inputs: Mapping[str, bytes], *, keep: Path | None = None) -> Self:
+        """A new folder under figloop-runs/, or `out`. `keep` is a file that must survive, whoever wrote it."""
+        try:
+            folder = cls(out.expanduser() if out else _new_folder(title))
+            folder.path.mkdir(parents=True, exist_ok=True)
+            folder._make_way(inputs, keep)
+        except OSError as error:
+            raise InputError(
+                f"{out or RUNS} cannot be used as a folder ({error.strerror}). Choose another --out."
+            ) from None
+        return folder
+
+    def _make_way(self, inputs: Mapping[str, bytes], keep: Path | None) -> None:
+        """Clear away an earlier run's files, if they are as figloop left them and nobody else's are in the way."""
+        earlier = self._untouched_files()
+        if keep is not None:
+            earlier = [file for file in earlier if file.resolve() != keep.resolve()]
+        wanted = [self.path / name for name in RESERVED if name != "rounds"]
+        wanted += [file for file in (self.path / "rounds").rglob("*") if not file.is_dir()]
+        wanted += [self.path / "rounds"] if (self.path / "rounds").is_file() else []
+        wanted += [self.path / name for name, content in inputs.items() if not self._holds(name, content)]
+        if foreign := [
+            str(file.relative_to(self.path)) for file in wanted if os.path.lexists(file) and file not in earlier
+        ]:
+            raise InputError(
+                f"{self.path} holds {listing(foreign)}, which figloop did not write, or which changed since, or "
+                "which this run starts from. Nothing was overwritten. Choose another --out."
+            )
+        for file in earlier:
+            name = file.relative_to(self.path).as_posix()
+            if name in inputs and self._holds(name, inputs[name]):
+                self._digests[name] = _digest(inputs[name])
+            elif file in wanted:
+                file.unlink()
+        for emptied in (self.path / "rounds").glob("*"):
+            with suppress(OSError):
+                emptied.rmdir()
+
+    def _untouched_files(self) -> list[Path]:
+        try:
+            record = json.loads((self.path / RECORD).read_bytes())
+            digests = dict(record["files"])
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+            return []
+        if record.get("format") != FORMAT:
+            return []
+        files = {self.path / name: digest for name, digest in digests.items() if ".." not in Path(name).parts}
+        same = [file for file, digest in files.items() if file.is_file() and _digest(file.read_bytes()) == digest]
+        return [self.path / RECORD, *(file for file in same if file.is_relative_to(self.path))]
+
+    def _holds(self, name: str, content: bytes) -> bool:
+        file = self.path / name
+        return file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content
+
+    def add_input(self, name: str, content: bytes) -> Path:
+        if not self._holds(name, content):
+            if os.path.lexists(self.path / name):
+                raise InputError(f"{self.path} already holds another {name}. Rename the input.")
+            self.write(name, content)
+        return self.path / name
+
+    def write(self, name: str, content: bytes | str) -> None:
+        content = content.encode(errors="replace") if isinstance(content, str) else content
+        target = self.path / name
+        temporary = None
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            temporary = target.with_name(f".{target.name}.{os.getpid()}.part")
+            temporary.write_bytes(content)
+            temporary.replace(target)
+        except OSError as error:
+            if temporary is not None:
+                temporary.unlink(missing_ok=True)
+            raise InputError(
+                f"{target} cannot be written ({error.strerror}). Free some space or change --out."
+            ) from None
+        self._digests[name] = _digest(content)
+
+    def remove(self, name: str) -> None:
+        if self._digests.pop(name, None):
+            (self.path / name).unlink(missing_ok=True)
+
+    def write_record(self, run: Run) -> None:
+        files = {name: digest for name, digest in self._digests.items() if name != RECORD}
+        self.write(RECORD, json.dumps(as_record(run) | {"files": files}, indent=1))
+
+
+def round_file(round: Round | int, name: str) -> str:
+    return f"rounds/{round if isinstance(round, int) else round.index:02d}/{name}"
+
+
+def as_record(run: Run) -> dict[str, Any]:
+    record = {"format": FORMAT, "best": run.best.index if run.best else None, "reviewed_by": run.reviewed_by}
+    body = run.model_dump(mode="json")
+    for listed, round in zip(body["rounds"], run.rounds, strict=True):
+        listed["findings"] = [finding.model_dump(mode="json") for finding in round.findings]
+    return record | body
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _new_folder(title: str) -> Path:
+    words = "-".join(re.findall(r"[a-z0-9]+", title.lower())[:6])[:48].strip("-")
+    stem = "-".join(filter(None, [f"{datetime.now():%Y%m%d-%H%M%S}", words]))
+    for suffix in itertools.chain([""], (f"-{number}" for number in itertools.count(2))):
+        Path(RUNS).mkdir(exist_ok=True)
+        with suppress(FileExistsError):
+            Path(RUNS, stem + suffix).mkdir()
+            return Path(RUNS, stem + suffix)
+    raise AssertionError("unreachable")

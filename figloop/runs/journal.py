@@ -1,0 +1,79 @@
+"""A run as it happens: each round goes to disk, and the best one so far lies at the top of the folder."""
+
+import time
+from collections.abc import Mapping
+
+from figloop.records import Listener, Noted, Round, RoundDone, Run, Stop, Usage
+from figloop.runs.folder import EXPORTS, PICTURE, REPORT, RunFolder, round_file
+from figloop.runs.report import report_html
+from figloop.text import printable
+
+
+class Journal:
+    def __init__(self, folder: RunFolder, listener: Listener) -> None:
+        self.folder = folder
+        self.run = Run()
+        self.listener = listener
+        self._files: dict[int, list[str]] = {}
+        self._published: int | None = None
+        self._last_saved = time.monotonic()
+
+    def begin(self, request: str) -> None:
+        self.run.requests.append(request)
+        self.run.stop, self.run.reason = None, ""
+        self._last_saved = time.monotonic()
+        self._save()
+
+    def note(self, note: str) -> None:
+        note = printable(note)
+        if note not in self.run.notes:
+            self.run.notes.append(note)
+            self.listener(Noted(note=note))
+
+    def add(self, round: Round, files: Mapping[str, bytes | str]) -> None:
+        for name, content in files.items():
+            self.folder.write(round_file(round, name), content)
+        self._files[round.index] = list(files)
+        self.run.rounds.append(round)
+        self._save()
+
+    def complete(self, round: Round) -> None:
+        """The round has all its reviews."""
+        self.run.rounds[round.index] = round
+        self._save()
+        picture = None if round.failure else str(self.folder.path / round_file(round, PICTURE))
+        self.listener(RoundDone(round=round, picture=picture))
+
+    def finish(self, stop: Stop, reason: str, usage: Usage) -> None:
+        self.run.stop, self.run.reason = stop, printable(reason)
+        self.run.usage += usage
+        self._save()
+
+    def export(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            self.folder.write(name, content)
+        self._save()
+
+    def _save(self) -> None:
+        """run.json goes last, so it never names a file that is not there."""
+        now = time.monotonic()
+        self.run.seconds, self._last_saved = round(self.run.seconds + now - self._last_saved, 2), now
+        self._publish_best()
+        self.folder.write(REPORT, report_html(self.run, lambda round: self._read(round.index, PICTURE)))
+        self.folder.write_record(self.run)
+
+    def _publish_best(self) -> None:
+        best = self.run.best.index if self.run.best else None
+        if best == self._published or (best is None and self.run.stop is None):
+            return
+        # A figure for an earlier request is no answer to this one. It stays under rounds/.
+        current = [] if best is None else self._files[best]
+        earlier = [] if self._published is None else self._files[self._published]
+        for name in {*earlier, *EXPORTS.values()} - {*current}:
+            self.folder.remove(name)
+        for name in current:
+            self.folder.write(name, self._read(best or 0, name))
+        self._published = best
+
+    def _read(self, index: int, name: str) -> bytes:
+        return (self.folder.path / round_file(index, name)).read_bytes()

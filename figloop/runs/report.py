@@ -1,0 +1,36 @@
+"""report.html: one page that needs no other file, and holds no script."""
+
+import base64
+from collections.abc import Callable
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from figloop.records import Round, Run
+from figloop.runs.changes import diff_lines
+from figloop.text import count_of
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("figloop.runs"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["counted"] = count_of
+    return templates
+
+
+def report_html(run: Run, picture_of: Callable[[Round], bytes]) -> str:
+    def changes(round: Round) -> list[str]:
+        parent = None if round.parent is None else run.rounds[round.parent]
+        has_both = parent is not None and parent.draft.source and round.draft.source
+        return diff_lines(parent.draft.source, round.draft.source) if parent and has_both else []
+
+    def picture(round: Round) -> str:
+        return base64.b64encode(picture_of(round)).decode()
+
+    return _templates().get_template("report.html").render(run=run, picture=picture, changes=changes)

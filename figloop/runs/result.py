@@ -1,0 +1,82 @@
+"""What a run hands back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from figloop.records import Finding, Round, Run, Stop, Usage
+from figloop.runs.folder import PICTURE, REPORT, SCRIPT, as_record
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A finished run. In a notebook it displays as its picture."""
+
+    folder: Path
+    _run: Run
+    _source_name: str = SCRIPT
+
+    @property
+    def approved(self) -> bool:
+        return self.best is not None and self.best.approved
+
+    @property
+    def stop(self) -> Stop:
+        return self._run.stop or Stop.ERROR
+
+    @property
+    def reason(self) -> str:
+        """Why the loop stopped, in a sentence."""
+        return self._run.reason
+
+    @property
+    def rounds(self) -> list[Round]:
+        return self._run.rounds
+
+    @property
+    def best(self) -> Round | None:
+        return self._run.best
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What is still measured on the best round."""
+        return self.best.findings if self.best else []
+
+    @property
+    def reviewed_by(self) -> list[str]:
+        return self._run.reviewed_by
+
+    @property
+    def notes(self) -> list[str]:
+        return self._run.notes
+
+    @property
+    def usage(self) -> Usage:
+        return self._run.usage
+
+    @property
+    def figure(self) -> Path | None:
+        """The PNG; None if nothing rendered."""
+        return self.folder / PICTURE if self.best else None
+
+    @property
+    def source(self) -> Path | None:
+        """The script or SVG document that makes the figure."""
+        return self.folder / self._source_name if self.best else None
+
+    @property
+    def report(self) -> Path:
+        return self.folder / REPORT
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints: the paths, then the content of run.json."""
+        paths = {"folder": self.folder, "figure": self.figure, "source": self.source, "report": self.report}
+        shown = {name: None if path is None else str(path) for name, path in paths.items()}
+        findings = [finding.model_dump(mode="json") for finding in self.findings]
+        return {**shown, "approved": self.approved, "findings": findings, **as_record(self._run)}
+
+    def __repr__(self) -> str:
+        return f"<figloop.Result {self.stop}: {self.figure or self.reason}>"
+
+    def _repr_png_(self) -> bytes | None:
+        return self.figure.read_bytes() if self.figure else None

@@ -1,0 +1,175 @@
+from pathlib import Path
+
+import pytest
+from autogen_core.models import UserMessage
+from PIL import Image
+
+from figloop.configs.model_list import find_entries
+from figloop.errors import ConfigError, ImagesRefusedError, ModelError
+from figloop.models.images import ModelImage
+from figloop.models.meter import Meter, metering
+from figloop.models.roles import cast
+from tests.server import KEY, Raw, calls, error, said
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+
+async def ask(*entries, content="hello", **options):
+    client = cast("coder", find_entries(entries), None, None).client
+    try:
+        return await client.create([UserMessage(content=content, source="user")], **options)
+    finally:
+        await client.close()
+
+
+@pytest.mark.parametrize("name", ["gpt-4o", "my-own:7b", "gemini-2.0-flash", "claude-x", "Llama-4"])
+async def test_any_model_name_reaches_the_given_address(server, name):
+    server.replies[name] = ["hi"]
+    reply = await ask(server.entry(name, temperature=0.2, max_tokens=50))
+    (request,) = server.requests
+    assert (reply.content, request.body["temperature"], request.body["max_tokens"]) == ("hi", 0.2, 50)
+    assert request.headers["authorization"] == f"Bearer {KEY}"
+
+
+async def test_azure_is_addressed_its_own_way(server):
+    server.replies["deployed"] = ["hi"]
+    await ask(server.entry("deployed", api_type="azure", api_version="2024-10-21", base_url=server.address))
+    assert server.requests[0].path == "/openai/deployments/deployed/chat/completions?api-version=2024-10-21"
+    assert server.requests[0].headers["api-key"] == KEY
+
+
+async def test_the_key_in_the_environment_goes_only_to_its_own_service(server, monkeypatch):
+    server.replies["m"] = ["hi", "hi"]
+    with pytest.raises(ConfigError, match="has no key"):
+        await ask({"model": "m"})
+    monkeypatch.setenv("OPENAI_API_KEY", "environment-key")
+    await ask(server.entry("m", api_key=None))
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.address}/v1")
+    await ask({"model": "m"})
+    assert ["environment-key" in each.headers["authorization"] for each in server.requests] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        error(429, retry_after="0"),
+        error(503, retry_after="Wed, 21 Oct 2015 07:28:00 GMT"),
+        Raw(200, "<html>Sign in</html>"),
+        Raw(200, "{", {"Content-Type": "application/json"}),
+        Raw(200, {"choices": []}),
+        None,
+    ],
+)
+async def test_a_passing_fault_is_retried(server, fault):
+    server.replies["m"] = [fault, "hi"]
+    assert (await ask(server.entry("m"))).content == "hi"
+
+
+async def test_retry_after_is_honoured(server):
+    server.replies["m"] = [error(429, retry_after="1"), "hi"]
+    await ask(server.entry("m"))
+    assert server.requests[1].at - server.requests[0].at >= 1
+
+
+async def test_retries_have_a_bound(server):
+    server.replies["m"] = lambda _: error(500, retry_after="0")
+    with pytest.raises(ModelError, match="answered 500"):
+        await ask(server.entry("m"))
+    assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (error(401, f"Incorrect API key provided: {KEY}"), 'Set "api_key"'),
+        (error(400, f"bad request from {KEY}"), "bad request from [key]"),
+        (error(404, "no such model"), 'Check "model"'),
+        (error(429, "insufficient_quota"), "no credit"),
+        (error(429, retry_after="3600"), "a wait of 3600 s"),
+    ],
+)
+async def test_a_lasting_fault_is_not_retried_and_names_the_fix(server, fault, words):
+    server.replies["m"] = [fault]
+    with pytest.raises(ModelError) as caught:
+        await ask(server.entry("m"))
+    assert words in str(caught.value)
+    assert KEY not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        error(400, "Invalid content type. image_url is only supported by certain models."),
+        error(400, "m is not a multimodal model"),
+        error(500, "image input is not supported - hint: you may need to provide the mmproj"),
+        error(404, "No endpoints found that support image input"),
+    ],
+)
+async def test_a_refusal_of_pictures_is_not_retried(server, fault):
+    server.replies["m"] = [fault]
+    with pytest.raises(ImagesRefusedError, match='tag "critic"'):
+        await ask(server.entry("m"), content=["look", ModelImage(Image.new("RGB", (8, 8)))])
+
+
+async def test_the_timeout_holds(server):
+    server.replies["m"] = server.stall
+    with pytest.raises(ModelError, match='Raise "timeout"'):
+        await ask(server.entry("m", timeout=0.2, max_retries=0))
+
+
+async def test_later_entries_are_fallbacks_and_the_user_is_told(server):
+    server.replies.update(first=[error(401)], second=["hi"])
+    notes = []
+    with metering(Meter(note=notes.append)) as meter:
+        assert (await ask(server.entry("first"), server.entry("second"))).content == "hi"
+    assert "second answers in its place" in notes[0]
+    assert (meter.usage.calls, meter.usage.tokens) == (1, 120)
+
+
+async def test_newer_models_get_max_completion_tokens(server):
+    refusal = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens'."
+    server.replies["m"] = [error(400, refusal), "hi"]
+    await ask(server.entry("m", max_tokens=50))
+    assert {"max_tokens", "max_completion_tokens"} & server.requests[1].body.keys() == {"max_completion_tokens"}
+
+
+async def test_bent_replies_are_straightened(server):
+    server.replies["m"] = [
+        calls(("f", None), finish="stop"),
+        calls(("f", '{"a": '), finish="length"),
+        said(None, refusal="I will not."),
+        said([{"type": "text", "text": "parts"}], finish=None),
+    ]
+    replies = [await ask(server.entry("m")) for _ in range(4)]
+    assert replies[0].content[0].arguments == "{}"
+    assert [each.finish_reason for each in replies] == ["function_calls", "length", "content_filter", "stop"]
+    assert replies[3].content == "parts"
+
+
+async def test_the_cache_is_keyed_on_everything_that_changes_a_reply(server):
+    server.replies["m"] = server.replies["n"] = lambda _: "hi"
+    base = server.entry("m", cache_seed=1)
+    red, blue = (["look", ModelImage(Image.new("RGB", (8, 8), color))] for color in ("red", "blue"))
+    questions = [
+        (base, {}),
+        (base | {"model": "n"}, {}),
+        (base | {"temperature": 0.5}, {}),
+        (base | {"max_tokens": 9}, {}),
+        (base | {"cache_seed": 2}, {}),
+        (base | {"base_url": f"{server.address}/v2"}, {}),
+        (base, {"content": red}),
+        (base, {"content": blue}),
+        (base, {"tools": [{"name": "f", "parameters": {"type": "object", "properties": {}}}]}),
+    ]
+    for was_cached in (False, True):
+        assert {(await ask(entry, **options)).cached for entry, options in questions} == {was_cached}
+    assert len(server.requests) == len(questions)
+    assert not any(KEY in file.read_text() for file in Path("cache").rglob("*.json"))
+
+
+async def test_no_seed_no_cache_and_a_spoilt_one_is_passed_over(server):
+    server.replies["m"] = ["one", "two", "three", "four"]
+    assert [(await ask(server.entry("m"))).content for _ in range(2)] == ["one", "two"]
+    await ask(server.entry("m", cache_seed=1))
+    next(Path("cache").rglob("*.json")).write_text("{")
+    assert (await ask(server.entry("m", cache_seed=1))).content == "four"
