@@ -42,7 +42,9 @@ class VisionCritic(BaseChatAgent):
     async def review(self, evidence: Evidence, measured: Sequence[Finding]) -> Review | None:
         picture = ModelImage(pictures.decode(evidence.png, "The rendering", evidence.scene.backdrop))
         context = [f"House guide: {evidence.settings.guide}"] if evidence.settings.guide else []
-        context.append(f"Measured findings:\n{as_list(measured)}" if measured else "Measured findings: none.")
+        context.append("It will be printed at {:.1f} x {:.1f} inches.".format(*evidence.scene.inches))
+        listed = f"\n{as_list(measured)}" if measured else " none."
+        context.append(f"Measured findings (overlap, clipping, contrast, text size):{listed}")
         try:
             return await self._look(picture, evidence.request, context)
         except ImagesRefusedError as error:

@@ -10,6 +10,7 @@ from figloop.tables.table import Table
 from figloop.text import count_of, literal, shorten
 
 MAX_COLUMNS = 60
+_FEW_VALUES = 12
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _CELL = 3, 20, 40
 
 
@@ -28,16 +29,21 @@ def profile(table: Table, variable: str) -> str:
     if (hidden := len(frame.columns) - MAX_COLUMNS) > 0:
         lines.append(f"- and {hidden:,} more, up to {_cell(frame.columns[-1])}")
     sample = frame.iloc[:_SAMPLE_ROWS, :_SAMPLE_COLUMNS]
-    lines += ["First rows:", *(", ".join(map(_cell, row)) for row in sample.itertuples(index=False))]
+    lines += [
+        "First rows, in that order of columns:",
+        *(", ".join(map(_cell, row)) for row in sample.itertuples(index=False)),
+    ]
     return "\n".join(lines)
 
 
-def describe_column(table: Table, name: str, values_shown: int = 8) -> str:
+def describe_column(table: Table, name: str, values_shown: int | None = None) -> str:
+    """All the values of a category are shown; of names and codes, three say enough."""
     column, kind = table.frame[name], table.kinds[name]
     missing = int(column.isna().sum())
     if missing == len(column):
         facts = "empty"
     elif kind == "text":
+        values_shown = values_shown or (_FEW_VALUES if table.distinct(name) <= _FEW_VALUES else 3)
         common = column.value_counts().index[:values_shown]
         more = ", ..." if table.distinct(name) > values_shown else ""
         facts = f"text, {table.distinct(name):,} distinct: {', '.join(map(_cell, common))}{more}"

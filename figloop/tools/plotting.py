@@ -51,7 +51,7 @@ class PlottingTools:
         lines = []
         for name in (columns or list(found.kinds))[:MAX_COLUMNS]:
             require_column(found, name)
-            lines.append(describe_column(found, name, values_shown=40 if columns else 8))
+            lines.append(describe_column(found, name, values_shown=40 if columns else None))
             if found.kinds[name] == "number":
                 quartiles = ", ".join(f"{value:.6g}" for value in found.frame[name].quantile([0.25, 0.5, 0.75]))
                 lines[-1] += f", quartiles {quartiles}"
