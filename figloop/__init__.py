@@ -7,8 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from figloop.apps.plotting import plot as plot
-    from figloop.apps.plotting import suggest as suggest
+    from figloop.apps.checking import check as check
+    from figloop.apps.looping import improve as improve
+    from figloop.apps.looping import plot as plot
+    from figloop.apps.looping import suggest as suggest
     from figloop.charts.chart import Chart as Chart
     from figloop.configs.model_list import config_list_from_json as config_list_from_json
     from figloop.creators.figure_creator import FigureCreator as FigureCreator
@@ -27,8 +29,10 @@ _HOMES = {
     "Result": "runs.result",
     "VisionCritic": "critics.vision",
     "config_list_from_json": "configs.model_list",
-    "plot": "apps.plotting",
-    "suggest": "apps.plotting",
+    "check": "apps.checking",
+    "improve": "apps.looping",
+    "plot": "apps.looping",
+    "suggest": "apps.looping",
 }
 __all__ = list(_HOMES)
 

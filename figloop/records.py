@@ -40,6 +40,9 @@ class Draft(Record):
     """Whose code it holds. `chart` is figloop's own; `model` is never lifted, and means the strict sandbox."""
     summary: str = ""
 
+    def with_source(self, source: str) -> Self:
+        return self.model_copy(update={"source": source})
+
 
 class Review(Record):
     """One critic's opinion of one rendering."""

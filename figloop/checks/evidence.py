@@ -10,7 +10,7 @@ from figloop.render.scene import Scene
 from figloop.render.series import Series, series_in
 
 if TYPE_CHECKING:
-    from figloop.checks.data.tracing import Tracing
+    from figloop.checks.data.origin import Tracing
     from figloop.tables.table import Table
 
 

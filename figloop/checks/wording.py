@@ -36,6 +36,11 @@ def name_mark(scene: Scene, mark: Mark) -> str:
     return f"the series {quoted(name)}" if name else f"a {_KINDS.get(mark.kind, 'series')}"
 
 
+def name_pairs(pairs: list[tuple[str, str]]) -> str:
+    first, *rest = (f"{quoted(one)} and {quoted(other)}" for one, other in pairs)
+    return first + (f" (also {'; '.join(rest[:2])}{'; and more' * (len(rest) > 2)})" if rest else "")
+
+
 def in_panel(scene: Scene, panel: int | None) -> str:
     """` in panel 'Sales'`, where the figure has several."""
     if panel is None:

@@ -1,58 +1,116 @@
 """Plotting scripts as the loop's medium."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 
+from figloop.checks.data.tracing import traced
 from figloop.checks.evidence import Evidence
+from figloop.checks.mending import Mender
+from figloop.checks.scripts import rerun_on
 from figloop.configs.settings import Settings
 from figloop.creators.parts import Rendering
 from figloop.editing.delivery import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
-from figloop.records import Draft
-from figloop.render.capture import Capture, capture
+from figloop.records import Draft, Source
+from figloop.render.capture import Capture, Shot, capture
 from figloop.render.policy import Policy
 from figloop.render.workers import require_guards
 from figloop.runs.folder import PICTURE, SCRIPT, VALUES
 from figloop.runs.values import values_csv
 from figloop.tables.table import Table
+from figloop.text import listing, one_line
+
+_SOURCES_SHOWN = 24
+_MENDING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
 
 
 @dataclass
 class ScriptMedium:
     policy: Policy
+    """For what a model or the planner wrote."""
     settings: Settings
     house: HouseStyle
     tables: list[Table] = field(default_factory=list)
+    own_policy: Policy | None = None
+    """For the user's own script, until a model touches it."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """Paths in the script that have another name in the run folder."""
+    latest: tuple[str, Capture] | None = None
+    """The last script that ran, and what came of it, so that none is drawn twice."""
 
     async def render(self, draft: Draft, request: str) -> Rendering:
-        draft = draft.model_copy(update={"source": self.house.apply(draft.source)})
+        draft = draft.with_source(self.house.apply(draft.source))
         captured = await self._run(draft)
         if not captured.error and (resized := self.house.resized(draft.source, captured.shot)):
-            draft = draft.model_copy(update={"source": resized})
+            draft = draft.with_source(resized)
             captured = await self._run(draft)
         if captured.error or captured.shot.scene.is_blank:
             failure = captured.failure or "The last figure that the script saved is blank."
-            return Rendering(draft, failure=failure, files={SCRIPT: deliverable(draft, None)})
-        shot = captured.shot
-        evidence = Evidence(shot.scene, shot.png, draft.source, request, self.tables, None, self.settings)
-        files: dict[str, bytes | str] = {
-            SCRIPT: deliverable(draft, shot),
-            PICTURE: shot.png,
-            VALUES: values_csv(evidence.series),
-        }
-        return Rendering(draft, evidence, files=files)
+            return Rendering(draft, failure=failure, files={SCRIPT: deliverable(draft, None, self.renamed)})
+        return await self._rendering(draft, captured.shot, request, captured.files_read)
 
     async def mend(self, rendering: Rendering) -> Rendering | None:
-        return None
+        draft, evidence = rendering.draft, rendering.evidence
+        assert evidence is not None
+
+        async def shot_of(script: str) -> Shot | None:
+            captured = await self._run(draft.with_source(script))
+            return None if captured.error else captured.shot
+
+        original = await self._run(draft)
+        mender = Mender(evidence, shot_of, _MENDING_TIMEOUTS * self.policy.limits.seconds)
+        mended = None if original.error else await mender.mend(original.shot)
+        if mended is None or not mended.done:
+            return None
+        summary = f"With no model: {listing(dict.fromkeys(mended.done), 10)}."
+        fixed = Draft(source=mended.script, author="mechanical fixes", origin=draft.origin, summary=summary)
+        return await self._rendering(fixed, mended.shot, evidence.request, original.files_read)
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:
-        captured = await self._run(draft, formats)
+        captured = await capture(draft.source, self._policy_for(draft), formats)
         if captured.error:
             raise SandboxError(captured.error)
         return {kind: content for kind, content in captured.shot.exports.items() if kind in formats}
 
-    async def _run(self, draft: Draft, formats: Sequence[str] = ()) -> Capture:
+    def _policy_for(self, draft: Draft) -> Policy:
         if draft.origin == "model":
             require_guards(trusted=self.settings.trust_code)
-        return await capture(draft.source, replace(self.policy), formats)
+        return self.own_policy if draft.origin == "user" and self.own_policy else self.policy
+
+    async def _run(self, draft: Draft) -> Capture:
+        policy = self._policy_for(draft)
+        if self.latest is None or self.latest[0] != draft.source:
+            self.latest = draft.source, await capture(draft.source, policy)
+        return self.latest[1]
+
+    async def _rendering(self, draft: Draft, shot: Shot, request: str, files_read: list[str]) -> Rendering:
+        # A chart is compiled from the table, so it needs no second run to prove that.
+        rerun = (
+            None
+            if draft.origin == "chart"
+            else partial(rerun_on, draft.source, self._policy_for(draft), files_read, None)
+        )
+        evidence = await traced(
+            Evidence(shot.scene, shot.png, draft.source, request, self.tables, None, self.settings), rerun
+        )
+        files: dict[str, bytes | str] = {
+            SCRIPT: deliverable(draft, shot, self.renamed),
+            PICTURE: shot.png,
+            VALUES: await asyncio.to_thread(values_csv, evidence.series),
+        }
+        return Rendering(draft, evidence, files=files, sources=_sources(evidence))
+
+
+def _sources(evidence: Evidence) -> list[Source]:
+    if evidence.tracing is None:
+        return []
+    several = len({series.panel for series in evidence.series}) > 1
+    return [
+        Source(
+            series=one_line(f"{series.panel}: " * several + series.name, 80), origin=evidence.tracing.describe(index)
+        )
+        for index, series in enumerate(evidence.series[:_SOURCES_SHOWN])
+    ]

@@ -4,8 +4,13 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from figloop.configs.model_list import LIST_NAME, find_entries
-from figloop.creators.options import Options
+from figloop.creators.options import Choices, Options
+from figloop.creators.parts import Coder
 from figloop.critics.critic import Critic
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.render.workers import is_guarded
+from figloop.tables.table import Table
 
 if TYPE_CHECKING:
     from figloop.models.client import ModelClient
@@ -13,6 +18,11 @@ if TYPE_CHECKING:
 NO_MODEL = (
     f"No model took part. To add a model coder and a vision critic, list one in {LIST_NAME}, "
     "or set OPENAI_API_KEY and pass --model."
+)
+
+CHARTS_ONLY = (
+    "This system cannot sandbox a model's code, so the coder works through charts alone. "
+    "Pass --trust-code to let it run scripts with your own rights."
 )
 
 
@@ -51,3 +61,20 @@ def hire(options: Options) -> Staff:
     else:
         staff.critics.append(VisionCritic("critic", critic.client, optional=not critic.insisted))
     return staff
+
+
+def hire_plot_coder(
+    staff: Staff, tables: list[Table], choices: Choices, house: HouseStyle, context: list[str], notes: list[str]
+) -> Coder:
+    from figloop.creators.plot_coder import PlotCoder
+
+    assert staff.coder is not None
+    code_allowed = is_guarded() or choices.settings.trust_code
+    if not code_allowed and not tables:
+        raise InputError(f"{CHARTS_ONLY} A chart needs a table, and none was named.")
+    notes += [] if code_allowed else [CHARTS_ONLY]
+    context = [*context, *([f"House guide: {choices.settings.guide}"] if choices.settings.guide else [])]
+    context += [f"The house style is applied for you: {house.describe()}. Do not undo it."] if house.describe() else []
+    coder = PlotCoder("coder", staff.coder)
+    coder._equip(tables, context, code_allowed=code_allowed, own_look=house.style is None)
+    return coder

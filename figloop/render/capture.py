@@ -75,6 +75,7 @@ class Capture(BaseModel):
     output: str = ""
     crashed: bool = False
     """The script raised, as opposed to breaking a limit or drawing nothing."""
+    drew_nothing: bool = False
     files_read: list[str] = []
     folders_written: list[str] = []
 
@@ -106,7 +107,8 @@ async def capture(source: str, policy: Policy, formats: Sequence[str] = ()) -> C
         return Capture(error=_explain(crash, policy), trace=printable(crash.trace[:1200]), crashed=True, **facts)
     found = Capture(shots=result.figures, folders_written=result.folders_written, **facts)
     if not found.shots or all(shot.scene.is_blank for shot in found.shots):
-        return Capture(error="The script drew nothing: it saved no figure with content, and left none open.", **facts)
+        error = "The script drew nothing: it saved no figure with content, and left none open."
+        return Capture(error=error, drew_nothing=True, **facts)
     return found
 
 

@@ -1,5 +1,7 @@
 """What a job may touch, and how much it may use."""
 
+import os
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,9 +42,22 @@ class Policy:
     """Without one, the script runs in a scratch folder and reads only its inputs."""
     limits: Limits = Limits()
     python: Path | None = None
+    forgiving: bool = False
+    """Writes outside scratch are moved into it, not refused. A home implies this."""
 
 
 def limits_for(timeout: float | None) -> Limits:
     if timeout is not None and not timeout > 0:
         raise InputError("--timeout must be a positive number of seconds.")
     return Limits(seconds=timeout or DEFAULT_TIMEOUT)
+
+
+def interpreter(given: str | os.PathLike[str] | None) -> Path | None:
+    """From its path, its name on PATH, or its virtual environment. Links stay, since they are what selects one."""
+    if given is None:
+        return None
+    path = Path(given).expanduser()
+    for candidate in (path / "bin" / "python", path / "Scripts" / "python.exe", path):
+        if found := shutil.which(candidate):
+            return Path(found).absolute()
+    raise InputError(f"--python {given} is neither an interpreter nor a virtual environment. Check the path.")

@@ -80,7 +80,7 @@ def _prepare(scratch: Path, policy: Policy, *, guarded: bool) -> dict[str, Any]:
         "cwd": str(home.cwd),
         "script_path": str(home.script),
         "stand_ins": {str(seen): str(real) for seen, real in files.items() if seen != real},
-        "redirect_writes": policy.home is not None,
+        "redirect_writes": policy.forgiving or policy.home is not None,
         "readable": readable,
         "environment": environment,
         "limits": asdict(policy.limits),

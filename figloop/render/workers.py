@@ -187,9 +187,9 @@ def worker_for(python: Path | None, preload: list[str], *, take: bool) -> Worker
         return worker
 
 
-def warm_up(python: Path | None = None) -> None:
+def warm_up(python: Path | None = None, preload: tuple[str, ...] = ("pandas",)) -> None:
     """Start the worker now, so that its imports overlap with other work."""
-    worker_for(python, ["pandas"], take=False)
+    worker_for(python, list(preload), take=False)
 
 
 @atexit.register

@@ -62,12 +62,19 @@ async def load_table(source: TableSource, taken: Collection[str] = ()) -> Table:
     if download.media_type == "text/html":
         raise InputError(f"{without_secrets(source)} is a web page, not a table. Give the address of the raw file.")
     name = re.sub(r"[^\w.-]+", "_", PurePosixPath(unquote(urlsplit(source).path)).name).strip("._")[-80:] or "data"
-    return _parse(_free_name(name if name.lower().endswith(SUFFIXES) else f"{name}.csv", taken), download.content)
+    return _parse(free_name(name if name.lower().endswith(SUFFIXES) else f"{name}.csv", taken), download.content)
+
+
+async def load_tables(sources: Sequence[TableSource], taken: Collection[str] = ()) -> list[Table]:
+    tables: list[Table] = []
+    for source in sources:
+        tables.append(await load_table(source, [*taken, *(table.name for table in tables)]))
+    return tables
 
 
 def read_table(source: TableSource, taken: Collection[str] = ()) -> Table:
     if isinstance(source, pd.DataFrame):
-        return table_from_frame(source, _free_name("data.csv", taken))
+        return table_from_frame(source, free_name("data.csv", taken))
     path = Path(source).expanduser()
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -76,7 +83,7 @@ def read_table(source: TableSource, taken: Collection[str] = ()) -> Table:
             content = file.read(MAX_BYTES)
     except OSError as error:
         raise InputError(f"The table {path} cannot be read ({error.strerror}). Check the path.") from None
-    return replace(_parse(_free_name(path.name, taken), content), path=path.resolve())
+    return replace(_parse(free_name(path.name, taken), content), path=path.resolve())
 
 
 def _parse(name: str, content: bytes) -> Table:
@@ -86,7 +93,7 @@ def _parse(name: str, content: bytes) -> Table:
     return table
 
 
-def _free_name(name: str, taken: Collection[str]) -> str:
+def free_name(name: str, taken: Collection[str]) -> str:
     stem, suffix = os.path.splitext(name)
     used = {each.lower() for each in taken}
     options = (name, *(f"{stem}-{number}{suffix}" for number in range(2, len(used) + 3)))

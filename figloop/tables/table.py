@@ -29,6 +29,10 @@ class Table:
         """Plain pandas that gives `frame` from the file."""
         return [line.replace(FRAME, variable) for line in self.template]
 
+    def start_of_file(self, size: int) -> str:
+        """Titles and cells as the user wrote them, with their units and currency signs."""
+        return self.content[:size].decode(errors="ignore")
+
     @cached_property
     def kinds(self) -> dict[str, ColumnKind]:
         return {str(name): kind_of(column) for name, column in self.frame.items()}

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import doctor, plot
+from figloop.apps.cli import check, doctor, improve, plot, rules
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
@@ -21,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (plot.plot, doctor.doctor):
+for command in (plot.plot, check.check, improve.improve, rules.rules, doctor.doctor):
     app.command()(command)
 
 

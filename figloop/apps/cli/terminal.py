@@ -59,6 +59,13 @@ def live_progress() -> Iterator["Listener"]:
         yield show
 
 
+def show_changes(result: "Result") -> None:
+    from figloop.runs.changes import diff_lines
+
+    for line in diff_lines(result.rounds[0].draft.source, result.best.draft.source) if result.best else ():
+        result_console.print(styled((line, {"+": "green", "-": "red", "@": "dim"}.get(line[:1], ""))))
+
+
 def finish(result: "Result", *, as_json: bool) -> NoReturn:
     from figloop.creators import narration
 

@@ -1,6 +1,26 @@
 """The rules, one to a file, in the order in which their faults are mended: values first, layout last."""
 
-from figloop.checks.rule import Rule
-from figloop.checks.rules import empty_plot, text_clipped, text_overlap
+from importlib import import_module
 
-RULES: dict[str, Rule] = {module.RULE.name: module.RULE for module in (empty_plot, text_overlap, text_clipped)}
+from figloop.checks.rule import Rule
+
+_FILES = (
+    "data_not_used",
+    "mislabelled_series",
+    "empty_plot",
+    "numbers_as_text",
+    "truncated_bars",
+    "missing_legend",
+    "missing_glyph",
+    "indistinct_colors",
+    "low_contrast",
+    "tiny_text",
+    "legend_covers_data",
+    "text_overlap",
+    "text_clipped",
+    "invented_unit",
+    "missing_label",
+    "overplotting",
+    "colorblind",
+)
+RULES: dict[str, Rule] = {rule.name: rule for rule in (import_module(f"{__name__}.{file}").RULE for file in _FILES)}

@@ -10,6 +10,7 @@ import errno
 import io
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -26,6 +27,7 @@ class Overlay:
 
     def install(self) -> None:
         builtins.open = io.open = self._opener(io.open)
+        _rebind_early_references()
         self._wrap(os, "open", lambda path, flags, *_, **__: self._for(path, bool(flags & _WRITE_FLAGS), flags))
         self._wrap(os, "mkdir", lambda path, *_, **__: self._for_new_folder(path))
         for name in ("stat", "lstat", "listdir", "scandir", "access"):
@@ -111,6 +113,15 @@ class Overlay:
     def _rename(self, source: Any, target: Any, **_: Any) -> None:
         shutil.copyfile(source, target)
         os.remove(source)
+
+
+def _rebind_early_references() -> None:
+    """These took hold of `open` when they were imported."""
+    for module, name in (("bz2", "_builtin_open"), ("tarfile", "bltn_open")):
+        if module in sys.modules:
+            setattr(sys.modules[module], name, open)
+    openers = getattr(sys.modules.get("numpy.lib._datasource"), "_file_openers", None)
+    getattr(openers, "_file_openers", {})[None] = open
 
 
 class _Unbound:

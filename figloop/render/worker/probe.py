@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import io
 import threading
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -43,7 +44,8 @@ def observe(figure: Figure, options: dict[str, Any], savefig: Callable[..., None
         return None
 
     png = io.BytesIO()
-    with _ONE_AT_A_TIME, hooked(FigureCanvasAgg, "draw", draw):
+    with _ONE_AT_A_TIME, hooked(FigureCanvasAgg, "draw", draw), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The Scene records it.
         savefig(figure, png, format="png", backend="agg", **options)
     scene.update(inches=inches, backdrop=backdrop, constrained=layout == "ConstrainedLayoutEngine")
     return png.getvalue(), scene

@@ -1,0 +1,98 @@
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from figloop.apps.cli import flags
+from figloop.errors import InputError
+from figloop.text import count_of
+
+if TYPE_CHECKING:
+    from figloop.checks.scripts import Checked
+
+_FIELDS = {"rule", "severity", "message", "figure", "box"}
+
+
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Scripts, or folders of them.")],
+    data: flags.Data = None,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each picture with its findings boxed.")
+    ] = None,
+    python: flags.Python = None,
+    timeout: flags.Timeout = 60,
+    ignore: flags.Ignore = None,
+    min_font_size: flags.MinFontSize = None,
+    trust_code: flags.TrustCode = False,
+    as_json: flags.Json = False,
+) -> None:
+    """Find what is wrong with the figures that scripts make. No model takes part.
+
+    Exits 0 with no errors, 1 with some, and 2 if a file could not be checked.
+
+    Example: figloop check figures/ --annotate marked
+    """
+    from figloop.render.policy import interpreter
+    from figloop.render.workers import warm_up
+
+    warm_up(interpreter(python), preload=())
+    from figloop.apps.blocking import run_blocking
+    from figloop.apps.checking import Checker
+    from figloop.apps.cli import terminal
+
+    async def check_and_show() -> list["Checked"]:
+        results: list[Checked] = []
+        stems: Counter[str] = Counter()
+        async for checked in Checker(data, python, timeout, ignore, min_font_size, trust_code or None).files(files):
+            if not as_json:
+                _show(checked)
+            if annotate:
+                stem = Path(checked.file).stem
+                stems[stem] += 1
+                _annotate(checked, annotate, stem + f"-{stems[stem]}" * (stems[stem] > 1))
+            checked.shots.clear()
+            results.append(checked)
+        return results
+
+    results = run_blocking(check_and_show())
+    if not results:
+        raise InputError("None of the scripts there makes a figure. Check the path.")
+    if as_json:
+        terminal.show_json(
+            [
+                {
+                    "file": each.file,
+                    "findings": [f.model_dump(include=_FIELDS) for f in each.findings],
+                    "error": each.error,
+                }
+                for each in results
+            ]
+        )
+    severities = [finding.severity for each in results for finding in each.findings]
+    failed = sum(each.error is not None for each in results)
+    counts = f"{count_of(severities.count('error'), 'error')} and {count_of(severities.count('warning'), 'warning')}"
+    unchecked = f"; {failed} could not be checked" * bool(failed)
+    terminal.progress_console.print(
+        terminal.styled(f"{counts} in {count_of(len(results) - failed, 'file')}{unchecked}.")
+    )
+    raise typer.Exit(2 if failed else int("error" in severities))
+
+
+def _show(checked: "Checked") -> None:
+    from figloop.apps.cli.terminal import STYLES, result_console, styled
+
+    if checked.error:
+        result_console.print(styled((checked.file, "bold"), ": ", ("not checked", "red"), f": {checked.error}"))
+    for finding in checked.findings:
+        figure = f" (figure {finding.figure})" * (len(checked.shots) > 1)
+        rule = (f"{finding.severity} {finding.rule}", STYLES[finding.severity])
+        result_console.print(styled((checked.file, "bold"), f"{figure}: ", rule, f": {finding.message}"))
+
+
+def _annotate(checked: "Checked", folder: Path, stem: str) -> None:
+    from figloop.runs.annotating import write_annotated
+
+    for figure, shot in enumerate(checked.shots):
+        name = f"{stem}{f'.{figure}' * (len(checked.shots) > 1)}.png"
+        write_annotated(shot, [each for each in checked.findings if each.figure == figure], folder / name)

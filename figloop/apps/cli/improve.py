@@ -1,0 +1,32 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from figloop.apps.cli import flags
+from figloop.apps.cli.loop_flags import loop_command
+
+if TYPE_CHECKING:
+    from figloop.runs.result import Result
+
+
+@loop_command(show_changes=True)
+def improve(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The script. It is left untouched.")],
+    request: Annotated[str, typer.Argument(metavar='["REQUEST"]', help="What to change, or to keep.")] = "",
+    data: flags.Data = None,
+    python: flags.Python = None,
+    **options: Any,
+) -> "Result":
+    """Repair a figure: mechanical fixes first, then a model if there is one.
+
+    Exits 0 if it was approved, 1 with a figure that was not, and 2 with none.
+
+    Example: figloop improve plot.py "keep the colours" --data sales.csv
+    """
+    from figloop.render.policy import interpreter
+    from figloop.render.workers import warm_up
+
+    warm_up(interpreter(python), preload=())
+    from figloop.apps import looping
+
+    return looping.improve(file, request, data=data, python=python, **options)

@@ -1,0 +1,61 @@
+"""The options of every command that runs the loop, declared once."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+from figloop.apps.cli import flags
+
+if TYPE_CHECKING:
+    from figloop.runs.result import Result
+
+
+def _shared(
+    out: flags.Out = None,
+    rounds: flags.Rounds = 4,
+    timeout: flags.Timeout = 60,
+    budget: flags.Budget = None,
+    formats: flags.Formats = "",
+    config: flags.ConfigFile = None,
+    model: flags.Model = None,
+    coder_model: flags.CoderModel = None,
+    critic_model: flags.CriticModel = None,
+    no_model: flags.NoModel = False,
+    trust_code: flags.TrustCode = False,
+    style: flags.Style = None,
+    size: flags.Size = None,
+    dpi: flags.Dpi = None,
+    guide: flags.Guide = None,
+    ignore: flags.Ignore = None,
+    min_font_size: flags.MinFontSize = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Only its signature is used."""
+
+
+def loop_command(
+    *, without: tuple[str, ...] = (), show_changes: bool = False
+) -> Callable[[Callable[..., "Result"]], Callable[..., None]]:
+    """Gives a command the shared options as `**options`, shows its progress, and prints its Result."""
+
+    def decorate(start: Callable[..., "Result"]) -> Callable[..., None]:
+        @wraps(start)
+        def command(*, as_json: bool, **options: Any) -> None:
+            from figloop.apps.cli import terminal
+
+            flags.load_dotenv()
+            options["trust_code"] = options.get("trust_code") or None  # Leaves the project's setting in force.
+            with terminal.live_progress() as listener:
+                result = start(**options, on_event=listener)
+            if show_changes and not as_json:
+                terminal.show_changes(result)
+            terminal.finish(result, as_json=as_json)
+
+        own = [each for each in inspect.signature(start).parameters.values() if each.kind is not each.VAR_KEYWORD]
+        shared = [each for each in inspect.signature(_shared).parameters.values() if each.name not in without]
+        command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        command.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        return command
+
+    return decorate

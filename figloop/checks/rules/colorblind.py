@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from figloop.checks import telling
+from figloop.checks.evidence import Evidence
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.wording import in_panel, name_pairs
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene = evidence.scene
+    for group, marks in scene.marks_by_group.items():
+        ground = telling.background_of(marks) or scene.backdrop
+        merging = [
+            (one, other)
+            for one, other in telling.rivals(scene, group)
+            if any(telling.look_alike(one.look, other.look, ground, kind) for kind in ("deutan", "protan"))
+            and not telling.look_alike(one.look, other.look, ground)
+        ]
+        if merging:
+            names = name_pairs([(one.name, other.name) for one, other in merging])
+            message = (
+                f"the series {names}{in_panel(scene, group)} merge for readers with red-green colour blindness: "
+                "use the Okabe-Ito colours, or different dashes or markers"
+            )
+            legend = merging[0][0].legend
+            yield Fault(group, message, legend.box if legend else scene.panels[group].box)
+
+
+RULE = Rule(
+    "colorblind",
+    "warning",
+    "Two series merge for colour-blind readers.",
+    "The test of `indistinct-colors`, under simulated deuteranopia and protanopia.",
+    "Nothing: it is a warning.",
+    check,
+)

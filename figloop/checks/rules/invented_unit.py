@@ -1,0 +1,76 @@
+import re
+from collections.abc import Iterator
+
+from figloop.checks.evidence import Evidence
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.wording import name_texts
+from figloop.render.scene import Text
+
+# Each unit's spellings. Those before the slash mark a unit anywhere; the short ones after it only in brackets.
+_UNITS = """
+°F, ℉, fahrenheit, deg F, degF, degrees F / F; °C, ℃, celsius, centigrade, deg C, degC, degrees C / C; kelvin / K;
+$, USD, dollar, dollars; €, EUR, euro, euros; £, GBP; ¥, JPY, yen, CNY, yuan; ₹, INR, rupees; CHF;
+mm, millimetres, millimeters; cm, centimetres, centimeters; metres, meters / m; km, kilometres, kilometers;
+inch, inches / in, cu in; feet / ft; miles / mi; mph, miles per hour; km/h, kph, kmh; m/s, mps; knots / kn, kt;
+mpg, miles per gallon; kg, kilograms; grams / g; mg; lb, lbs, pounds; tonnes, tons / t; litres, liters / L, l; mL / cc;
+gallons / gal; seconds / s, sec; milliseconds / ms; minutes; hPa, mbar; kPa; mmHg; psi; kWh; MWh; kW; MW; watts / W;
+volts / V; horsepower / hp; Hz; dB; ppm; kcal
+"""
+_GROUPS = [
+    [[name.strip() for name in part.split(",")] for part in f"{group} / ".split(" / ")[:2]]
+    for group in " ".join(_UNITS.split()).split(";")
+]
+_READ_BYTES = 20_000
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    if not evidence.tables:
+        return
+    columns = " ".join(name for table in evidence.tables for name in table.kinds)
+    cells = " ".join(table.start_of_file(_READ_BYTES) for table in evidence.tables)
+    given = (
+        re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", f"{columns} {cells}")
+        + f" {columns} {evidence.request} {evidence.settings.guide}"
+    )
+    for plain, short in _GROUPS:
+        stating = [(text, found) for text in evidence.scene.texts if (found := _stated(text, plain, short))]
+        known = _pattern(plain).search(given) or _pattern(short).search(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", columns))
+        if stating and not known and not _in_brackets(short).search(evidence.request):
+            text, unit = stating[0]
+            message = (
+                f"the {name_texts([text])} states the unit {unit}, which neither the table nor the request gives: "
+                "remove it, unless you know that it is right"
+            )
+            yield Fault(plain[0], message, text.box)
+
+
+def _pattern(spellings: list[str]) -> re.Pattern[str]:
+    words = [
+        rf"(?<![^\W\d_]){re.escape(each)}(?![\w/])" if each[0].isalpha() else re.escape(each)
+        for each in spellings
+        if each
+    ]
+    return re.compile("|".join(words) or "(?!)", re.IGNORECASE)
+
+
+def _in_brackets(spellings: list[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<=[(\[])(?:{'|'.join(map(re.escape, filter(None, spellings))) or '(?!)'})(?=[)\]])")
+
+
+def _stated(text: Text, plain: list[str], short: list[str]) -> str | None:
+    content = re.sub(r"\$?\^\{?\\circ\}?\$?\s*|º|° ", "°", text.content)
+    if len(re.findall(r"(?<!\\)\$", content)) % 2 == 0:  # A pair of dollar signs is a formula.
+        content = re.sub(r"(?<!\\)\$", "", content)
+    found = _pattern(plain).search(content) or _in_brackets(short).search(content)
+    return found[0] if found else None
+
+
+RULE = Rule(
+    "invented-unit",
+    "warning",
+    "A label states a unit or currency that neither the table nor the request gives.",
+    "Needs `--data`. The classic case is Celsius data labelled °F, which a vision critic then endorses. A unit counts "
+    "as given if a column's name, the start of the file, the request or the guide has it.",
+    "Nothing: it is a warning, shown to the coder and to you.",
+    check,
+)

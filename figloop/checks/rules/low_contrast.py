@@ -1,0 +1,161 @@
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from figloop.checks import colors, geometry, telling
+from figloop.checks.evidence import Evidence
+from figloop.checks.fixes import lettering, recoloring
+from figloop.checks.fixes.fix import Fix
+from figloop.checks.fixes.target import Target
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.wording import by_kind, in_panel, name_mark, name_texts
+from figloop.render.scene import Color, Floats, Mark, Scene, Text
+from figloop.render.series import same_color
+
+_TEXT_RATIO = 1.8
+# WCAG's ratio flatters dark colours, so a series on a dark ground needs more.
+_LIGHT_RATIO, _DARK_RATIO = 1.23, 1.5
+# A different hue can make up for equal lightness, and far sooner for an area than for a thin mark.
+_THIN_DIFFERENCE, _AREA_DIFFERENCE, _TEXT_DIFFERENCE = 33, 7, 45
+_FAINT_SHARE = 0.8
+_CROWD = 20
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene = evidence.scene
+    for subject, texts in by_kind(_faint_texts(scene)).items():
+        ratio = min(float(np.median(_ratios(text.color, text.behind))) for text in texts)
+        message = (
+            f"the {name_texts(texts)}{in_panel(scene, texts[0].panel)} can hardly be seen (contrast {ratio:.1f}:1): "
+            "use a colour that stands out from the background"
+        )
+        yield Fault(subject, message, geometry.union(text.box for text in texts), partial(_text_fixes, texts))
+    for group in scene.marks_by_group:
+        marks = telling.drawn_series(scene, group)
+        faint: dict[Color, list[Mark]] = {}
+        for mark in (mark for mark in marks if _is_faint(mark, marks)):
+            faint.setdefault(mark.look.color, []).append(mark)
+        for first, *others in faint.values():
+            message = (
+                f"{name_mark(scene, first)}{in_panel(scene, first.panel)} can hardly be seen against its background: "
+                "use a stronger colour"
+            )
+            subject = (first.panel, first.list, first.place)
+            yield Fault(subject, message, geometry.mark_box(scene, first), partial(_mark_fixes, [first, *others]))
+
+
+def _ratios(color: Color, behind: Floats) -> Floats:
+    return colors.contrast(colors.over(color, behind), behind)
+
+
+def _faint_texts(scene: Scene) -> list[Text]:
+    texts = [t for t in geometry.visible_texts(scene) if len(t.behind) and not (t.haloed or geometry.is_watermark(t))]
+    if not texts:
+        return []
+    counts = [len(text.behind) for text in texts]
+    behind = np.concatenate([text.behind for text in texts])
+    ink = np.repeat([text.color for text in texts], counts, axis=0)
+    weak = colors.contrast(colors.over(ink, behind), behind) < _TEXT_RATIO
+    shares = np.add.reduceat(weak, np.cumsum([0, *counts[:-1]]), dtype=float) / counts
+    return [text for text, share in zip(texts, shares, strict=True) if share > 0.6 and not _stands_out_by_hue(text)]
+
+
+def _stands_out_by_hue(text: Text) -> bool:
+    ground = np.median(text.behind, axis=0)
+    ink = colors.over(text.color, ground)
+    return bool(np.ptp(ink) > 0.3) and colors.difference(ink, ground) > _TEXT_DIFFERENCE
+
+
+def _is_faint(mark: Mark, neighbours: list[Mark]) -> bool:
+    look = mark.look
+    if look.colors or look.haloed or look.hatch or not len(mark.behind) or mark.kind in ("area", "wedge", "segments"):
+        return False
+    # Many see-through marks are meant to add up.
+    adds_up = look.color[3] < 1 and (len(mark.y) > 10 * _CROWD if mark.kind == "points" else len(neighbours) > _CROWD)
+    inks = [(*look.color[:3], 1.0) if adds_up else look.color, *filter(None, [look.edge, look.marker_color])]
+    least = _AREA_DIFFERENCE if mark.kind == "bars" and not look.hollow else _THIN_DIFFERENCE
+    if not all(_is_lost(ink, mark.behind, least) for ink in inks if ink[3]):
+        return False
+    # Lying on another series of its own colour, as a fit does on its points, is a matter for other rules.
+    ground = np.median(mark.behind, axis=0)
+    earlier = neighbours[: neighbours.index(mark)]
+    first_ground = telling.background_of(neighbours)
+    on_a_series = any(same_color(other.look.color, look.color) or other.kind != "bars" for other in earlier)
+    return not on_a_series or colors.difference(ground, first_ground or ground) < telling.SAME_COLOR
+
+
+def _is_lost(ink: Color, behind: Floats, least_difference: float) -> bool:
+    needed = np.where(colors.luminance(behind) < 0.05, _DARK_RATIO, _LIGHT_RATIO)
+    if np.mean(_ratios(ink, behind) < needed) < _FAINT_SHARE:
+        return False
+    ground = np.median(behind, axis=0)
+    return colors.difference(colors.over(ink, ground), ground) < least_difference
+
+
+def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
+    if target.wishes.colors:
+        return
+    first = texts[0]
+    fields = [mark for mark in target.scene.marks if mark.panel == first.panel and mark.kind == "field"]
+    if first.role == "note" and len(fields) == 1 and len(texts) > 1:
+        yield _by_cell(target, fields[0])
+    by_color: dict[str, list[Text]] = {}
+    for text in texts:
+        ground = tuple(np.median(text.behind, axis=0).tolist())
+        is_plain = np.ptp(text.color[:3]) < 0.05 and (text.role != "caption" or np.ptp(ground) > 0.05)
+        by_color.setdefault(colors.as_hex(colors.readable(text.color, ground, 21 if is_plain else 4.5)), []).append(
+            text
+        )
+    opaque = {"alpha": 1} if any(text.color[3] < 1 for text in texts) and "tick" not in first.role else {}
+    lines = [
+        line for code, group in by_color.items() for line in lettering.restyled(target, group, color=code, **opaque)
+    ]
+    yield Fix("give the text more contrast", lines)
+
+
+def _by_cell(target: Target, field: Mark) -> Fix:
+    """Follows the data, so that it still holds when the numbers change."""
+    cells, text, name = target.variable("cell_colors"), target.variable("text"), target.mark(field)
+    place = f"int({text}.get_position()[1]), int({text}.get_position()[0])"
+    return Fix(
+        "write light on dark cells and dark on light ones",
+        [
+            f"{cells} = {name}.to_rgba({name}.get_array())",
+            f"for {text} in {target.panel(field.panel)}.texts:",
+            f"    brightness = {cells}[{place}, :3] @ (0.3, 0.59, 0.11)",
+            f'    {text}.set_color("white" if brightness < 0.5 else "black")',
+        ],
+    )
+
+
+def _mark_fixes(marks: list[Mark], target: Target) -> Iterator[Fix]:
+    first = marks[0]
+    keys = recoloring.keys_of(target, first)
+    ground = tuple(np.median(first.behind, axis=0).tolist())
+    opaque = (
+        [f"plt.setp({name}, alpha=0.8)" for name in (*map(target.mark, marks), *keys)]
+        if first.look.color[3] < 0.8
+        else []
+    )
+    if opaque:
+        yield Fix("make the faint series more opaque", opaque)
+    if target.wishes.colors:
+        return
+    taken = [mark.look.color for mark in target.scene.marks if mark.panel == first.panel and mark not in marks]
+    for color in (colors.readable(first.look.color, ground, 3), colors.unlike(taken[:20], ground)):
+        yield Fix(
+            "give the faint series a stronger colour", [*recoloring.recolored(target, marks, keys, color), *opaque]
+        )
+
+
+RULE = Rule(
+    "low-contrast",
+    "error",
+    "A text or a series can hardly be seen against what is behind it.",
+    "The pixels behind each text and mark are sampled just before it is painted. A text fails below a WCAG ratio of "
+    f"{_TEXT_RATIO}, and a series below {_LIGHT_RATIO} ({_DARK_RATIO} on a dark ground), unless its hue or its outline "
+    "sets it off. Bands, watermarks and crowds of see-through marks are meant to be faint.",
+    "Darkens or lightens the colour and keeps its hue; on a heatmap, chooses black or white for each cell.",
+    check,
+)

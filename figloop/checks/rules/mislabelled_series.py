@@ -1,0 +1,73 @@
+import re
+from collections.abc import Iterator
+
+from figloop.charts.planner.mentions import words_of
+from figloop.charts.planner.words import FILLER, split
+from figloop.checks import geometry
+from figloop.checks.data.origin import Origin
+from figloop.checks.evidence import Evidence
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.wording import in_panel
+from figloop.render.series import Series
+from figloop.text import quoted
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene, reported = evidence.scene, set()
+    traced = list(zip(evidence.series, evidence.tracing.origins, strict=True)) if evidence.tracing else []
+    for series, origin in traced:
+        if origin is None:
+            continue
+        in_its_panel = {each and each.column for other, each in traced if other.mark.panel == series.mark.panel}
+        for what, label, column in _claims(series, origin, has_the_axis=len(in_its_panel) == 1):
+            other = _other_column_named(label, column, origin)
+            if other and (subject := (series.mark.panel, label)) not in reported:
+                reported.add(subject)
+                message = (
+                    f"the {what} labelled {quoted(label)}{in_panel(scene, series.mark.panel)} holds {quoted(column)}, "
+                    f"not {quoted(other)}: correct the label or the column"
+                )
+                yield Fault(subject, message, geometry.mark_box(scene, series.mark))
+
+
+def _claims(series: Series, origin: Origin, *, has_the_axis: bool) -> Iterator[tuple[str, str, str]]:
+    """Each label that says what a column's values are."""
+    if origin.column and series.named:
+        yield "series", series.name, origin.column
+    if origin.column and series.y_axis and has_the_axis:
+        yield "axis", series.y_axis.label, origin.column
+    if origin.x_column:
+        yield "axis", series.x_axis.label, origin.x_column
+
+
+def _meanings(column: str) -> set[str]:
+    return {word.meaning for word in words_of(column) if word.stem not in FILLER}
+
+
+def _other_column_named(label: str, column: str, origin: Origin) -> str | None:
+    # What follows "by" or "per" names the grouping, not the measure.
+    head = re.split(r"\b(?:by|per|vs|versus|against|for|over|across)\b", label, flags=re.IGNORECASE)[0]
+    said = {word.meaning for word in split(head)}
+    own, frame = _meanings(column), origin.table.frame
+    computed = {"mean": {"average"}, "sum": {"total"}}.get(origin.aggregate or "", {origin.aggregate})
+    for other, kind in origin.table.kinds.items():
+        theirs = _meanings(other)
+        if kind != "number" or other in (column, *origin.grouped_by) or (own - theirs) & said:
+            continue
+        telling = theirs - own - computed
+        # Between siblings such as temp_min and temp_max, the word that differs is enough.
+        is_named = (telling if own & theirs and own - theirs else theirs) <= said
+        if telling and is_named and not frame[other].equals(frame[column]):
+            return other
+    return None
+
+
+RULE = Rule(
+    "mislabelled-series",
+    "error",
+    "A series holds one column's values, and its label names another.",
+    "Needs `--data`. The values must match a column or a simple aggregate of it. Labels are read with everyday "
+    "synonyms, so 'Daily high' names `temp_max`.",
+    "Nothing: only you or the coder can say whether the label or the column is wrong.",
+    check,
+)

@@ -1,0 +1,132 @@
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from figloop.checks import telling
+from figloop.checks.evidence import Evidence
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.wording import in_panel
+from figloop.render.scene import Mark, Scene
+from figloop.render.series import same_color
+
+_ENSEMBLE = 12  # More unnamed series than this are a bundle of runs, which nobody tells apart.
+_STYLE_WORDS = r"\b(red|blue|green|orange|purple|gr[ae]y|black|yellow|pink|brown|dashed|dotted|solid)\b"
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene = evidence.scene
+    if any(panel.kind == "colorbar" for panel in scene.panels):
+        return
+    for group in scene.marks_by_group:
+        if _has_a_legend(scene, group):
+            continue
+        marks = telling.drawn_series(scene, group)
+        count = max((_unnamed(scene, group, kind) for kind in _by_kind(marks)), default=0)
+        if count and not _is_explained_elsewhere(scene, group, marks):
+            message = f"{count} series{in_panel(scene, group)} differ by colour or style, and nothing names them"
+            yield Fault(group, f"{message}: add a legend or direct labels", scene.panels[group].box)
+
+
+def _has_a_legend(scene: Scene, group: int) -> bool:
+    return any(each.panel is None or scene.panels[each.panel].group == group for each in scene.legends)
+
+
+def _by_kind(marks: list[Mark]) -> list[list[Mark]]:
+    """Points and the line fitted to them need no legend, so only marks of one kind are compared."""
+    kinds: dict[str, list[Mark]] = {}
+    for mark in filter(_is_a_series, marks):
+        kinds.setdefault(mark.kind, []).append(mark)
+    return list(kinds.values())
+
+
+def _is_a_series(mark: Mark) -> bool:
+    """Not a whisker, a box, a straight reference line, a highlighted point or a band."""
+    named = bool(mark.label) and not mark.label.startswith("_")
+    if mark.kind == "line":
+        is_a_box = len(mark.y) == 5 and mark.x[0] == mark.x[-1] and mark.y[0] == mark.y[-1]
+        is_flat = np.nanmin(mark.y) == np.nanmax(mark.y) or np.nanmin(mark.x) == np.nanmax(mark.x)
+        return not is_flat and (named or (len(mark.y) > 2 and not is_a_box))
+    if mark.kind == "points":
+        return len(mark.y) > 3
+    if mark.kind == "area":
+        return len(mark.y) > 6 and (mark.list == "collections" or named) and (named or mark.look.color[3] > 0.5)
+    return mark.kind in ("bars", "wedge")
+
+
+def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
+    """How many series of one kind differ and go unnamed; 0 if a reader can tell."""
+    if len(marks) == 1:
+        return _groups_in_one_scatter(scene, group, marks[0])
+    if len(marks) > _ENSEMBLE and not all(mark.label and not mark.label.startswith("_") for mark in marks):
+        return 0
+    ground = telling.background_of(marks) or scene.backdrop
+    looks: list[Mark] = []
+    for mark in marks:
+        if not any(_is_the_same_series(mark, other, ground) for other in looks):
+            looks.append(mark)
+    if len(looks) < 2 or telling.are_named_by_the_axis(scene, marks) or _lie_on_either_side_of_a_level(looks):
+        return 0
+    notes = telling.notes_in(scene, group)
+    if marks[0].kind == "wedge":
+        return 0 if notes or len(marks) == 2 else len(marks)
+    named = [mark for mark in looks if _has_a_coloured_axis(scene, mark)]
+    near = [mark for mark in looks if mark not in named and telling.is_labelled_directly(scene, mark, notes)]
+    # One may go without: it is then "the other one".
+    return 0 if len(named) + min(len(near), len(notes)) >= len(looks) - 1 else len(looks)
+
+
+def _is_the_same_series(one: Mark, other: Mark, ground: tuple[float, ...]) -> bool:
+    """A faint raw line under its bold smoothing, in one colour, reads as one series."""
+    unlabelled = all(not mark.label or mark.label.startswith("_") for mark in (one, other))
+    shades = unlabelled and same_color(one.look.color, other.look.color) and one.look.dashes == other.look.dashes
+    return (shades and one.look.marker == other.look.marker) or telling.look_alike(one.look, other.look, ground)
+
+
+def _lie_on_either_side_of_a_level(marks: list[Mark]) -> bool:
+    """Gains above zero and losses below it: the colour only repeats the axis."""
+    if len(marks) != 2 or marks[0].kind not in ("bars", "area"):
+        return False
+    low, high = sorted((mark.y for mark in marks), key=np.nanmax)
+    apart = marks[0].kind == "area" or not np.intersect1d(*(mark.x[mark.y != 0] for mark in marks)).size
+    return bool(apart and np.nanmax(low) <= np.nanmin(high) + 1e-9 and np.nanmin(low) < 0 <= np.nanmin(high) + 1e-9)
+
+
+def _groups_in_one_scatter(scene: Scene, group: int, mark: Mark) -> int:
+    count = len(mark.look.colors)
+    is_grouped = mark.kind == "points" and 2 < count <= _ENSEMBLE and len(mark.y) >= 5 * count
+    on_named_axis = any(scene.panels[mark.panel].axis(letter).names for letter in "xy")
+    return count if is_grouped and not on_named_axis and len(telling.notes_in(scene, group)) < count - 1 else 0
+
+
+def _has_a_coloured_axis(scene: Scene, mark: Mark) -> bool:
+    return any(
+        text.panel == mark.panel
+        and text.role in ("xlabel", "ylabel", "ytick")
+        and same_color(text.color, mark.look.color)
+        for text in scene.texts
+        if np.ptp(text.color[:3]) > 0.05
+    )
+
+
+def _is_explained_elsewhere(scene: Scene, group: int, marks: list[Mark]) -> bool:
+    """By another panel's legend or direct labels in the same colours, or in the words of a title."""
+    if any(re.search(_STYLE_WORDS, text.content, re.IGNORECASE) for text in scene.texts if "tick" not in text.role):
+        return True
+    known = [key.look.color for legend in scene.legends for key in legend.keys if key.look]
+    known += [text.color for text in scene.texts if np.ptp(text.color[:3]) > 0.05]
+    own = {mark.look.color for mark in marks if _is_a_series(mark)}
+    if sum(any(same_color(color, other) for other in known) for color in own) >= max(2, len(own) - 1):
+        return True
+    return bool(scene.legends) and len(own) == 1
+
+
+RULE = Rule(
+    "missing-legend",
+    "error",
+    "Several series differ by colour or style, and nothing names them.",
+    "A legend, direct labels, a colour bar, the category axis, coloured twin axes or the words of a title all count as "
+    "names. Points with their fit, bands, straight guide lines and bundles of more than twelve runs need none.",
+    "Nothing: the names are yours or the coder's to give.",
+    check,
+)

@@ -1,0 +1,86 @@
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from figloop.checks import geometry
+from figloop.checks.evidence import Evidence
+from figloop.checks.fixes.fix import Fix
+from figloop.checks.fixes.target import Target
+from figloop.checks.rule import Fault, Rule
+from figloop.checks.wording import in_panel
+from figloop.render.scene import Axis, Mark, Scene
+
+_NEGLIGIBLE = 0.02
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene = evidence.scene
+    bars = [mark for mark in scene.marks if mark.kind == "bars" and not mark.guide and _stand_on_zero(mark)]
+    cut = [mark for mark in bars if _is_cut(scene, mark)]
+    whole = [mark for mark in bars if mark not in cut]
+    reported = set()
+    for mark in cut:
+        letter, axis = _value_axis(scene, mark)
+        # The other half of a broken axis, or the panel that an inset magnifies, shows the same bars whole.
+        is_shown_whole = any(np.array_equal(mark.y, other.y, equal_nan=True) for other in whole)
+        if (letter, axis.shared) not in reported and not is_shown_whole and geometry.is_in_view(scene, mark):
+            reported.add((letter, axis.shared))
+            message = (
+                f"the bars{in_panel(scene, mark.panel)} start at {min(axis.limits, key=abs):,.4g}, which exaggerates "
+                f"their differences: start the {letter} axis at zero, or use points"
+            ).replace("e+0", "e")
+            yield Fault((letter, axis.shared), message, scene.panels[mark.panel].box, partial(_fixes, mark))
+
+
+def _value_axis(scene: Scene, bars: Mark) -> tuple[str, Axis]:
+    letter = "x" if bars.horizontal else "y"
+    return letter, scene.panels[bars.panel].axis(letter)
+
+
+def _stand_on_zero(bars: Mark) -> bool:
+    """Floating bars, as in a Gantt chart or a range plot, show no length from zero."""
+    drawn = np.nan_to_num(bars.y) != 0
+    return bool(drawn.any() and np.any(bars.base[drawn] == 0))
+
+
+def _is_cut(scene: Scene, bars: Mark) -> bool:
+    _, axis = _value_axis(scene, bars)
+    near, far = sorted(axis.limits, key=abs)
+    is_plain = (
+        scene.panels[bars.panel].kind == "cartesian"
+        and axis.scale == "linear"
+        and axis.kind not in ("date", "category")
+    )
+    return is_plain and near * far > 0 and abs(near) > _NEGLIGIBLE * abs(far)
+
+
+def _fixes(bars: Mark, target: Target) -> Iterator[Fix]:
+    if target.wishes.axis_range:
+        return
+    letter, axis = _value_axis(target.scene, bars)
+    axes = target.panel(bars.panel)
+    far = max(axis.limits, key=abs)
+    tallest = max(
+        float(np.nanmax(np.abs(m.base + m.y))) for m in target.scene.marks if m.panel == bars.panel and m.kind == "bars"
+    )
+    # The room above the bars keeps its share, so that labels and a legend there still fit.
+    headroom = min(0.25, max(0.05, (abs(far) - tallest) / abs(axis.limits[1] - axis.limits[0])))
+    end = float(f"{np.sign(far) * max(abs(far), tallest * (1 + headroom)):.3g}")
+    end = far if abs(far) in (1, 100) and tallest <= abs(far) else end  # A share has a natural end.
+    limits = (0, end) if axis.limits[1] == far else (end, 0)
+    lines = [f"{axes}.set_{letter}lim({limits[0]:.10g}, {limits[1]:.10g})"]
+    if axis.fixed_ticks and axis.kind == "number":
+        lines.append(f"{axes}.{letter}axis.set_major_locator(plt.AutoLocator())")
+    yield Fix("start the bars at zero", lines)
+
+
+RULE = Rule(
+    "truncated-bars",
+    "error",
+    "Bars stand on a linear axis that does not start at zero.",
+    "A bar's length is read as its value, so a cut axis exaggerates differences. Log axes, floating bars and a broken "
+    "axis whose other half starts at zero pass.",
+    "Starts the axis at zero, unless you asked for the range.",
+    check,
+)

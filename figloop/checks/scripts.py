@@ -1,0 +1,63 @@
+"""Checks every figure that a script file makes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from figloop.checks.evidence import Evidence
+from figloop.checks.measuring import findings_in
+from figloop.configs.settings import Settings
+from figloop.editing.delivery import is_model_written
+from figloop.records import Finding
+from figloop.render.capture import Capture, Shot, capture
+from figloop.render.own_scripts import recorded_inputs, run_by_hand, with_replaced
+from figloop.render.policy import Policy
+from figloop.render.workers import require_guards
+
+if TYPE_CHECKING:
+    from figloop.tables.table import Table
+
+
+@dataclass
+class Checked:
+    file: str
+    findings: list[Finding] = field(default_factory=list)
+    error: str | None = None
+    shots: list[Shot] = field(default_factory=list)
+
+
+async def run_file(script: str, path: Path, policy: Policy, settings: Settings) -> tuple[Capture, Policy]:
+    """The user's own script runs in its folder. One that a model touched gets only its run's inputs."""
+    if not is_model_written(script):
+        return await run_by_hand(script, path, policy)
+    require_guards(trusted=settings.trust_code)
+    inputs = {**recorded_inputs(path.resolve()), **policy.inputs}
+    strict = Policy(inputs, limits=policy.limits, python=policy.python, forgiving=True)
+    return await capture(script, strict), strict
+
+
+async def rerun_on(
+    script: str, policy: Policy, files_read: list[str], figure: int | None, copies: Mapping["Table", Path]
+) -> Shot | None:
+    """One figure of the script, drawn from changed tables. None for `figure` is the one that a loop judges."""
+    replacements = {name: copy for table, copy in copies.items() for name in (table.name, (table.path or copy).name)}
+    captured = await capture(script, with_replaced(policy, replacements, files_read))
+    if captured.error or (figure or 0) >= len(captured.shots):
+        return None
+    return captured.shot if figure is None else captured.shots[figure]
+
+
+async def check_script(
+    script: str, name: str, captured: Capture, policy: Policy, tables: Sequence["Table"], settings: Settings
+) -> Checked:
+    checked = Checked(name, error=captured.error, shots=captured.shots)
+    for figure, shot in enumerate(captured.shots):
+        evidence = Evidence(shot.scene, shot.png, script, tables=tables, settings=settings)
+        if tables:
+            from figloop.checks.data.tracing import traced  # Needs pandas, which is slow to import.
+
+            evidence = await traced(evidence, partial(rerun_on, script, policy, captured.files_read, figure))
+        checked.findings += findings_in(evidence, figure)
+    return checked

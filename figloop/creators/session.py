@@ -1,0 +1,77 @@
+"""What every kind of run needs around the commander: its staff, its folder and its result."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+
+from figloop.creators.commander import Commander
+from figloop.creators.options import Choices
+from figloop.creators.parts import Coder, Medium
+from figloop.creators.staff import Staff, hire
+from figloop.errors import InputError
+from figloop.records import Draft, Listener
+from figloop.runs.folder import SCRIPT, RunFolder
+from figloop.runs.journal import Journal
+from figloop.runs.result import Result
+from figloop.tables.sources import without_url_secrets
+from figloop.text import printable
+
+MAX_REQUEST = 20_000
+
+
+class Session(ABC):
+    source_name = SCRIPT
+
+    def __init__(self, choices: Choices) -> None:
+        self.listener: Listener = choices.given.get("on_event") or (lambda _: None)
+        self._choices = choices
+        self._staff: Staff | None = None
+        self._journal: Journal | None = None
+
+    @abstractmethod
+    async def run(self, request: str) -> None:
+        """Bad input raises. Once the loop has begun, `result` says how it ended."""
+
+    @property
+    def result(self) -> Result | None:
+        if self._journal is None:
+            return None
+        return Result(self._journal.folder.path, self._journal.run.model_copy(deep=True), self.source_name)
+
+    async def close(self) -> None:
+        if self._staff is not None:
+            await self._staff.close()
+
+    async def _hired(self) -> Staff:
+        if self._staff is None:
+            self._staff = await asyncio.to_thread(hire, self._choices.given)
+        return self._staff
+
+    def _open_journal(self, title: str, inputs: Mapping[str, bytes], keep: Path | None = None) -> dict[str, Path]:
+        """Returns where the folder holds each input."""
+        if self._journal is None:
+            folder = RunFolder.create(self._choices.out, without_url_secrets(title), inputs, keep=keep)
+            self._journal = Journal(folder, lambda event: self.listener(event))
+        self._journal.run.inputs = list(inputs)
+        return {name: self._journal.folder.add_input(name, content) for name, content in inputs.items()}
+
+    async def _command(
+        self, medium: Medium, coder: Coder | None, request: str, notes: list[str], start: Draft | None = None
+    ) -> None:
+        assert self._journal is not None and self._staff is not None
+        for note in (*self._staff.notes, *notes):
+            self._journal.note(note)
+        choices = self._choices
+        commander = Commander(
+            medium, coder, self._staff.critics, self._journal, choices.rounds, choices.budget, choices.formats
+        )
+        await commander.run(without_url_secrets(request), start)
+
+
+def checked_request(request: str) -> str:
+    if not isinstance(request, str):
+        raise InputError("The request must be text, such as 'average price by region'.")
+    if len(request) > MAX_REQUEST:
+        raise InputError(f"The request has more than {MAX_REQUEST:,} characters. Shorten it, and put data in a file.")
+    return printable(request).strip()

@@ -1,0 +1,73 @@
+"""A copy of a table's file with other values, in the same format, to see whether a figure depends on them."""
+
+import csv
+import io
+import random
+import re
+from collections import Counter
+
+from figloop.tables.delimited import delimiter_of, encoding_of
+from figloop.tables.table import Table
+
+_NUMBER = re.compile(r"(\s*[-+(]?[$€£¥]?\s?)(\d+)(?:([.,])(\d+))?(\s?[%€)]?\s*)")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}|\d{1,2}[ -][A-Za-z]{3}|[A-Za-z]{3}\w* \d")
+_REDRAWN = 0.3
+_FEW = 12
+
+
+def perturbed(table: Table, *, dates: bool) -> bytes:
+    """Jitters numbers and redraws categories, or else redraws only the dates. Rows and keys stay."""
+    encoding = encoding_of(table.content)
+    text = table.content.decode(encoding)
+    delimiter = delimiter_of(text[:65536])
+    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    body = [row for row in rows if len(row) == width][1:]
+    chance = random.Random(0)
+    for place in range(width):
+        for row, cell in zip(body, _changed([row[place] for row in body], chance, dates=dates), strict=True):
+            row[place] = cell
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    return file.getvalue().encode(encoding)
+
+
+def _changed(cells: list[str], chance: random.Random, *, dates: bool) -> list[str]:
+    filled = [cell for cell in cells[:200] if cell.strip()]
+    are_numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in filled) > len(filled) / 2
+    are_dates = not are_numbers and sum(bool(_DATE.match(cell)) for cell in filled) > len(filled) / 2
+    if dates or are_dates:
+        return _redrawn(cells, chance) if dates and are_dates else cells
+    distinct = len(set(cells))
+    if not are_numbers:
+        return cells if distinct == len(cells) else _redrawn(cells, chance)
+    if all(cell.isdecimal() for cell in cells):
+        whole = list(map(int, cells))
+        if len(cells) > 2 and max(whole) - min(whole) + 1 == distinct == len(cells):
+            return cells  # Years or row numbers.
+        if distinct <= min(_FEW, len(cells) / 3) or all(1900 <= value <= 2100 for value in whole):
+            return _redrawn(cells, chance)  # Codes, on which scripts filter.
+    return _jittered(cells, chance)
+
+
+def _redrawn(cells: list[str], chance: random.Random) -> list[str]:
+    """Each value keeps its first row, so that no group disappears."""
+    options = list(dict.fromkeys(cells))
+    first = {cell: place for place, cell in reversed(list(enumerate(cells)))} if len(options) < len(cells) else {}
+    return [
+        chance.choice(options) if first.get(cell) != place and chance.random() < _REDRAWN else cell
+        for place, cell in enumerate(cells)
+    ]
+
+
+def _jittered(cells: list[str], chance: random.Random) -> list[str]:
+    """Every number grows by a little, and by at least its last digit, so that means and extremes move too."""
+    changed = []
+    for cell in cells:
+        if match := _NUMBER.fullmatch(cell):
+            before, whole, point, decimals, after = (part or "" for part in match.groups())
+            digits = int((whole + decimals)[:30])
+            grown = str(digits + 1 + int(digits * chance.uniform(0, 0.3))).zfill(len(decimals) + 1)
+            cell = before + (grown[: -len(decimals)] + point + grown[-len(decimals) :] if decimals else grown) + after
+        changed.append(cell)
+    return changed

@@ -1,0 +1,15 @@
+"""Assertions for pytest."""
+
+from typing import Any
+
+from figloop.apps.checking import check
+
+
+def assert_clean(figure: Any, *, warnings: bool = False, **options: Any) -> None:
+    """Fail with the findings if a Figure or script has errors; with `warnings`, on those too. Options are `check`'s."""
+    __tracebackhide__ = True
+    findings = [each for each in check(figure, **options) if warnings or each.severity == "error"]
+    if findings:
+        raise AssertionError(
+            "\n".join(["The figure has faults:", *(f"  {each.rule}: {each.message}" for each in findings)])
+        )
