@@ -34,7 +34,8 @@ def run(command):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(runnable(page))], ids=lambda page: page.name)
 def test_the_examples_on_a_page_run(page):
-    shutil.copytree(ROOT / "examples", "examples")
+    for folder in ("examples", "docs/faults"):
+        shutil.copytree(ROOT / folder, folder)
     for command in runnable(page):
         run(command)
 

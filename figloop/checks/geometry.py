@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from figloop.records import Box
 from figloop.render.scene import Floats, Mark, Scene, Text
 
+_SLACK = 0.11
+
 
 def union(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
@@ -111,6 +113,7 @@ def colliding(texts: list[Text], tolerance: float) -> list[tuple[Text, Text]]:
 def _inset(corners: Floats, margin: float) -> Floats:
     sides = np.stack([corners[:, 1] - corners[:, 0], corners[:, 3] - corners[:, 0]], axis=1)
     lengths = np.maximum(np.linalg.norm(sides, axis=2, keepdims=True), 1e-6)
-    steps = sides * np.minimum(margin / lengths, 0.4)
+    # Few letters reach the top and bottom of a line's outline, so corners may touch where no ink does.
+    steps = sides * np.minimum(np.maximum(margin / lengths, np.array([[-1], [_SLACK if margin > 0 else -1]])), 0.4)
     inset: Floats = corners + np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) @ steps
     return inset

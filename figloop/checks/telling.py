@@ -8,7 +8,7 @@ import numpy as np
 
 from figloop.checks import colors, geometry
 from figloop.render.scene import Legend, Look, Mark, Scene, Text
-from figloop.render.series import is_data, same_color, same_look
+from figloop.render.series import has_label, is_data, same_color, same_look
 
 SAME_COLOR = 6.0
 """Below this CIEDE2000 difference, thin marks that lie apart look the same."""
@@ -128,7 +128,7 @@ def is_labelled_directly(scene: Scene, mark: Mark, notes: list[Text]) -> bool:
 
 
 def are_named_by_the_axis(scene: Scene, marks: list[Mark]) -> bool:
-    """No tick has marks of two colours, as with a box or a bar for each category."""
+    """No tick has marks of two series, as with a box or a bar for each category."""
     panel = scene.panels[marks[0].panel]
     for letter in "xy":
         places = np.array(sorted(place for place, _ in panel.axis(letter).names))
@@ -138,16 +138,22 @@ def are_named_by_the_axis(scene: Scene, marks: list[Mark]) -> bool:
 
 
 def _one_color_a_place(marks: list[Mark], letter: str, places: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> bool:
-    owners: dict[tuple[int, str], tuple[float, ...]] = {}
+    owners: dict[tuple[int, str], Mark] = {}
     for mark in marks:
-        if mark.kind == "wedge" or (mark.kind == "bars" and (letter == "y") != mark.horizontal):
+        if mark.kind == "wedge":
             return False
-        along = mark.x if letter == "x" or mark.kind == "bars" else mark.y
-        along = along[np.isfinite(along) & (np.nan_to_num(mark.y) != 0 if mark.kind == "bars" else True)]
+        along = mark.x if letter == "x" else mark.y
+        if mark.kind == "bars":
+            along = (mark.x if (letter == "y") == mark.horizontal else mark.base + mark.y / 2)[
+                np.nan_to_num(mark.y) != 0
+            ]
+        along = along[np.isfinite(along)]
         ticks = set(np.searchsorted((places[:-1] + places[1:]) / 2, along).tolist())
         if mark.kind == "line" and len(ticks) == 1:
             continue  # A whisker or a median.
         for tick in ticks:
-            if not same_color(owners.setdefault((tick, mark.look.family), mark.look.color), mark.look.color):
+            owner = owners.setdefault((tick, mark.look.family), mark)
+            are_two_series = mark.label != owner.label and has_label(mark) and has_label(owner)
+            if are_two_series or not same_color(owner.look.color, mark.look.color):
                 return False
     return True

@@ -1,5 +1,7 @@
 """How findings name the parts of a figure."""
 
+import re
+
 from figloop.render.scene import Mark, Scene, Text
 from figloop.render.series import name_of, panel_name
 from figloop.text import listing, quoted
@@ -16,6 +18,7 @@ _ROLES = {
     "suptitle": "figure title",
     "suplabel": "figure label",
     "caption": "figure text",
+    "cell": "table cell",
     "other": "text",
 }
 _KINDS = {"line": "line", "points": "set of points", "bars": "set of bars", "wedge": "slice"}
@@ -23,8 +26,13 @@ _KINDS = {"line": "line", "points": "set of points", "bars": "set of bars", "wed
 
 def name_texts(texts: list[Text]) -> str:
     """`x tick labels 'March' and 'April'`, for texts of one role."""
-    contents = dict.fromkeys(quoted(text.content) for text in texts)
+    contents = dict.fromkeys(quoted(_as_read(text.content)) for text in texts)
     return f"{_ROLES[texts[0].role]}{'s' if len(texts) > 1 else ''} {listing(contents, 3)}"
+
+
+def _as_read(content: str) -> str:
+    """Log axes write their ticks as formulas."""
+    return re.sub(r"[${}]|\\mathdefault", "", content) if "\\mathdefault" in content else content
 
 
 def verb(things: list[Text], singular: str, plural: str) -> str:

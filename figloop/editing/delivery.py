@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 
-from figloop.editing.source import Source, with_imports
+from figloop.editing.source import Source, saves_or_shows, with_imports
 from figloop.records import Draft
 from figloop.render.capture import Shot
 from figloop.text import keywords, literal
@@ -47,4 +47,6 @@ def saving_picture(script: str, shot: Shot) -> str:
     site = shot.sites[0]
     lines = [f'{site.figure}.savefig("{PICTURE}"{keywords({str(k): v for k, v in shot.options.items()})})']
     statement = source.statement_at(site.line) if site.line else None
+    if statement is not None and site.figure == "plt.gcf()" and not saves_or_shows(statement):
+        return script  # Another module makes and saves the figure, which no line here can reach.
     return with_imports(source.edited(source.insert_before(statement, lines)), lines)

@@ -1,6 +1,7 @@
 """A script as text and syntax tree together, so that an edit changes only what it must."""
 
 import ast
+import itertools
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -76,7 +77,7 @@ class Source:
         """The innermost statement on a line; of several, the one that saves or shows."""
         on_line = [each for block in self._blocks() for each in block if each.lineno <= line <= (each.end_lineno or 0)]
         simple = [each for each in on_line if not hasattr(each, "body")]
-        saving = [each for each in simple if any(called(node) in _OUTPUT_CALLS for node in ast.walk(each))]
+        saving = [each for each in simple if saves_or_shows(each)]
         return next(iter(saving or simple or on_line[::-1]), None)
 
     def previous(self, statement: ast.stmt | None) -> ast.stmt | None:
@@ -100,10 +101,15 @@ class Source:
         indent = before[: len(before) - len(before.lstrip())]
         step = "\t" if "\t" in indent else "    "
         edits = []
+        if maker := _made_in_passing(statement):
+            name = next(name for count in itertools.count() if (name := "chart" + "_" * count) not in self.text)
+            lines, edits = [f"{name} = {self.code(maker)}", *lines], [self.replace(maker, name)]
         if before.strip():  # As in `if ready: plt.show()`.
             indent += step
             edits += [] if first is statement else [self._line_break(first, f"\n{indent}")]
-        block = "".join(f"{indent}{line.replace('    ', step)}\n" for line in lines)
+        block = "".join(
+            f"{indent}{re.sub('(?<![^ ])    ', step, line) if line.startswith(' ') else line}\n" for line in lines
+        )
         if self._before(statement).strip():
             return [*edits, self._line_break(statement, f"\n{block}{indent}")]
         start = self._line_starts[self._first_comment_line(statement) - 1]
@@ -152,6 +158,19 @@ def with_imports(text: str, added_lines: Iterable[str]) -> str:
     used = set(re.findall(r"(?<![\w.\"'])(\w+)\.", "\n".join(added_lines)))
     needed = [line for name, line in IMPORTS.items() if name in used and name not in bound]
     return source.edited([source.insert_after(source.last_leading_import, needed)])
+
+
+def saves_or_shows(statement: ast.stmt) -> bool:
+    return any(called(node) in _OUTPUT_CALLS for node in ast.walk(statement))
+
+
+def _made_in_passing(statement: ast.stmt) -> ast.expr | None:
+    """`df.plot().figure` in `df.plot().figure.savefig(...)`: above that line, there is no figure yet."""
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    if not (isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute) and called(call) in _OUTPUT_CALLS):
+        return None
+    makes = any(called(node) not in (None, "gcf", "gca", "get_figure") for node in ast.walk(call.func.value))
+    return call.func.value if makes else None
 
 
 def called(node: ast.AST) -> str | None:

@@ -42,6 +42,7 @@ Role = Literal[
     "suptitle",
     "suplabel",
     "caption",
+    "cell",
     "other",
 ]
 

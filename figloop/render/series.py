@@ -58,9 +58,13 @@ def is_data(mark: Mark) -> bool:
     return not (mark.guide or mark.helper or mark.kind == "shape") and len(mark.y) > 0
 
 
+def has_label(mark: Mark) -> bool:
+    return bool(mark.label) and not mark.label.startswith("_")
+
+
 def name_of(scene: Scene, mark: Mark) -> str | None:
     """What the legend calls it, else its own label."""
-    own = mark.label if mark.label and not mark.label.startswith("_") else None
+    own = mark.label if has_label(mark) else None
     keys = keys_for(scene, mark.panel)
     if any(key.label == own for key in keys):
         return own

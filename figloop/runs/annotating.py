@@ -22,14 +22,14 @@ def write_annotated(shot: Shot, findings: Sequence[Finding], file: Path) -> None
         if file.exists() and _SIGNATURE.encode() not in file.read_bytes()[:200]:
             raise InputError(f"{file} exists, and figloop did not write it. Choose another folder for --annotate.")
         file.parent.mkdir(parents=True, exist_ok=True)
-        _annotated(pictures.decode(shot.png, file.name, shot.scene.backdrop), findings).save(file, pnginfo=signature)
+        annotated(pictures.decode(shot.png, file.name, shot.scene.backdrop), findings).save(file, pnginfo=signature)
     except OSError as error:
         raise InputError(
             f"{file} cannot be written ({error.strerror}). Choose another folder for --annotate."
         ) from None
 
 
-def _annotated(picture: Image.Image, findings: Sequence[Finding]) -> Image.Image:
+def annotated(picture: Image.Image, findings: Sequence[Finding]) -> Image.Image:
     """The rules' names go in a strip below, so that they hide nothing."""
     unit = max(12, round(max(picture.size) / 55))
     font = ImageFont.load_default(unit)

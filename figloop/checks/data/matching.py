@@ -104,8 +104,12 @@ class _Rows:
         step = series.x[1] - series.x[0]
         for name in self._numbers if step > 0 and np.allclose(np.diff(series.x), step) else ():
             values = self._floats(name)
-            values = values[np.isfinite(values)]
-            if len(values) == series.y.sum() and abs(np.average(series.x, weights=series.y) - values.mean()) < step / 2:
+            edges = np.append(series.x - step / 2, series.x[-1] + step / 2)
+            # A value on an edge may have fallen to either side.
+            at_most = np.searchsorted(np.sort(values), edges[1:] + step * 1e-6)
+            at_least = np.searchsorted(np.sort(values), edges[1:] - step * 1e-6)
+            counted = series.y.cumsum()
+            if np.isfinite(values).sum() == counted[-1] and np.all((at_least <= counted) & (counted <= at_most)):
                 return Origin(f"histogram of {name}{self._where}", self._table, x_column=name, aggregate="count")
         return None
 
@@ -120,7 +124,7 @@ class _Rows:
                 keys |= {f"{unit} of {name}": (name, naive.dt.to_period(code)) for unit, code in _PERIODS.items()}
                 keys |= {
                     f"calendar month of {name}": (name, naive.dt.month),
-                    f"weekday of {name}": (name, naive.dt.weekday),
+                    f"weekday of {name}": (name, naive.dt.day_of_week),
                 }
             if self._table.kinds[name] != "number" or column[:2000].nunique() < 1000:
                 keys[name] = (name, column)

@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 
-from figloop.checks.fixes import room
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.editing.source import Edit, Source, called, keyword
@@ -20,8 +19,13 @@ _ALONG = {
 _MARK_NO_DATA = ("text", "annotate", "axvline", "axvspan", "axhline", "axhspan", "set_xlim", "set_ylim", "xlim", "ylim")
 
 
-def conversions(target: Target, letter: str, labels: list[str], date_format: str | None) -> Iterator[Fix]:
-    """The probe cannot see which argument held the strings, so each likely set is tried."""
+def conversions(
+    target: Target, letter: str, labels: list[str], date_format: str | None, unordered: int | None
+) -> Iterator[Fix]:
+    """The probe cannot see which argument held the strings, so each likely set is tried.
+
+    `unordered` is a panel whose lines would zigzag on a true scale, unless their points are sorted.
+    """
     template = _template(labels, date_format)
     description = f"plot the {letter} values as {'dates' if date_format else 'numbers'}"
     source = target.source
@@ -34,8 +38,13 @@ def conversions(target: Target, letter: str, labels: list[str], date_format: str
             )
     everywhere = [edit for edits in by_receiver.values() for edit in edits]
     choices = [*_columns_converted(source, letter, template), *by_receiver.values()]
+    name = target.variable("line")
+    ordering = [
+        f"for {name} in {target.panel(unordered or 0)}.lines:",
+        f"    {name}.set_data({name}.get_xydata()[{name}.get_xydata()[:, 0].argsort()].T)",
+    ]
     for edits in choices + ([everywhere] if len(by_receiver) > 1 else []):
-        yield Fix(description, edits=edits, room=room.free_part(target))
+        yield Fix(description, () if unordered is None else ordering, edits=edits)
 
 
 def _template(labels: list[str], date_format: str | None) -> str:
@@ -87,4 +96,6 @@ def _frame_of(call: ast.Call) -> str | None:
         frame = owner.value
     elif frame is None and (called(call) or "").endswith("plot") and keyword(call, "x"):
         frame = next(iter(call.args), None)
+    while isinstance(frame, ast.Call | ast.Attribute | ast.Subscript):  # As in `df.sort_values("day").plot(...)`.
+        frame = frame.func if isinstance(frame, ast.Call) else frame.value
     return frame.id if isinstance(frame, ast.Name) else None

@@ -28,18 +28,18 @@ def _has_the_same_data(before: Scene, after: Scene) -> bool:
     for old, new in zip(before.marks, after.marks, strict=True):
         letters = "yx" if old.horizontal else "xy"
         axes = [[scene.panels[old.panel].axis(letter) for letter in letters] for scene in (before, after)]
-        for was, now, old_axis, new_axis in zip((old.x, old.y), (new.x, new.y), *axes, strict=True):
-            converted = bool(old_axis.names) and not new_axis.names and new_axis.kind != "category"
-            if converted and not (old.guide or old.helper or old.kind == "area"):
-                if not _were_spelled(was, now, old_axis):
-                    return False
-            elif not converted and not np.allclose(was, now, equal_nan=True):
+        converted = [bool(was.names) and not now.names for was, now in zip(*axes, strict=True)]
+        if any(converted) and (old.guide or old.helper or old.kind == "area"):
+            continue
+        for was, now, axis, is_new in zip((old.x, old.y), (new.x, new.y), axes[0], converted, strict=True):
+            was, now = (np.sort(was), np.sort(now)) if any(converted) else (was, now)  # A true scale has its own order.
+            if not (_were_spelled(was, now, axis) if is_new else np.allclose(was, now, equal_nan=True)):
                 return False
     return True
 
 
 def _were_spelled(places: Floats, values: Floats, axis: Axis) -> bool:
-    """Whether the values are those that the labels at these places spelled. seaborn also sorts them."""
+    """Whether the values are those that the labels at these places spelled."""
     names = dict(axis.names)
     named = [names[place] for place in places.round().tolist() if place in names]
     readings = [reading for _, reading in spelled.dates(named)] + [spelled.numbers(named) or []]

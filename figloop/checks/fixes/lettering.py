@@ -36,7 +36,14 @@ def _restyled_kind(target: Target, texts: list[Text], style: dict[str, object]) 
         everyone = sum(text.role == "note" and text.panel == first.panel for text in target.scene.texts)
         chosen = f"[{axes}.texts[i] for i in {literal(tuple(text.place for text in texts))}]"
         return [f"plt.setp({f'{axes}.texts' if len(texts) == everyone else chosen}{keywords(style)})"]
-    if first.role == "other":
+    if first.role == "cell" and "fontsize" in style:
+        table = f"{axes}.tables[{first.place}]"
+        return [
+            f"{table}.auto_set_font_size(False)",
+            f"{table}.set_fontsize({style['fontsize']})",
+            f"{table}.auto_set_column_width(sorted({{column for _, column in {table}.get_celld()}}))",
+        ]
+    if first.role in ("cell", "other"):
         contents, text = literal(sorted({each.content for each in texts})), target.variable("text")
         return [
             f"for {text} in {target.figure}.findobj(plt.Text):",

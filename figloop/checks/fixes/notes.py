@@ -23,16 +23,27 @@ def separated(target: Target, panel: int, crowded: list[Text]) -> Iterator[Fix]:
     in_cells = bool(kinds & {"bars", "field"}) and len(crowded) > 2
     if not in_cells:
         yield from nudged(target, crowded)
-    sizes = [size for size in (8, 7, 6) if target.min_font_size <= size < min(note.size for note in crowded)]
+    sizes = [size for size in (8, 7, 6) if target.min_font_size <= size and _breathe_at(target, crowded, size)]
     alike = [note for note in notes if note.size in {each.size for each in crowded}]
     smaller = [Fix("make the annotations smaller", lettering.restyled(target, alike, fontsize=size)) for size in sizes]
-    yield from [] if target.wishes.font_size else smaller[:2]
+    yield from [] if target.wishes.font_size else [fix for fix, size in zip(smaller, sizes, strict=True) if size > 6]
     if in_cells and any(mark.kind == "bars" and not mark.horizontal for mark in scene.marks if mark.panel == panel):
         yield from _upright(target, panel, alike)
-    yield from [] if target.wishes.font_size else smaller[2:]
+    yield from [] if target.wishes.font_size else smaller[-1:]
     if in_cells:
         yield from nudged(target, crowded)
     yield from room.enlargements(target)
+
+
+def _breathe_at(target: Target, crowded: list[Text], size: float) -> bool:
+    """Whether they would have gaps between them at this size. Labels that only just miss each other run together."""
+
+    def shrunk(text: Text) -> Text:
+        centre = text.outlines.mean(axis=(0, 1))
+        return text.model_copy(update={"outlines": centre + (text.outlines - centre) * size / text.size})
+
+    is_smaller = size < min(text.size for text in crowded)
+    return is_smaller and not geometry.colliding(list(map(shrunk, crowded)), -2 * target.scene.point)
 
 
 def nudged(target: Target, crowded: list[Text]) -> Iterator[Fix]:

@@ -1,8 +1,12 @@
 """Lines that give a series another look, and its legend key and direct labels with it."""
 
+import ast
+import re
+
 from figloop.checks import colors
 from figloop.checks.fixes import lettering
 from figloop.checks.fixes.target import Target
+from figloop.editing.source import Edit
 from figloop.render.scene import Look, Mark
 from figloop.render.series import same_color, same_look
 from figloop.text import keywords
@@ -19,6 +23,21 @@ def recolored(target: Target, marks: list[Mark], keys: list[str], color: colors.
     lines += [f"plt.setp({key}{_color_options(first.look, code, first)})" for key in keys]
     labels = [text for text in scene.texts if text.panel == first.panel and same_color(text.color, first.look.color)]
     return lines + (lettering.restyled(target, labels, color=code) if is_sole and coloured else [])
+
+
+def respelled(target: Target, old: colors.Rgb, new: colors.Rgb) -> list[Edit]:
+    """Where the script spells the colour out, changing that word is the plainest fix, and reaches all that use it."""
+    from matplotlib.colors import get_named_colors_mapping, to_rgb
+
+    names = get_named_colors_mapping()
+    spelled = [
+        node
+        for node in ast.walk(target.source.tree)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) > 1
+        if (node.value in names or re.fullmatch("#([0-9a-fA-F]{3}){1,2}", node.value))
+        and same_color(to_rgb(node.value), old)
+    ]
+    return [target.source.replace(node, f'"{colors.as_hex(new)}"') for node in spelled] if len(spelled) == 1 else []
 
 
 def restyled(target: Target, marks: list[Mark], keys: list[str], turn: int) -> list[str]:

@@ -26,23 +26,28 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 
 
 def _fixes(group: int, pairs: list[tuple[Entry, Entry]], target: Target) -> Iterator[Fix]:
-    later = list(dict.fromkeys(other for _, other in pairs))
-    if not all(entry.marks for entry in later):
-        return
     marks = target.scene.marks_by_group[group]
     ground = telling.background_of(marks) or target.scene.backdrop
-    taken: list[colors.Rgb] = [*dict.fromkeys(mark.look.color for mark in marks[:40])]
+    taken = [color for mark in marks[:40] for color in mark.look.colors or [mark.look.color]][:40]
+    chosen: dict[Entry, colors.Rgb] = {}
+    for later in dict.fromkeys(other for _, other in pairs):
+        chosen[later] = colors.unlike([*taken, *chosen.values()], ground)
+    description = "give each series its own colour"
+    edits = [recoloring.respelled(target, entry.look.color, color) for entry, color in chosen.items()]
+    if all(edits) and not target.wishes.colors:
+        yield Fix(description, edits=[edit for each in edits for edit in each])
+    if not all(entry.marks for entry in chosen):
+        return
     recolored, restyled = [], []
-    for turn, entry in enumerate(later):
+    for turn, (entry, color) in enumerate(chosen.items()):
         keys = [f"{target.legend(entry.legend)}.legend_handles[{entry.key}]"] if entry.legend else []
-        taken.append(colors.unlike(taken, ground))
-        recolored += recoloring.recolored(target, entry.marks, keys, taken[-1])
+        recolored += recoloring.recolored(target, entry.marks, keys, color)
         restyled += recoloring.restyled(target, entry.marks, keys, turn)
         if entry.legend is None:  # On twin axes, the axis label's colour then says which line is which.
-            for each, color in ((pairs[0][0], pairs[0][0].look.color), (entry, taken[-1])):
-                recolored.append(f'{target.panel(each.marks[0].panel)}.yaxis.label.set_color("{colors.as_hex(color)}")')
+            for each, own in ((pairs[0][0], pairs[0][0].look.color), (entry, color)):
+                recolored.append(f'{target.panel(each.marks[0].panel)}.yaxis.label.set_color("{colors.as_hex(own)}")')
     if not target.wishes.colors:
-        yield Fix("give each series its own colour", recolored)
+        yield Fix(description, recolored)
     if restyled:
         yield Fix("give each series its own style", restyled)
 

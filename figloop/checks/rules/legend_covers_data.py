@@ -6,7 +6,9 @@ from figloop.checks.covering import covered_marks
 from figloop.checks.evidence import Evidence
 from figloop.checks.fixes import legends
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel, name_mark
+from figloop.checks.wording import in_panel, name_mark, name_texts
+from figloop.records import Box
+from figloop.render.scene import Text
 from figloop.text import listing
 
 _RIM_POINTS = 1.5
@@ -15,20 +17,29 @@ _RIM_POINTS = 1.5
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
     for index, legend in enumerate(scene.legends):
-        if covered := covered_marks(scene, geometry.grown(legend.box, -_RIM_POINTS * scene.point)):
-            names = listing(dict.fromkeys(name_mark(scene, mark) for mark in covered), 3)
+        box = geometry.grown(legend.box, -_RIM_POINTS * scene.point)
+        covered = [name_mark(scene, mark) for mark in covered_marks(scene, box)]
+        notes = [text for text in geometry.visible_texts(scene) if text.role == "note" and _is_under(text, box)]
+        if names := listing(dict.fromkeys([*covered, *([f"the {name_texts(notes)}"] if notes else [])]), 3):
             message = (
                 f"the legend{in_panel(scene, legend.panel)} covers part of {names}: move it to a free corner or outside"
             )
             yield Fault(index, message, legend.box, partial(legends.relocations, legend=legend))
 
 
+def _is_under(note: Text, box: Box) -> bool:
+    """By as much as a letter."""
+    part = geometry.overlap(note.box, box)
+    letter = min(note.box[2] - note.box[0], note.box[3] - note.box[1]) * 0.4
+    return part is not None and min(part[2] - part[0], part[3] - part[1]) > letter and not geometry.is_watermark(note)
+
+
 RULE = Rule(
     "legend-covers-data",
     "error",
     "The legend hides data marks.",
-    "What counts is the marks under it, on any panel: a stretch of a line, a few points, the end of a bar or the edge "
-    "of an area. A legend in an empty hollow of the data, or over a grid or guide line, passes.",
+    "What counts is the marks under it, on any panel: a stretch of a line, a few points, the end of a bar, the edge "
+    "of an area or a data label. A legend in an empty hollow of the data, or over a grid or guide line, passes.",
     "Moves the legend to a free corner, else beside or below the panel.",
     check,
 )

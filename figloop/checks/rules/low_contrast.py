@@ -11,15 +11,16 @@ from figloop.checks.fixes.target import Target
 from figloop.checks.rule import Fault, Rule
 from figloop.checks.wording import by_kind, in_panel, name_mark, name_texts
 from figloop.render.scene import Color, Floats, Mark, Scene, Text
-from figloop.render.series import same_color
+from figloop.render.series import has_label, same_color
 
-_TEXT_RATIO = 1.8
-# WCAG's ratio flatters dark colours, so a series on a dark ground needs more.
+# WCAG's ratio flatters dark colours, so dark on dark needs more.
+_TEXT_RATIO, _DARK_TEXT_RATIO = 1.8, 2.25
 _LIGHT_RATIO, _DARK_RATIO = 1.23, 1.5
 # A different hue can make up for equal lightness, and far sooner for an area than for a thin mark.
-_THIN_DIFFERENCE, _AREA_DIFFERENCE, _TEXT_DIFFERENCE = 33, 7, 45
+_THIN_DIFFERENCE, _AREA_DIFFERENCE, _TEXT_DIFFERENCE = 33, 6, 45
 _FAINT_SHARE = 0.8
 _CROWD = 20
+_THIN = ("line", "points", "segments")
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
@@ -34,7 +35,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     for group in scene.marks_by_group:
         marks = telling.drawn_series(scene, group)
         faint: dict[Color, list[Mark]] = {}
-        for mark in (mark for mark in marks if _is_faint(mark, marks)):
+        for mark in (mark for mark in marks if _is_faint(scene, mark, scene.marks_by_group[group])):
             faint.setdefault(mark.look.color, []).append(mark)
         for first, *others in faint.values():
             message = (
@@ -56,19 +57,34 @@ def _faint_texts(scene: Scene) -> list[Text]:
     counts = [len(text.behind) for text in texts]
     behind = np.concatenate([text.behind for text in texts])
     ink = np.repeat([text.color for text in texts], counts, axis=0)
-    weak = colors.contrast(colors.over(ink, behind), behind) < _TEXT_RATIO
+    shown = colors.over(ink, behind)
+    both_dark = np.maximum(colors.luminance(shown), colors.luminance(behind)) < 0.1
+    weak = colors.contrast(shown, behind) < np.where(both_dark, _DARK_TEXT_RATIO, _TEXT_RATIO)
     shares = np.add.reduceat(weak, np.cumsum([0, *counts[:-1]]), dtype=float) / counts
-    return [text for text, share in zip(texts, shares, strict=True) if share > 0.6 and not _stands_out_by_hue(text)]
+    faint = [text for text, share in zip(texts, shares, strict=True) if share > 0.6 and not _stands_out_by_hue(text)]
+    # What lies behind a text in a pile-up is another text, and that is a different fault.
+    piled = {text for pair in geometry.colliding(texts, 2 * scene.point) for text in pair} if faint else set()
+    return [
+        text for text in faint if text not in piled or colors.difference(text.color, scene.backdrop) < _TEXT_DIFFERENCE
+    ]
 
 
 def _stands_out_by_hue(text: Text) -> bool:
     ground = np.median(text.behind, axis=0)
     ink = colors.over(text.color, ground)
-    return bool(np.ptp(ink) > 0.3) and colors.difference(ink, ground) > _TEXT_DIFFERENCE
+    if np.ptp(ink) < 0.2:
+        return False
+    on_paper = np.ptp(ground) < 0.05 and colors.luminance(ground) > 0.8 and colors.contrast(ink, ground) > 1.5
+    return bool(on_paper) or colors.difference(ink, ground) > _TEXT_DIFFERENCE
 
 
-def _is_faint(mark: Mark, neighbours: list[Mark]) -> bool:
+def _is_faint(scene: Scene, mark: Mark, neighbours: list[Mark]) -> bool:
     look = mark.look
+    is_one_of_many = (
+        len(neighbours) > _CROWD and not has_label(mark) and not same_color(look.color, neighbours[0].look.color)
+    )
+    if scene.panels[mark.panel].unknown or is_one_of_many or (mark.kind == "line" and len(mark.y) < 2):
+        return False
     if look.colors or look.haloed or look.hatch or not len(mark.behind) or mark.kind in ("area", "wedge", "segments"):
         return False
     # Many see-through marks are meant to add up.
@@ -81,7 +97,7 @@ def _is_faint(mark: Mark, neighbours: list[Mark]) -> bool:
     ground = np.median(mark.behind, axis=0)
     earlier = neighbours[: neighbours.index(mark)]
     first_ground = telling.background_of(neighbours)
-    on_a_series = any(same_color(other.look.color, look.color) or other.kind != "bars" for other in earlier)
+    on_a_series = any(same_color(other.look.color, look.color) or other.kind in _THIN for other in earlier)
     return not on_a_series or colors.difference(ground, first_ground or ground) < telling.SAME_COLOR
 
 
@@ -98,7 +114,7 @@ def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
         return
     first = texts[0]
     fields = [mark for mark in target.scene.marks if mark.panel == first.panel and mark.kind == "field"]
-    if first.role == "note" and len(fields) == 1 and len(texts) > 1:
+    if first.role == "note" and len(fields) == 1:
         yield _by_cell(target, fields[0])
     by_color: dict[str, list[Text]] = {}
     for text in texts:
@@ -143,10 +159,12 @@ def _mark_fixes(marks: list[Mark], target: Target) -> Iterator[Fix]:
     if target.wishes.colors:
         return
     taken = [mark.look.color for mark in target.scene.marks if mark.panel == first.panel and mark not in marks]
-    for color in (colors.readable(first.look.color, ground, 3), colors.unlike(taken[:20], ground)):
-        yield Fix(
-            "give the faint series a stronger colour", [*recoloring.recolored(target, marks, keys, color), *opaque]
-        )
+    description = "give the faint series a stronger colour"
+    stronger = colors.readable(first.look.color, ground, 5 if colors.luminance(ground) < 0.1 else 3)
+    for color in (stronger, colors.unlike(taken[:20], ground)):
+        if edits := recoloring.respelled(target, first.look.color, color):
+            yield Fix(description, opaque, edits=edits)
+        yield Fix(description, [*recoloring.recolored(target, marks, keys, color), *opaque])
 
 
 RULE = Rule(
@@ -154,8 +172,9 @@ RULE = Rule(
     "error",
     "A text or a series can hardly be seen against what is behind it.",
     "The pixels behind each text and mark are sampled just before it is painted. A text fails below a WCAG ratio of "
-    f"{_TEXT_RATIO}, and a series below {_LIGHT_RATIO} ({_DARK_RATIO} on a dark ground), unless its hue or its outline "
-    "sets it off. Bands, watermarks and crowds of see-through marks are meant to be faint.",
+    f"{_TEXT_RATIO} ({_DARK_TEXT_RATIO} for dark on dark), and a series below {_LIGHT_RATIO} ({_DARK_RATIO}), unless "
+    "its hue or its outline sets it off. "
+    "Bands, watermarks and crowds of see-through marks are meant to be faint.",
     "Darkens or lightens the colour and keeps its hue; on a heatmap, chooses black or white for each cell.",
     check,
 )

@@ -8,7 +8,7 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.rule import Fault, Rule
 from figloop.checks.wording import in_panel
 from figloop.render.scene import Mark, Scene
-from figloop.render.series import same_color
+from figloop.render.series import has_label, same_color
 
 _ENSEMBLE = 12  # More unnamed series than this are a bundle of runs, which nobody tells apart.
 _STYLE_WORDS = r"\b(red|blue|green|orange|purple|gr[ae]y|black|yellow|pink|brown|dashed|dotted|solid)\b"
@@ -19,7 +19,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     if any(panel.kind == "colorbar" for panel in scene.panels):
         return
     for group in scene.marks_by_group:
-        if _has_a_legend(scene, group):
+        if _has_a_legend(scene, group) or scene.panels[group].unknown:
             continue
         marks = telling.drawn_series(scene, group)
         count = max((_unnamed(scene, group, kind) for kind in _by_kind(marks)), default=0)
@@ -42,15 +42,21 @@ def _by_kind(marks: list[Mark]) -> list[list[Mark]]:
 
 def _is_a_series(mark: Mark) -> bool:
     """Not a whisker, a box, a straight reference line, a highlighted point or a band."""
-    named = bool(mark.label) and not mark.label.startswith("_")
+    named = has_label(mark)
     if mark.kind == "line":
         is_a_box = len(mark.y) == 5 and mark.x[0] == mark.x[-1] and mark.y[0] == mark.y[-1]
         is_flat = np.nanmin(mark.y) == np.nanmax(mark.y) or np.nanmin(mark.x) == np.nanmax(mark.x)
         return not is_flat and (named or (len(mark.y) > 2 and not is_a_box))
     if mark.kind == "points":
-        return len(mark.y) > 3
+        return len(mark.y) > 3 and (named or bool(np.nanmin(mark.y) < np.nanmax(mark.y)))
     if mark.kind == "area":
-        return len(mark.y) > 6 and (mark.list == "collections" or named) and (named or mark.look.color[3] > 0.5)
+        is_patchy = np.isnan(mark.pixels[:, 0]).sum() > 1  # Shading wherever a condition holds.
+        return (
+            (named or not is_patchy)
+            and len(mark.y) > 6
+            and (mark.list == "collections" or named)
+            and (named or mark.look.color[3] > 0.5)
+        )
     return mark.kind in ("bars", "wedge")
 
 
@@ -58,7 +64,7 @@ def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
     """How many series of one kind differ and go unnamed; 0 if a reader can tell."""
     if len(marks) == 1:
         return _groups_in_one_scatter(scene, group, marks[0])
-    if len(marks) > _ENSEMBLE and not all(mark.label and not mark.label.startswith("_") for mark in marks):
+    if len(marks) > _ENSEMBLE and not all(map(has_label, marks)):
         return 0
     ground = telling.background_of(marks) or scene.backdrop
     looks: list[Mark] = []
@@ -66,6 +72,8 @@ def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
         if not any(_is_the_same_series(mark, other, ground) for other in looks):
             looks.append(mark)
     if len(looks) < 2 or telling.are_named_by_the_axis(scene, marks) or _lie_on_either_side_of_a_level(looks):
+        return 0
+    if _are_pieces_of_one_line(looks):
         return 0
     notes = telling.notes_in(scene, group)
     if marks[0].kind == "wedge":
@@ -78,7 +86,7 @@ def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
 
 def _is_the_same_series(one: Mark, other: Mark, ground: tuple[float, ...]) -> bool:
     """A faint raw line under its bold smoothing, in one colour, reads as one series."""
-    unlabelled = all(not mark.label or mark.label.startswith("_") for mark in (one, other))
+    unlabelled = not (has_label(one) or has_label(other))
     shades = unlabelled and same_color(one.look.color, other.look.color) and one.look.dashes == other.look.dashes
     return (shades and one.look.marker == other.look.marker) or telling.look_alike(one.look, other.look, ground)
 
@@ -90,6 +98,12 @@ def _lie_on_either_side_of_a_level(marks: list[Mark]) -> bool:
     low, high = sorted((mark.y for mark in marks), key=np.nanmax)
     apart = marks[0].kind == "area" or not np.intersect1d(*(mark.x[mark.y != 0] for mark in marks)).size
     return bool(apart and np.nanmax(low) <= np.nanmin(high) + 1e-9 and np.nanmin(low) < 0 <= np.nanmin(high) + 1e-9)
+
+
+def _are_pieces_of_one_line(marks: list[Mark]) -> bool:
+    """One curve, coloured by its height."""
+    same_x = all(mark.kind == "line" and not has_label(mark) and np.array_equal(mark.x, marks[0].x) for mark in marks)
+    return same_x and bool(np.mean(np.isfinite([mark.y for mark in marks]).sum(axis=0) > 1) < 0.05)
 
 
 def _groups_in_one_scatter(scene: Scene, group: int, mark: Mark) -> int:

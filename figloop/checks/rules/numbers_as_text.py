@@ -49,7 +49,10 @@ def _fault(scene: Scene, marks: list[Mark], letter: str) -> Fault | None:
         f"{problems[0]}: convert them with pd.{'to_numeric' if numbers else 'to_datetime'}"
     )
     ticks = [text.box for text in scene.texts if text.panel == index and text.role == f"{letter}tick"]
-    fixes = partial(converting.conversions, letter=letter, labels=labels, date_format=spelling)
+    zigzags = letter == "x" and problems[0] == "out of order" and any(mark.kind == "line" for mark in marks)
+    fixes = partial(
+        converting.conversions, letter=letter, labels=labels, date_format=spelling, unordered=index if zigzags else None
+    )
     return Fault((letter, axis.shared), message, geometry.union(ticks or [scene.panels[index].box]), fixes)
 
 

@@ -37,7 +37,7 @@ class MarkRecorder:
         for artist, subject, facts in subjects[:_MAX_MARKS_A_PANEL]:
             record = partial(self._record, axes, artist, subject, {**facts, "panel": panel})
             if facts["list"] == "images":
-                record()  # Images may be composited without a call to their `draw`.
+                hooks.callback(record)  # Images may be composited without a call to their `draw`.
             else:
                 hooks.enter_context(hooked(artist, "draw", partial(_before_drawing, record)))
 

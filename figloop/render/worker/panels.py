@@ -12,6 +12,7 @@ from .canvas import Canvas, unmasked
 
 Located = list[tuple[Any, dict[str, Any]]]
 _MAX_NAMES = 100_000
+_UNKNOWN_AXIS = {"label": "", "scale": "", "limits": [0, 1], "kind": "number", "names": [], "fixed_ticks": False}
 
 
 def locate(figure: Any) -> Located:
@@ -28,11 +29,12 @@ def locate(figure: Any) -> Located:
 def describe(index: int, located: Located, canvas: Canvas, unknown: int) -> dict[str, Any]:
     axes, place = located[index]
     everyone = [other for other, _ in located]
-    spines = axes.get_frame_on() and any(spine.get_visible() for spine in axes.spines.values())
-    titles = [axes.get_title(side) for side in ("center", "left", "right")]
+    titles = [axes.get_title(side) for side in ("center", "left", "right") if hasattr(axes, "get_title")]
+    kind = kind_of(axes)
+    spines = kind != "other" and axes.get_frame_on() and any(spine.get_visible() for spine in axes.spines.values())
     return {
         **place,
-        "kind": kind_of(axes),
+        "kind": kind,
         "box": canvas.box(axes.bbox),
         "title": next(filter(None, titles), ""),
         "axis_on": bool(axes.axison),
@@ -40,8 +42,8 @@ def describe(index: int, located: Located, canvas: Canvas, unknown: int) -> dict
         "on_grid": getattr(axes, "get_subplotspec", lambda: None)() is not None,
         "group": next(i for i, other in enumerate(everyone) if i == index or _coincide(axes, other)),
         "unknown": unknown + len(axes.tables) + len(getattr(axes, "parasites", [])),
-        "x": _axis(axes.xaxis, axes.get_xlim(), axes.get_shared_x_axes(), everyone),
-        "y": _axis(axes.yaxis, axes.get_ylim(), axes.get_shared_y_axes(), everyone),
+        **{letter: {**_UNKNOWN_AXIS, "shared": index} for letter in "xy"},
+        **({} if kind == "other" else _axes(axes, everyone)),
     }
 
 
@@ -56,6 +58,13 @@ def kind_of(axes: Any) -> str:
 
 def _coincide(axes: Any, other: Any) -> bool:
     return bool(np.allclose(axes.bbox.extents, other.bbox.extents, atol=1))
+
+
+def _axes(axes: Any, everyone: list[Any]) -> dict[str, Any]:
+    return {
+        "x": _axis(axes.xaxis, axes.get_xlim(), axes.get_shared_x_axes(), everyone),
+        "y": _axis(axes.yaxis, axes.get_ylim(), axes.get_shared_y_axes(), everyone),
+    }
 
 
 def _axis(axis: Any, limits: Any, shared: Any, everyone: list[Any]) -> dict[str, Any]:

@@ -110,6 +110,9 @@ def _roles(figure: Any, located: Located, legends: list[Any]) -> Iterator[tuple[
             yield axis.offsetText, {"role": "offset", "panel": panel}
         for place, name in enumerate(("title", "_left_title", "_right_title")):
             yield getattr(axes, name, None), {"role": "title", "panel": panel, "place": place}
+        for place, table in enumerate(axes.tables):
+            for cell in table.get_celld().values():
+                yield cell.get_text(), {"role": "cell", "panel": panel, "place": place}
         few = len(axes.texts) <= _MAX_MOVABLE
         for place, text in enumerate(axes.texts):
             yield text, {"role": "note", "panel": panel, "place": place, **(_anchor(text, axes) if few else {})}

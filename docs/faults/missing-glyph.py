@@ -1,0 +1,9 @@
+import matplotlib.pyplot as plt
+import numpy as np
+
+x = np.linspace(0, 10, 80)
+fig, ax = plt.subplots(figsize=(4, 2.8), layout="constrained")
+ax.plot(x, np.sqrt(x))
+ax.set_title("Growth of α, β and γ ⇒ ∞", fontfamily="cmss10")
+ax.set(xlabel="Time", ylabel="Signal")
+fig.savefig("figure.png")

@@ -1,0 +1,63 @@
+"""Writes rules.md and its pictures from the rules and the scripts in faults/. Run it with `make docs`.
+
+Where no mechanical fix applies, a comment `# instead: CODE` in the script gives the line for the second picture.
+"""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+import figloop
+from figloop.checks.rules import RULES
+from figloop.render.own_scripts import read_script
+from figloop.runs.annotating import annotated
+
+DOCS = Path(__file__).parent
+TABLE = DOCS.parent / "examples" / "seattle-weather.csv"
+
+
+def rules_page() -> str:
+    parts = [
+        "# Rules",
+        "<!-- Generated from the rules by `make docs`. -->",
+        "An error blocks approval; a warning does not. `--ignore RULE` switches one off, and `figloop rules RULE` "
+        "explains it in the terminal.",
+    ]
+    for rule in RULES.values():
+        pictures = [f"![{when}](images/rules/{rule.name}-{when}.png)" for when in ("before", "after")]
+        parts += [
+            f"## {rule.name}",
+            f"**{rule.severity.title()}.** {rule.summary} {rule.description}",
+            f"What `improve` does: {rule.fix}",
+            f"| [before](faults/{rule.name}.py) | after |\n|---|---|\n| {' | '.join(pictures)} |",
+        ]
+    return "\n\n".join(parts) + "\n"
+
+
+def before_and_after(rule: str, folder: Path) -> tuple[figloop.Result, figloop.Result]:
+    """Round 0 of the first is the fault, and the second's figure is mended."""
+    script = DOCS / "faults" / f"{rule}.py"
+    source = read_script(script)
+    options = {"no_model": True, "data": TABLE if TABLE.name in source else None}
+    before = figloop.improve(script, out=folder / "before", **options)
+    if "# instead:" not in source:
+        return before, before
+    (folder / "mended.py").write_text(re.sub(r"(?m)^.*# instead: ", "", source), encoding="utf-8")
+    return before, figloop.improve(folder / "mended.py", out=folder / "after", **options)
+
+
+def main() -> None:
+    (DOCS / "rules.md").write_text(rules_page(), encoding="utf-8")
+    for rule in RULES:
+        with tempfile.TemporaryDirectory() as folder:
+            before, after = before_and_after(rule, Path(folder))
+            picture = Image.open(before.folder / "rounds/00/figure.png").convert("RGB")
+            annotated(picture, before.rounds[0].findings).save(DOCS / f"images/rules/{rule}-before.png")
+            shutil.copy(after.figure, DOCS / f"images/rules/{rule}-after.png")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import figloop
+
+PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\nplt.xlabel('x'); plt.ylabel('y')\n"
+TINY = "plt.title('small', fontsize=4)\n"
+
+
+def write(name, content):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(content, encoding="utf-8")
+    return name
+
+
+def test_every_figure_of_every_script_in_a_folder_is_checked(cli):
+    write("figs/a.py", f"{PLOT}plt.savefig('1.png'); plt.savefig('1.pdf'); plt.clf()\n{PLOT}{TINY}plt.savefig('2.png')")
+    write("figs/broken.py", f"{PLOT}1 / 0")
+    write("figs/deep/c.py", PLOT)
+    write("figs/helper.py", "import matplotlib")
+    write("figs/deploy.py", "raise SystemExit('not a figure')")
+    done = cli("check", "figs", "--json", "--annotate", "marked")
+    first, broken, clean = json.loads(done.stdout)
+    (finding,) = first["findings"]
+    assert list(finding) == ["rule", "severity", "message", "figure", "box"]
+    assert (finding["rule"], finding["figure"], first["error"]) == ("tiny-text", 1, None)
+    assert broken["error"] == "line 4: ZeroDivisionError: division by zero"
+    assert clean == {"file": "figs/deep/c.py", "findings": [], "error": None}
+    assert done.returncode == 2
+    left, top, _, bottom = map(round, finding["box"])
+    assert Image.open("marked/a.1.png").getpixel((left + 8, bottom + 1)) == (0xD1, 0x24, 0x2F), (left, top)
+
+
+def test_exit_status_lines_and_project_settings(cli):
+    done = cli("check", write("a.py", PLOT + TINY))
+    assert (done.returncode, done.stdout) == (
+        1,
+        "a.py: error tiny-text: the title 'small' is 4 pt: use at least 6 pt\n",
+    )
+    write("pyproject.toml", "[tool.figloop]\nmin-font-size = 4")
+    assert cli("check", "a.py").returncode == 0
+
+
+def test_a_script_runs_as_by_hand_but_writes_only_to_scratch():
+    write("work/helper.py", "def values(): return [int(line) for line in open('values.txt')]")
+    write("work/values.txt", "1\n2\n")
+    write("work/kept.png", "mine")
+    script = write(
+        "work/plot.py",
+        f"import helper, os, pathlib, shutil, numpy as np\n{PLOT}here = pathlib.Path(__file__).parent\n"
+        "os.makedirs('out/deep', exist_ok=True); np.savetxt('out/deep/v.txt', helper.values())\n"
+        "assert list(np.loadtxt('out/deep/v.txt')) == [1, 2]\n"
+        "plt.savefig(here / 'kept.png'); shutil.copy('kept.png', 'out/copy.png'); os.remove('values.txt')",
+    )
+    before = {file: file.read_bytes() for file in Path("work").rglob("*")}
+    assert figloop.check(script) == []
+    assert {file: file.read_bytes() for file in Path("work").rglob("*")} == before
+
+
+def test_a_script_that_is_run_from_the_project_folder_finds_its_data():
+    write("data/values.txt", "1")
+    assert figloop.check(write("scripts/plot.py", f"{PLOT}open('data/values.txt')")) == []
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
+def test_a_script_reads_the_same_however_it_was_saved(encoding, newline):
+    Path("a.py").write_text(PLOT + "plt.title('café', size=4)\n", encoding=encoding, newline=newline)
+    assert "'café'" in figloop.check("a.py")[0].message
+
+
+def test_python_uses_an_environment_without_figloop(cli, tmp_path):
+    venv.create("env", symlinks=True)
+    packages = next(Path("env").glob("lib/*/site-packages"))
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "only_here.py").write_text("")
+    script = write("a.py", f"import only_here, sys\nassert 'figloop' not in sys.modules\n{PLOT}{TINY}")
+    assert "tiny-text" in cli("check", script, "--python", "env").stdout
+    assert cli("improve", script, "--python", "env/bin/python", "--no-model").returncode == 0
+    (packages / "libraries.pth").unlink()
+    assert "Python 3.9 or newer with matplotlib" in cli("check", script, "--python", "env").stdout
+
+
+def test_a_model_written_script_stays_in_the_strict_sandbox(models, sales, tmp_path, guarded, monkeypatch):
+    private = write(str(tmp_path / "private.txt"), "hidden")
+    peek = f"try: plt.title(open({private!r}).read(), size=3)\nexcept OSError: pass"
+    models(
+        [f"```python\nimport pandas as pd\npd.read_csv('sales.csv').plot(y='profit')\n{PLOT[:32]}{peek}\n```"],
+        ["NO_ISSUES"],
+    )
+    script = figloop.plot(sales, "profit").source
+    assert "hidden" not in str(figloop.check(script))
+    assert figloop.improve(script, no_model=True).best.draft.origin == "model"
+    monkeypatch.setenv("FIGLOOP_SANDBOX", "basic")
+    with pytest.raises(figloop.FigloopError, match="--trust-code"):
+        figloop.check(script)
+
+
+def test_check_imports_neither_autogen_nor_openai(sales):
+    code = f"import figloop, sys; figloop.check({write('a.py', PLOT)!r}, data='sales.csv'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, env=os.environ).split()
+    assert not [name for name in loaded if name.startswith(("autogen", "openai"))]
+
+
+def test_rules_explains(cli):
+    assert "What improve does" in cli("rules", "tiny-text").stdout
+    assert "Did you mean" in cli("rules", "tinytext").stderr
