@@ -1,6 +1,6 @@
 """Writes rules.md and its pictures from the rules and the scripts in faults/. Run it with `make docs`.
 
-Where no mechanical fix applies, a comment `# instead: CODE` in the script gives the line for the second picture.
+Where no mechanical fix applies, a comment `instead: CODE` gives the line for the second picture.
 """
 
 import re
@@ -8,15 +8,19 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from PIL import Image
-
 import figloop
 from figloop.checks.rules import RULES
+from figloop.render import pictures
 from figloop.render.own_scripts import read_script
 from figloop.runs.annotating import annotated
+from figloop.text import listing
 
 DOCS = Path(__file__).parent
 TABLE = DOCS.parent / "examples" / "seattle-weather.csv"
+
+
+def example(rule: str) -> Path:
+    return next((DOCS / "faults").glob(f"{rule}.*"))
 
 
 def rules_page() -> str:
@@ -25,6 +29,7 @@ def rules_page() -> str:
         "<!-- Generated from the rules by `make docs`. -->",
         "An error blocks approval; a warning does not. `--ignore RULE` switches one off, and `figloop rules RULE` "
         "explains it in the terminal.",
+        f"SVG drawings are held to {listing((f'`{r.name}`' for r in RULES.values() if 'drawing' in r.media), 20)}.",
     ]
     for rule in RULES.values():
         pictures = [f"![{when}](images/rules/{rule.name}-{when}.png)" for when in ("before", "after")]
@@ -32,21 +37,22 @@ def rules_page() -> str:
             f"## {rule.name}",
             f"**{rule.severity.title()}.** {rule.summary} {rule.description}",
             f"What `improve` does: {rule.fix}",
-            f"| [before](faults/{rule.name}.py) | after |\n|---|---|\n| {' | '.join(pictures)} |",
+            f"| [before](faults/{example(rule.name).name}) | after |\n|---|---|\n| {' | '.join(pictures)} |",
         ]
     return "\n\n".join(parts) + "\n"
 
 
 def before_and_after(rule: str, folder: Path) -> tuple[figloop.Result, figloop.Result]:
     """Round 0 of the first is the fault, and the second's figure is mended."""
-    script = DOCS / "faults" / f"{rule}.py"
+    script = example(rule)
     source = read_script(script)
     options = {"no_model": True, "data": TABLE if TABLE.name in source else None}
     before = figloop.improve(script, out=folder / "before", **options)
-    if "# instead:" not in source:
+    if " instead: " not in source:
         return before, before
-    (folder / "mended.py").write_text(re.sub(r"(?m)^.*# instead: ", "", source), encoding="utf-8")
-    return before, figloop.improve(folder / "mended.py", out=folder / "after", **options)
+    mended = folder / f"mended{script.suffix}"
+    mended.write_text(re.sub(r"(?m)^.*(?:#|<!--) instead: (.*?)(?: -->)?$", r"\1", source), encoding="utf-8")
+    return before, figloop.improve(mended, out=folder / "after", **options)
 
 
 def main() -> None:
@@ -54,7 +60,7 @@ def main() -> None:
     for rule in RULES:
         with tempfile.TemporaryDirectory() as folder:
             before, after = before_and_after(rule, Path(folder))
-            picture = Image.open(before.folder / "rounds/00/figure.png").convert("RGB")
+            picture = pictures.decode((before.folder / "rounds/00/figure.png").read_bytes(), rule)
             annotated(picture, before.rounds[0].findings).save(DOCS / f"images/rules/{rule}-before.png")
             shutil.copy(after.figure, DOCS / f"images/rules/{rule}-after.png")
 

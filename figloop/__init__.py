@@ -7,11 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from figloop.apps.bench.unicorn_checks import unicorn_checks as unicorn_checks
     from figloop.apps.checking import check as check
+    from figloop.apps.looping import draw as draw
     from figloop.apps.looping import improve as improve
     from figloop.apps.looping import plot as plot
     from figloop.apps.looping import suggest as suggest
     from figloop.charts.chart import Chart as Chart
+    from figloop.checks.evidence import Evidence as Evidence
     from figloop.configs.model_list import config_list_from_json as config_list_from_json
     from figloop.creators.figure_creator import FigureCreator as FigureCreator
     from figloop.creators.plot_coder import PlotCoder as PlotCoder
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Chart": "charts.chart",
+    "Evidence": "checks.evidence",
     "FigloopError": "errors",
     "FigureCreator": "creators.figure_creator",
     "Finding": "records",
@@ -30,9 +34,11 @@ _HOMES = {
     "VisionCritic": "critics.vision",
     "config_list_from_json": "configs.model_list",
     "check": "apps.checking",
+    "draw": "apps.looping",
     "improve": "apps.looping",
     "plot": "apps.looping",
     "suggest": "apps.looping",
+    "unicorn_checks": "apps.bench.unicorn_checks",
 }
 __all__ = list(_HOMES)
 

@@ -16,7 +16,9 @@ from figloop.configs.settings import Settings, load_settings
 from figloop.errors import FigloopError, InputError
 from figloop.records import Finding
 from figloop.render.own_scripts import read_script
-from figloop.render.policy import Policy, interpreter, limits_for
+from figloop.render.policy import Policy, Reach, interpreter, limits_for
+from figloop.render.svg import capture_svg
+from figloop.render.svg_document import is_svg_file, read_svg
 from figloop.runs.folder import RUNS
 from figloop.tables.staging import staged
 
@@ -36,6 +38,7 @@ class Checker:
     ignore: Sequence[str] | None = None
     min_font_size: float | None = None
     trust_code: bool | None = None
+    reach: Reach = None
 
     def settings(self, *near: Path) -> Settings:
         given = {"ignore": self.ignore, "min_font_size": self.min_font_size, "trust_code": self.trust_code}
@@ -75,12 +78,17 @@ class Checker:
         path = Path(name)
         try:
             if path.is_dir():
-                raise InputError("The folder holds no Python script. Check the path.")
-            script, settings = read_script(path), self.settings(path.parent)
+                raise InputError("The folder holds no Python script and no SVG file. Check the path.")
+            settings = self.settings(path.parent)
+            if is_svg_file(path):
+                async with slots:
+                    captured = await capture_svg(read_svg(path), policy.limits)
+                return await check_script("", name, captured, policy, [], settings)
+            script = read_script(path)
             if not asked_for and not _PLOTS.search(script):
                 return None
             async with slots:
-                captured, policy = await run_file(script, path, policy, settings)
+                captured, policy = await run_file(script, path, policy, settings, self.reach)
                 if captured.drew_nothing and not asked_for:
                     return None
                 return await check_script(script, name, captured, policy, tables, settings)
@@ -93,7 +101,7 @@ def _scripts_at(name: str) -> list[tuple[str, bool]]:
     found = []
     for folder, subfolders, files in os.walk(name):
         subfolders[:] = sorted(each for each in subfolders if _may_hold_source(Path(folder, each)))
-        found += [(str(Path(folder, file)), False) for file in sorted(files) if file.endswith(".py")]
+        found += [(str(Path(folder, file)), False) for file in sorted(files) if file.lower().endswith((".py", ".svg"))]
     return found or [(name, True)]
 
 

@@ -13,7 +13,8 @@ from typing import Literal
 from figloop.configs.model_list import Config, ModelEntry, entries_named, find_entries
 from figloop.errors import FigloopError
 from figloop.render.capture import capture
-from figloop.render.policy import Policy
+from figloop.render.policy import Limits, Policy
+from figloop.render.svg import capture_svg
 from figloop.render.workers import is_guarded
 from figloop.text import listing, literal
 
@@ -87,8 +88,17 @@ async def _machine() -> list[Diagnosis]:
         Diagnosis(
             "fonts", "limited" if lacking else "ok", covered + f" None has {listing(lacking, 9)}." * bool(lacking)
         ),
-        Diagnosis("renderers", "ok", f"matplotlib {version('matplotlib')} writes PNG, SVG and PDF."),
+        await _renderers(),
     ]
+
+
+async def _renderers() -> Diagnosis:
+    drawing = '<svg width="9" height="9"><circle r="5"/></svg>'
+    if error := (await capture_svg(drawing, Limits())).error:
+        return Diagnosis("renderers", "failed", error)
+    working = f"matplotlib {version('matplotlib')} renders plots, and resvg drawings."
+    error = (await capture_svg(drawing, Limits(), formats=["pdf"])).error
+    return Diagnosis("renderers", "limited" if error else "ok", f"{working} {error or 'cairo exports those.'}")
 
 
 def _sandbox(escapes: list[str]) -> Diagnosis:

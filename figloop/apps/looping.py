@@ -1,4 +1,4 @@
-"""`figloop.plot`, `figloop.improve` and `figloop.suggest`.
+"""`figloop.plot`, `figloop.improve`, `figloop.draw` and `figloop.suggest`.
 
 Bad input raises `FigloopError`. Once a loop has begun, a failure or Ctrl-C ends it with a Result that says so.
 """
@@ -10,11 +10,15 @@ from typing import Unpack
 from figloop.apps.blocking import run_blocking
 from figloop.charts.chart import Chart
 from figloop.charts.planner.planning import plan
+from figloop.creators.draw_session import DrawSession
 from figloop.creators.improve_session import ImproveSession
 from figloop.creators.options import Choices, Options
 from figloop.creators.plot_session import PlotSession
 from figloop.creators.session import Session, checked_request
-from figloop.render.policy import interpreter
+from figloop.errors import InputError
+from figloop.render.policy import Reach, interpreter
+from figloop.render.svg import Renderer
+from figloop.render.svg_document import is_svg_file
 from figloop.runs.result import Result
 from figloop.tables.sources import Data, TableSource, as_list, load_table
 
@@ -30,11 +34,34 @@ def improve(
     *,
     data: Data | None = None,
     python: str | os.PathLike[str] | None = None,
+    renderer: Renderer = "resvg",
     **options: Unpack[Options],
 ) -> Result:
-    """Start the loop from a script, which is left untouched."""
+    """Start the loop from a script or an SVG file, which is left untouched."""
     path = Path(file).expanduser()
-    return _finished(ImproveSession(path, as_list(data), interpreter(python), Choices(options, path.parent)), request)
+    choices = Choices(options, path.parent)
+    return _finished(improving_session(path, as_list(data), interpreter(python), choices, renderer=renderer), request)
+
+
+def improving_session(
+    path: Path,
+    data: list[TableSource],
+    python: Path | None,
+    choices: Choices,
+    *,
+    renderer: Renderer = "resvg",
+    reach: Reach = None,
+) -> Session:
+    if not is_svg_file(path):
+        return ImproveSession(path, data, python, choices, reach)
+    if data or python:
+        raise InputError("--data and --python do not apply to an SVG file. Leave them out.")
+    return DrawSession(path, choices, renderer)
+
+
+def draw(request: str, *, renderer: Renderer = "resvg", **options: Unpack[Options]) -> Result:
+    """Have a model draw a picture or a diagram as SVG, and review it. `size` is the canvas in pixels."""
+    return _finished(DrawSession(None, Choices(options), renderer), request)
 
 
 def suggest(data: TableSource, request: str) -> Chart:

@@ -1,5 +1,6 @@
 """Runs the rules."""
 
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.records import Box, Finding, Severity
 from figloop.render.scene import Scene
+
+_FINDINGS_SHOWN = 12
 
 
 class Measured(NamedTuple):
@@ -36,7 +39,8 @@ def active_rules(settings: Settings) -> list[Rule]:
 
 
 def measure(evidence: Evidence) -> list[Measured]:
-    return [Measured(rule, fault) for rule in active_rules(evidence.settings) for fault in rule.check(evidence)]
+    rules = [rule for rule in active_rules(evidence.settings) if evidence.scene.medium in rule.media]
+    return [Measured(rule, fault) for rule in rules for fault in rule.check(evidence)]
 
 
 def findings_in(evidence: Evidence, figure: int = 0) -> list[Finding]:
@@ -57,3 +61,10 @@ def findings_in(evidence: Evidence, figure: int = 0) -> list[Finding]:
 def _on_the_picture(box: Box | None, scene: Scene) -> Box | None:
     part = geometry.overlap(box, (0, 0, *scene.size)) if box else None
     return (round(part[0], 1), round(part[1], 1), round(part[2], 1), round(part[3], 1)) if part else None
+
+
+def as_list(findings: Sequence[Finding]) -> str:
+    """Findings as a model reads them."""
+    lines = [f"- {each.severity} ({each.rule}): {each.message}" for each in findings[:_FINDINGS_SHOWN]]
+    hidden = len(findings) - len(lines)
+    return "\n".join([*lines, *([f"- and {hidden} more"] if hidden else [])])

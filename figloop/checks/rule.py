@@ -1,12 +1,13 @@
 """What a rule is: a pure function from Evidence to faults, each of which may know how it can be mended."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from figloop.checks.evidence import Evidence
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.records import Box, Severity
+from figloop.render.scene import Medium, Text
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Fault:
     mendable: bool = True
     severity: Severity | None = None
     """Set where it is milder than its rule."""
+    texts: Sequence[Text] = ()
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,4 @@ class Rule:
     fix: str
     """What `improve` does about it."""
     check: Callable[[Evidence], Iterable[Fault]]
+    media: tuple[Medium, ...] = ("plot",)

@@ -13,8 +13,8 @@ from figloop.editing.delivery import is_model_written
 from figloop.records import Finding
 from figloop.render.capture import Capture, Shot, capture
 from figloop.render.own_scripts import recorded_inputs, run_by_hand, with_replaced
-from figloop.render.policy import Policy
-from figloop.render.workers import require_guards
+from figloop.render.policy import Policy, Reach
+from figloop.render.workers import is_guarded, require_guards
 
 if TYPE_CHECKING:
     from figloop.tables.table import Table
@@ -28,11 +28,14 @@ class Checked:
     shots: list[Shot] = field(default_factory=list)
 
 
-async def run_file(script: str, path: Path, policy: Policy, settings: Settings) -> tuple[Capture, Policy]:
+async def run_file(
+    script: str, path: Path, policy: Policy, settings: Settings, reach: Reach = None
+) -> tuple[Capture, Policy]:
     """The user's own script runs in its folder. One that a model touched gets only its run's inputs."""
+    if is_model_written(script) or reach is not None:
+        require_guards(trusted=settings.trust_code)
     if not is_model_written(script):
-        return await run_by_hand(script, path, policy)
-    require_guards(trusted=settings.trust_code)
+        return await run_by_hand(script, path, policy, reach if is_guarded() else None)
     inputs = {**recorded_inputs(path.resolve()), **policy.inputs}
     strict = Policy(inputs, limits=policy.limits, python=policy.python, forgiving=True)
     return await capture(script, strict), strict

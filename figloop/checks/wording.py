@@ -70,4 +70,4 @@ def by_kind(texts: list[Text]) -> dict[tuple[object, ...], list[Text]]:
 
 
 def kind_key(text: Text) -> tuple[object, ...]:
-    return text.role, text.panel, text.legend
+    return text.role, text.panel, text.legend, text.place if text.role == "other" else None

@@ -1,6 +1,7 @@
 """Reads a small text file as editors really save it, and words a validation error."""
 
 import codecs
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,6 +12,7 @@ from figloop.errors import ConfigError
 from figloop.text import one_line
 
 MAX_BYTES = 2**20
+_KEY_FILES = re.compile(r"^\.|oai_config|secrets?\b|credentials?\b|^id_[re]|\.(env|pem|key)$", re.IGNORECASE)
 
 
 def read_text(path: Path) -> str:
@@ -25,6 +27,10 @@ def read_text(path: Path) -> str:
         return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeDecodeError:
         return content.decode("cp1252", errors="replace")
+
+
+def may_hold_keys(path: Path) -> bool:
+    return bool(_KEY_FILES.search(path.name))
 
 
 def first_problem(error: ValidationError, known_fields: Iterable[str]) -> str:

@@ -6,13 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from figloop.configs.model_list import LIST_NAME
+from figloop.configs.files import may_hold_keys
 from figloop.editing.source import Source
 from figloop.render.capture import Capture
 from figloop.render.policy import Home
 from figloop.tables.sources import MAX_BYTES, free_name
-
-_KEY_FILES = (LIST_NAME.lower(), "secret", "credential", "id_rsa", ".env", ".pem", ".key")
 
 
 @dataclass
@@ -36,7 +34,7 @@ def belongings(script: str, captured: Capture, home: Home, taken: Collection[str
     for path in dict.fromkeys([*map(Path, captured.files_read), *unseen]):
         if path == home.script or not path.is_file():
             continue
-        if path.name.startswith(".") or any(word in path.name.lower() for word in _KEY_FILES):
+        if may_hold_keys(path):
             found.notes.append(f"{path.name} may hold keys, so it is neither copied nor shown to a model's code.")
         elif path.stat().st_size > MAX_BYTES:
             found.notes.append(f"{path.name} is too large to copy into the run folder. Put it there to run figure.py.")

@@ -156,11 +156,10 @@ def _essence(draft: Draft) -> str:
 def _ending(round: Round) -> Ending | None:
     """Why the loop ends after this round, if it does."""
     others = [review for review in round.reviews if review.critic != MEASURING_CRITIC]
-    if round.approved and not others:
-        return Stop.APPROVED, "Approved by the measuring critic alone: no vision model looked at the figure."
     if round.approved:
-        names = listing(dict.fromkeys(review.model or review.critic for review in others))
-        return Stop.APPROVED, f"Approved by the measuring critic and {names}."
+        names = listing(["the measuring critic", *dict.fromkeys(review.model or review.critic for review in others)], 9)
+        unseen = "" if any(review.model for review in others) else " alone: no vision model looked at the figure"
+        return Stop.APPROVED, f"Approved by {names}{unseen}."
     if round.failure or any(error.mendable for error in round.errors) or any(r.verdict == "revise" for r in others):
         return None
     if round.errors:

@@ -8,7 +8,7 @@ from figloop.checks.scripts import run_file
 from figloop.creators.belongings import Belongings, belongings
 from figloop.creators.options import Choices
 from figloop.creators.script_medium import ScriptMedium
-from figloop.creators.session import Session, checked_request
+from figloop.creators.session import UNANSWERED, Session, checked_request
 from figloop.creators.staff import hire_plot_coder
 from figloop.editing.delivery import is_model_written, without_model_mark
 from figloop.editing.house_style import HouseStyle
@@ -16,7 +16,7 @@ from figloop.errors import InputError
 from figloop.records import Draft, Working
 from figloop.render.capture import Capture
 from figloop.render.own_scripts import read_script
-from figloop.render.policy import Policy
+from figloop.render.policy import Policy, Reach
 from figloop.render.workers import is_guarded
 from figloop.runs.folder import RESERVED
 from figloop.tables.sources import TableSource, load_tables
@@ -30,9 +30,12 @@ _NO_SCRIPTS = (
 
 
 class ImproveSession(Session):
-    def __init__(self, path: Path, data: list[TableSource], python: Path | None, choices: Choices) -> None:
+    def __init__(
+        self, path: Path, data: list[TableSource], python: Path | None, choices: Choices, reach: Reach = None
+    ) -> None:
         super().__init__(choices)
         self._path, self._data, self._python = path, data, python
+        self._reach = reach
         self._house = HouseStyle.from_settings(choices.settings)
 
     async def run(self, request: str) -> None:
@@ -45,7 +48,7 @@ class ImproveSession(Session):
             policy = Policy(staged_tables, limits=self._choices.limits, python=self._python)
             hiring = asyncio.ensure_future(self._hired())
             try:
-                captured, policy = await run_file(text, self._path, policy, self._choices.settings)
+                captured, policy = await run_file(text, self._path, policy, self._choices.settings, self._reach)
             finally:
                 staff = await hiring
             may_code = staff.coder is not None and (is_guarded() or self._choices.settings.trust_code)
@@ -57,7 +60,7 @@ class ImproveSession(Session):
             copies = self._open_journal(f"improve {self._path.stem}", inputs, keep=self._path)
         medium = ScriptMedium(policy, self._choices.settings, self._house, tables, renamed=owned.renamed)
         self._set_policies(medium, owned, copies)
-        medium.latest = start.source, captured
+        medium.latest = text, captured
         notes = [*owned.notes, *self._remarks(request, captured, staff.coder is not None, may_code)]
         context = [f"The script may read: {listing(inputs, 20)}."] if owned.files else []
         context.append("It is the user's own script: keep its comments, its layout and the data that it draws.")
@@ -88,9 +91,7 @@ class ImproveSession(Session):
     def _remarks(request: str, captured: Capture, has_coder: bool, may_code: bool) -> list[str]:
         remarks = [_NO_SCRIPTS] if has_coder and not may_code else []
         if request and not may_code:
-            remarks.append(
-                "With no model coder the request is not carried out; the fixes only take care not to undo it."
-            )
+            remarks.append(UNANSWERED)
         if len(captured.shots) > 1:
             remarks.append(f"The script makes {len(captured.shots)} figures, and the last one saved is improved.")
         return remarks

@@ -1,6 +1,6 @@
 """A run in plain sentences, for the terminal and for AutoGen's messages."""
 
-from figloop.records import MEASURING_CRITIC, Round
+from figloop.records import Round
 from figloop.runs.folder import PICTURE, round_file
 from figloop.runs.result import Result
 from figloop.text import count_of, printable
@@ -19,7 +19,7 @@ def details(round: Round) -> list[tuple[str, str]]:
     said += [("failure", round.failure)] if round.failure else []
     said += [(finding.severity, f"{finding.rule}: {finding.message}") for finding in round.findings]
     for review in round.reviews:
-        if review.critic != MEASURING_CRITIC:
+        if review.model:
             said.append((review.critic, review.critique or "(no verdict)"))
     return [(who, printable(what)) for who, what in said]
 

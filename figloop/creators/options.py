@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, TypedDict
 from figloop.checks.measuring import active_rules
 from figloop.configs.model_list import Config
 from figloop.configs.settings import Settings, load_settings
+from figloop.critics.function_critic import CriticFunction
 from figloop.errors import InputError
 from figloop.records import Listener
 from figloop.render.policy import Limits, limits_for
-from figloop.runs.folder import EXPORTS
+from figloop.runs.folder import EXPORTS, RUNS
 
 if TYPE_CHECKING:
     from autogen_core.models import ChatCompletionClient
@@ -29,6 +30,7 @@ class Options(TypedDict, total=False):
     model: "str | ChatCompletionClient | None"
     coder_model: "str | ChatCompletionClient | None"
     critic_model: "str | ChatCompletionClient | None"
+    critics: Sequence[CriticFunction]
     no_model: bool
     trust_code: bool | None
     style: str | None
@@ -53,6 +55,7 @@ class Choices:
         self.rounds = options.get("rounds", DEFAULT_ROUNDS)
         self.budget = options.get("budget")
         self.out = Path(out) if (out := options.get("out")) is not None else None
+        self.runs = Path(RUNS)
         self.formats = _formats(options.get("formats", ()))
         if not 1 <= self.rounds <= MAX_ROUNDS:
             raise InputError(f"--rounds must be from 1 to {MAX_ROUNDS}.")

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from figloop.checks.evidence import Evidence
 from figloop.records import Draft, Round, Source
+from figloop.text import listing
 
 _REQUESTS_KEPT = 6
 
@@ -19,6 +20,11 @@ class Rendering:
     files: Mapping[str, bytes | str] = field(default_factory=dict)
     """What the round's folder holds."""
     sources: Sequence[Source] = ()
+
+
+def mended_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:
+    summary = f"With no model: {listing(dict.fromkeys(fixes), 10)}."
+    return Draft(source=source, author="mechanical fixes", origin=draft.origin, summary=summary)
 
 
 class Medium(Protocol):

@@ -1,23 +1,17 @@
 """The model that writes plotting scripts, or calls the plotting tools."""
 
-import asyncio
 import json
 from collections.abc import Sequence
 
-from autogen_agentchat.agents import BaseChatAgent
-from autogen_agentchat.base import Response
-from autogen_agentchat.messages import BaseChatMessage, TextMessage
-from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient, LLMMessage, SystemMessage, UserMessage
 from pydantic import ValidationError
 
 from figloop.creators.feedback import current_source, feedback
+from figloop.creators.model_coder import ModelCoder
 from figloop.creators.parts import Brief, NoDraftError
 from figloop.errors import InputError
-from figloop.models.client import ModelClient, ToolsRefusedError
-from figloop.models.meter import current_meter
 from figloop.models.replies import fenced_blocks, without_thinking
-from figloop.records import Draft, Round
+from figloop.records import Draft
 from figloop.tables.profile import profile, variables_for
 from figloop.tables.table import Table
 from figloop.text import fenced, one_line
@@ -40,36 +34,23 @@ _CHARTS_BY_TOOL = "You cannot run code here. Submit the figure with draw_chart."
 _CHARTS_AS_JSON = "You cannot run code here. Reply with one fenced json block that fits this schema: {schema}"
 
 
-class PlotCoder(BaseChatAgent):
-    """In a team it answers the first message with a fenced script, and takes later ones as changes to make."""
-
+class PlotCoder(ModelCoder):
     def __init__(self, name: str, model_client: ChatCompletionClient) -> None:
-        super().__init__(name, "Writes and revises a matplotlib script.")
-        self._client = ModelClient.wrapping(model_client)
+        super().__init__(name, "Writes and revises a matplotlib script.", model_client)
         self._tables: Sequence[Table] = ()
         self._context: Sequence[str] = ()
         self._code_allowed = self._own_look = True
-        self._conversation = Brief([])
 
     def _equip(self, tables: Sequence[Table], context: Sequence[str], *, code_allowed: bool, own_look: bool) -> None:
         self._tables, self._context, self._code_allowed, self._own_look = tables, context, code_allowed, own_look
 
-    async def write(self, brief: Brief) -> Draft:
+    async def _write(self, brief: Brief) -> Draft:
         tools = PlottingTools(self._tables, self.name, current_source(brief), self._own_look)
-        try:
-            outcome = await self._take_turn(brief, tools)
-        except ToolsRefusedError:
-            current_meter().note(f"{self._client.name} does not accept tools, so it answers in text.")
-            outcome = await self._take_turn(brief, tools)
-        draft = self._from_text(outcome, tools)
-        author = f"{self.name} ({self._client.name})"
-        return draft.model_copy(update={"author": author})
-
-    async def _take_turn(self, brief: Brief, tools: PlottingTools) -> Outcome:
         has_tools = self._client.model_info["function_calling"]
         toolbox = tools.toolbox(code_allowed=self._code_allowed) if has_tools else Toolbox([])
         opening = self._opening(brief, tools, has_tools=has_tools)
-        return await run_tools(self._client, toolbox, opening, max_turns=_MAX_TURNS, is_done=tools.has_submitted)
+        outcome = await run_tools(self._client, toolbox, opening, max_turns=_MAX_TURNS, is_done=tools.has_submitted)
+        return self._from_text(outcome, tools)
 
     def _opening(self, brief: Brief, tools: PlottingTools, *, has_tools: bool) -> list[LLMMessage]:
         if self._code_allowed:
@@ -107,23 +88,6 @@ class PlotCoder(BaseChatAgent):
             )
         wanted = "fenced python block" if self._code_allowed else "chart, and scripts are not run on this machine"
         raise NoDraftError(f"The reply held no {wanted}. It was: {one_line(reply, 300) or 'empty'}")
-
-    @property
-    def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
-        return (TextMessage,)
-
-    async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
-        requests = [*self._conversation.requests, *(message.to_model_text() for message in messages)]
-        self._conversation = Brief(requests, self._conversation.history)
-        try:
-            draft = await cancellation_token.link_future(asyncio.ensure_future(self.write(self._conversation)))
-        except NoDraftError as error:
-            return Response(chat_message=TextMessage(content=f"I wrote no script. {error}", source=self.name))
-        self._conversation = Brief(requests, [Round(index=0, parent=None, request=None, draft=draft)])
-        return Response(chat_message=TextMessage(content=fenced(draft.source, "python"), source=self.name))
-
-    async def on_reset(self, cancellation_token: CancellationToken) -> None:
-        self._conversation = Brief([])
 
 
 def _wholeness(script: str) -> tuple[bool, bool]:

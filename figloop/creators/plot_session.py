@@ -19,9 +19,10 @@ from figloop.tables.sources import TableSource, load_table, named_in
 
 
 class PlotSession(Session):
-    def __init__(self, sources: list[TableSource], choices: Choices) -> None:
+    def __init__(self, sources: list[TableSource], choices: Choices, *, names_in_prose: bool = True) -> None:
         super().__init__(choices)
         self._waiting = sources
+        self._names_in_prose = names_in_prose
         self._loaded: set[str] = set()
         self._house = HouseStyle.from_settings(choices.settings)
         self._medium = ScriptMedium(Policy(limits=choices.limits), choices.settings, self._house)
@@ -32,7 +33,8 @@ class PlotSession(Session):
         request, tables = checked_request(request), self._medium.tables
         warm_up()
         self.listener(Working(step="Reading the data"))
-        named = named_in(request if users_words is None else users_words, any_url=not (self._waiting or self._loaded))
+        prose = "" if not self._names_in_prose else request if users_words is None else users_words
+        named = named_in(prose, any_url=not (self._waiting or self._loaded))
         await self._load([*self._waiting, *named])
         staff = await self._hired()
         notes = [note for table in tables for note in table.notes]

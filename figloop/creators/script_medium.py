@@ -10,7 +10,7 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.mending import Mender
 from figloop.checks.scripts import rerun_on
 from figloop.configs.settings import Settings
-from figloop.creators.parts import Rendering
+from figloop.creators.parts import Rendering, mended_draft
 from figloop.editing.delivery import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
@@ -21,7 +21,7 @@ from figloop.render.workers import require_guards
 from figloop.runs.folder import PICTURE, SCRIPT, VALUES
 from figloop.runs.values import values_csv
 from figloop.tables.table import Table
-from figloop.text import listing, one_line
+from figloop.text import one_line
 
 _SOURCES_SHOWN = 24
 _MENDING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
@@ -65,8 +65,7 @@ class ScriptMedium:
         mended = None if original.error else await mender.mend(original.shot)
         if mended is None or not mended.done:
             return None
-        summary = f"With no model: {listing(dict.fromkeys(mended.done), 10)}."
-        fixed = Draft(source=mended.script, author="mechanical fixes", origin=draft.origin, summary=summary)
+        fixed = mended_draft(draft, mended.script, mended.done)
         return await self._rendering(fixed, mended.shot, evidence.request, original.files_read)
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:

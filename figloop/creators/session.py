@@ -18,6 +18,7 @@ from figloop.tables.sources import without_url_secrets
 from figloop.text import printable
 
 MAX_REQUEST = 20_000
+UNANSWERED = "With no model coder the request is not carried out; the fixes only take care not to undo it."
 
 
 class Session(ABC):
@@ -51,10 +52,11 @@ class Session(ABC):
     def _open_journal(self, title: str, inputs: Mapping[str, bytes], keep: Path | None = None) -> dict[str, Path]:
         """Returns where the folder holds each input."""
         if self._journal is None:
-            folder = RunFolder.create(self._choices.out, without_url_secrets(title), inputs, keep=keep)
+            folder = RunFolder.create(
+                self._choices.out, without_url_secrets(title), inputs, keep=keep, runs=self._choices.runs
+            )
             self._journal = Journal(folder, lambda event: self.listener(event))
-        self._journal.run.inputs = list(inputs)
-        return {name: self._journal.folder.add_input(name, content) for name, content in inputs.items()}
+        return self._journal.add_inputs(inputs)
 
     async def _command(
         self, medium: Medium, coder: Coder | None, request: str, notes: list[str], start: Draft | None = None

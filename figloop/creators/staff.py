@@ -7,6 +7,7 @@ from figloop.configs.model_list import LIST_NAME, find_entries
 from figloop.creators.options import Choices, Options
 from figloop.creators.parts import Coder
 from figloop.critics.critic import Critic
+from figloop.critics.function_critic import FunctionCritic
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.render.workers import is_guarded
@@ -39,6 +40,12 @@ class Staff:
 
 
 def hire(options: Options) -> Staff:
+    staff = _models(options)
+    staff.critics += [FunctionCritic(function) for function in options.get("critics", ())]
+    return staff
+
+
+def _models(options: Options) -> Staff:
     if options.get("no_model"):
         return Staff(notes=["No model took part, as asked. Leave out --no-model to use a configured one."])
     shared, for_coder, for_critic = options.get("model"), options.get("coder_model"), options.get("critic_model")

@@ -7,8 +7,6 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.measuring import findings_in
 from figloop.records import MEASURING_CRITIC, Finding, Review
 
-_FINDINGS_SHOWN = 12
-
 
 class Critic(Protocol):
     @property
@@ -22,10 +20,3 @@ def measured_review(evidence: Evidence) -> Review:
     findings = findings_in(evidence)
     has_errors = any(finding.severity == "error" for finding in findings)
     return Review(critic=MEASURING_CRITIC, verdict="revise" if has_errors else "approved", findings=tuple(findings))
-
-
-def as_list(findings: Sequence[Finding]) -> str:
-    """Findings as a model reads them."""
-    lines = [f"- {each.severity} ({each.rule}): {each.message}" for each in findings[:_FINDINGS_SHOWN]]
-    hidden = len(findings) - len(lines)
-    return "\n".join([*lines, *([f"- and {hidden} more"] if hidden else [])])

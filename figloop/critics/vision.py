@@ -9,7 +9,7 @@ from autogen_core import CancellationToken, Image
 from autogen_core.models import ChatCompletionClient, SystemMessage, UserMessage
 
 from figloop.checks.evidence import Evidence
-from figloop.critics.critic import as_list
+from figloop.checks.measuring import as_list
 from figloop.critics.verdict import APPROVAL, read_verdict
 from figloop.errors import ImagesRefusedError
 from figloop.models.client import ModelClient, is_whole
@@ -19,7 +19,7 @@ from figloop.records import Finding, Review
 from figloop.render import pictures
 
 _PROMPT = f"""\
-You review a figure before it is published. Judge what the picture shows: does it answer the request, in a \
+You review a figure or drawing before it is published. Judge what the picture shows: does it answer the request, in a \
 suitable form, and can a reader understand it without help?
 List only faults that would mislead or hinder a reader, at most five, the worst first, each with the change that \
 mends it. Leave out matters of taste, and do not repeat the measured findings. You cannot see the data: never \
@@ -42,7 +42,8 @@ class VisionCritic(BaseChatAgent):
     async def review(self, evidence: Evidence, measured: Sequence[Finding]) -> Review | None:
         picture = ModelImage(pictures.decode(evidence.png, "The rendering", evidence.scene.backdrop))
         context = [f"House guide: {evidence.settings.guide}"] if evidence.settings.guide else []
-        context.append("It will be printed at {:.1f} x {:.1f} inches.".format(*evidence.scene.inches))
+        if evidence.scene.medium == "plot":
+            context.append("It will be printed at {:.1f} x {:.1f} inches.".format(*evidence.scene.inches))
         listed = f"\n{as_list(measured)}" if measured else " none."
         context.append(f"Measured findings (overlap, clipping, contrast, text size):{listed}")
         try:

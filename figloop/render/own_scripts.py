@@ -10,7 +10,7 @@ from pathlib import Path
 
 from figloop.errors import InputError
 from figloop.render.capture import Capture, capture
-from figloop.render.policy import Home, Policy
+from figloop.render.policy import Home, Policy, Reach
 
 MAX_BYTES = 5 * 2**20
 
@@ -46,13 +46,13 @@ def recorded_inputs(script: Path) -> dict[str, Path]:
     return {}
 
 
-async def run_by_hand(script: str, path: Path, policy: Policy) -> tuple[Capture, Policy]:
+async def run_by_hand(script: str, path: Path, policy: Policy, reach: Reach) -> tuple[Capture, Policy]:
     """In the script's folder, and failing that in the current one: people run scripts from both."""
     path = path.resolve()
-    first = replace(policy, home=Home(path, path.parent))
+    first = replace(policy, home=Home(path, path.parent, reach))
     captured = await capture(script, first)
     if captured.crashed and Path.cwd() != path.parent:
-        second = replace(policy, home=Home(path, Path.cwd()))
+        second = replace(policy, home=Home(path, Path.cwd(), reach))
         retried = await capture(script, second)
         if retried.error is None or (
             "FileNotFoundError" in (captured.error or "") and "FileNotFoundError" not in retried.error

@@ -1,8 +1,9 @@
 """The one place that decodes, flattens and shrinks pictures."""
 
 import io
+from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 from figloop.errors import InputError
 
@@ -10,6 +11,7 @@ MAX_PIXELS = 100_000_000
 MODEL_SIDE = 1536
 """The longest side that a model is sent. Services shrink larger pictures, and charge for them."""
 
+_SIGNATURE = "figloop contact or annotation sheet"
 WHITE = (1.0, 1.0, 1.0, 1.0)
 
 
@@ -33,6 +35,20 @@ def encode(picture: Image.Image) -> bytes:
     file = io.BytesIO()
     picture.save(file, "PNG")
     return file.getvalue()
+
+
+def save(picture: Image.Image, file: Path) -> Path:
+    """Replaces an earlier picture that was saved here, and nothing else."""
+    signature = PngImagePlugin.PngInfo()
+    signature.add_text("Software", _SIGNATURE)
+    try:
+        if file.exists() and _SIGNATURE.encode() not in file.read_bytes()[:200]:
+            raise InputError(f"{file} exists, and figloop did not write it. Choose another folder.")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        picture.save(file, "PNG", pnginfo=signature)
+    except OSError as error:
+        raise InputError(f"{file} cannot be written ({error.strerror}). Choose another folder.") from None
+    return file
 
 
 def shrunk(picture: Image.Image, side: int = MODEL_SIDE) -> Image.Image:

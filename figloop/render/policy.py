@@ -11,6 +11,9 @@ from figloop.errors import InputError
 MB = 2**20
 DEFAULT_TIMEOUT = 60.0
 
+Reach = tuple[Path, ...] | None
+"""The user's files that a script may read. None means all, and is never for a model's code."""
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -28,8 +31,7 @@ class Home:
 
     script: Path
     cwd: Path
-    readable: tuple[Path, ...] | None = None
-    """The user's files that it may read; None means all, and is never for a model's code."""
+    readable: Reach = None
     folders: tuple[Path, ...] = ()
     """Folders that it expects to write into."""
 

@@ -48,6 +48,8 @@ async def run_job(source: str, policy: Policy, **details: Any) -> Outcome:
 
 def _run(source: str, policy: Policy, details: dict[str, Any], cancelled: threading.Event) -> Outcome:
     preload = [name for name in _SLOW_IMPORTS if re.search(rf"\b(import|from) {name}\b", source)]
+    if details.get("kind") == "svg":  # cairo is found by running a program, which the guards would forbid.
+        preload = ["resvg_py", *(["cairosvg"] if details["formats"] or details["renderer"] == "cairo" else [])]
     worker = worker_for(policy.python, preload, take=True)
     folder = Path(tempfile.mkdtemp(dir=worker.root))
     try:
@@ -68,7 +70,7 @@ def _run(source: str, policy: Policy, details: dict[str, Any], cancelled: thread
 def _prepare(scratch: Path, policy: Policy, *, guarded: bool) -> dict[str, Any]:
     scratch.mkdir()
     home = policy.home or Home(scratch / "figure.py", scratch, readable=())
-    files = {path: path for path in home.readable or ()}
+    files = {path: path for path in home.readable or () if path != home.script}
     files |= {home.cwd / name: path.resolve() for name, path in policy.inputs.items()}
     environment = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
     readable = ["/"]

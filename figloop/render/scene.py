@@ -30,6 +30,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Color = tuple[Share, Share, Share, Share]
 Place = Annotated[int, Field(ge=0)]
 Column = Annotated[Floats, _shaped()]
+Medium = Literal["plot", "drawing"]
 Role = Literal[
     "xtick",
     "ytick",
@@ -178,6 +179,22 @@ class Legend(Part):
     keys: list[Key]
 
 
+class Shape(Part):
+    """One element of a drawing, as it is painted."""
+
+    id: Words
+    tag: Words
+    place: Place
+    """In document order."""
+    content: Words
+    state: Literal["shown", "outside", "unpainted", "blended", "hidden"]
+    outline: Annotated[Floats, _shaped(2)] = np.empty((0, 2))
+    color: Color = (0, 0, 0, 1)
+    two_toned: bool = False
+    behind: Annotated[Floats, _shaped(3)] = np.empty((0, 3))
+    missing: Words = ""
+
+
 class Scene(Part):
     size: tuple[Place, Place]
     dpi: Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -189,6 +206,10 @@ class Scene(Part):
     texts: list[Text]
     marks: list[Mark]
     legends: list[Legend]
+    shapes: list[Shape] | None = None
+    """None for a plot."""
+    left_out: list[Words] = []
+    """A drawing's links, which are not followed."""
 
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:
@@ -215,6 +236,10 @@ class Scene(Part):
     def point(self) -> float:
         """Pixels to a typographic point."""
         return self.dpi / 72
+
+    @property
+    def medium(self) -> Medium:
+        return "plot" if self.shapes is None else "drawing"
 
     @property
     def is_blank(self) -> bool:

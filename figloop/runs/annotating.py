@@ -3,30 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+from PIL import Image, ImageDraw, ImageFont
 
-from figloop.errors import InputError
 from figloop.records import Finding
 from figloop.render import pictures
 from figloop.render.capture import Shot
 
-_SIGNATURE = "figloop check --annotate"
 _COLORS = {"error": "#d1242f", "warning": "#9a6700"}
 
 
 def write_annotated(shot: Shot, findings: Sequence[Finding], file: Path) -> None:
-    """Replaces an earlier annotated picture, and nothing else."""
-    signature = PngImagePlugin.PngInfo()
-    signature.add_text("Software", _SIGNATURE)
-    try:
-        if file.exists() and _SIGNATURE.encode() not in file.read_bytes()[:200]:
-            raise InputError(f"{file} exists, and figloop did not write it. Choose another folder for --annotate.")
-        file.parent.mkdir(parents=True, exist_ok=True)
-        annotated(pictures.decode(shot.png, file.name, shot.scene.backdrop), findings).save(file, pnginfo=signature)
-    except OSError as error:
-        raise InputError(
-            f"{file} cannot be written ({error.strerror}). Choose another folder for --annotate."
-        ) from None
+    pictures.save(annotated(pictures.decode(shot.png, file.name, shot.scene.backdrop), findings), file)
 
 
 def annotated(picture: Image.Image, findings: Sequence[Finding]) -> Image.Image:

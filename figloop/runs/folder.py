@@ -19,6 +19,7 @@ FORMAT = 1
 RUNS = "figloop-runs"
 RECORD, REPORT, PICTURE, SCRIPT, VALUES = "run.json", "report.html", "figure.png", "figure.py", "values.csv"
 EXPORTS = {kind: f"figure.{kind}" for kind in ("svg", "pdf", "eps")}
+DRAWING = EXPORTS["svg"]
 RESERVED = (RECORD, REPORT, PICTURE, SCRIPT, VALUES, "rounds", *EXPORTS.values())
 
 
@@ -28,10 +29,18 @@ class RunFolder:
         self._digests: dict[str, str] = {}
 
     @classmethod
-    def create(cls, out: Path | None, title: str, inputs: Mapping[str, bytes], *, keep: Path | None = None) -> Self:
+    def create(
+        cls,
+        out: Path | None,
+        title: str,
+        inputs: Mapping[str, bytes],
+        *,
+        keep: Path | None = None,
+        runs: Path = Path(RUNS),
+    ) -> Self:
         """A new folder under figloop-runs/, or `out`. `keep` is a file that must survive, whoever wrote it."""
         try:
-            folder = cls(out.expanduser() if out else _new_folder(title))
+            folder = cls(out.expanduser() if out else new_folder(title, runs))
             folder.path.mkdir(parents=True, exist_ok=True)
             folder._make_way(inputs, keep)
         except OSError as error:
@@ -131,12 +140,12 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _new_folder(title: str) -> Path:
+def new_folder(title: str, runs: Path) -> Path:
     words = "-".join(re.findall(r"[a-z0-9]+", title.lower())[:6])[:48].strip("-")
     stem = "-".join(filter(None, [f"{datetime.now():%Y%m%d-%H%M%S}", words]))
     for suffix in itertools.chain([""], (f"-{number}" for number in itertools.count(2))):
-        Path(RUNS).mkdir(exist_ok=True)
+        runs.mkdir(exist_ok=True)
         with suppress(FileExistsError):
-            Path(RUNS, stem + suffix).mkdir()
-            return Path(RUNS, stem + suffix)
+            (runs / (stem + suffix)).mkdir()
+            return runs / (stem + suffix)
     raise AssertionError("unreachable")

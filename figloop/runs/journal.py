@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from pathlib import Path
 
 from figloop.records import Listener, Noted, Round, RoundDone, Run, Stop, Usage
 from figloop.runs.folder import EXPORTS, PICTURE, REPORT, RunFolder, round_file
@@ -17,6 +18,11 @@ class Journal:
         self._files: dict[int, list[str]] = {}
         self._published: int | None = None
         self._last_saved = time.monotonic()
+
+    def add_inputs(self, inputs: Mapping[str, bytes]) -> dict[str, Path]:
+        """Returns where the folder holds each."""
+        self.run.inputs = list(inputs)
+        return {name: self.folder.add_input(name, content) for name, content in inputs.items()}
 
     def begin(self, request: str) -> None:
         self.run.requests.append(request)

@@ -24,8 +24,7 @@ class Tool:
 
     @property
     def schema(self) -> ToolSchema:
-        whole = self.args_model.model_json_schema()
-        parameters = _compact(whole, whole.get("$defs", {}))
+        parameters = compact_schema(self.args_model.model_json_schema())
         parameters.pop("description", None)
         return {"name": self.name, "description": self.description, "parameters": {"required": [], **parameters}}  # type: ignore[typeddict-item]
 
@@ -46,8 +45,15 @@ def _model_of(function: Callable[..., Any]) -> type[BaseModel]:
     return create_model(function.__name__, __config__=config, **fields)
 
 
-def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+def compact_schema(schema: dict[str, Any]) -> dict[str, Any]:
     """Without references, which some servers reject, and without titles and nulls, which only cost tokens."""
+    try:
+        return _compact(schema, schema.get("$defs", {}))
+    except (RecursionError, KeyError):  # A schema that refers to itself stays as it is.
+        return schema
+
+
+def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
     if "$ref" in schema:
         schema = definitions[schema["$ref"].rpartition("/")[2]] | {k: v for k, v in schema.items() if k != "$ref"}
     options = [option for option in schema.get("anyOf", []) if option.get("type") != "null"]
@@ -74,10 +80,26 @@ def text_result(name: str, text: str, *, is_error: bool = False) -> ToolResult:
 
 def argument_problems(error: ValidationError) -> str:
     problems = {str(each["loc"][0]) if each["loc"] else "arguments": each["msg"] for each in reversed(error.errors())}
-    return "; ".join(f"{one_line(field, 40)}: {message}" for field, message in reversed(problems.items()))
+    return "; ".join(
+        f"{one_line(field, 40)}: {message.removeprefix('Value error, ')}"
+        for field, message in reversed(problems.items())
+    )
 
 
-class Toolbox(Workbench):
+class StatelessWorkbench(Workbench):
+    async def start(self) -> None:
+        """There is nothing to start, stop, reset or save."""
+
+    stop = reset = start
+
+    async def save_state(self) -> Mapping[str, Any]:
+        return {}
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        """There is no state."""
+
+
+class Toolbox(StatelessWorkbench):
     def __init__(self, tools: Sequence[Tool]) -> None:
         self._tools = {tool.name: tool for tool in tools}
 
@@ -99,14 +121,3 @@ class Toolbox(Workbench):
             return text_result(name, str(error), is_error=True)
         except Exception as error:
             return text_result(name, f"{type(error).__name__}: {error}", is_error=True)
-
-    async def start(self) -> None:
-        """Functions hold nothing to start, stop, reset or save."""
-
-    stop = reset = start
-
-    async def save_state(self) -> Mapping[str, Any]:
-        return {}
-
-    async def load_state(self, state: Mapping[str, Any]) -> None:
-        """There is no state."""

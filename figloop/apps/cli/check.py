@@ -15,7 +15,7 @@ _FIELDS = {"rule", "severity", "message", "figure", "box"}
 
 
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Scripts, or folders of them.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Scripts, SVG files, or folders of them.")],
     data: flags.Data = None,
     annotate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each picture with its findings boxed.")

@@ -2,7 +2,7 @@
 
 import io
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -27,6 +27,7 @@ Ignore = Annotated[list[str] | None, Option(metavar="RULE", help="Switch a rule 
 MinFontSize = Annotated[float | None, Option(metavar="POINTS", help="The smallest text that passes. Default: 6.")]
 Data = Annotated[list[str] | None, Option(metavar="FILE", help="A table to check the drawn values against.")]
 Python = Annotated[str | None, Option(metavar="PATH", help="Run scripts in this interpreter or virtual environment.")]
+Renderer = Annotated[Literal["resvg", "cairo"], Option(help="What turns SVG into PNG.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, for programs.")]
 
 

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
 @loop_command(show_changes=True)
 def improve(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="The script. It is left untouched.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A script or an SVG file. It is left untouched.")],
     request: Annotated[str, typer.Argument(metavar='["REQUEST"]', help="What to change, or to keep.")] = "",
     data: flags.Data = None,
     python: flags.Python = None,
+    renderer: flags.Renderer = "resvg",
     **options: Any,
 ) -> "Result":
     """Repair a figure: mechanical fixes first, then a model if there is one.
@@ -29,4 +30,4 @@ def improve(
     warm_up(interpreter(python), preload=())
     from figloop.apps import looping
 
-    return looping.improve(file, request, data=data, python=python, **options)
+    return looping.improve(file, request, data=data, python=python, renderer=renderer, **options)

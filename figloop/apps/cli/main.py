@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import check, doctor, improve, plot, rules
+from figloop.apps.cli import bench, check, doctor, draw, improve, plot, rules, serve
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
@@ -21,8 +21,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (plot.plot, check.check, improve.improve, rules.rules, doctor.doctor):
+for command in (plot.plot, check.check, improve.improve, draw.draw, serve.serve, rules.rules, doctor.doctor):
     app.command()(command)
+app.add_typer(bench.app, name="bench")
 
 
 def _show_version(asked: bool) -> None:

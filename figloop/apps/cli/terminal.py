@@ -39,6 +39,15 @@ def show_json(value: object) -> None:
     sys.stdout.flush()
 
 
+def show_table(header: list[str], rows: list[list[str]]) -> None:
+    from rich.table import Column, Table
+
+    table = Table(*(Column(name, justify="right" if place else "left") for place, name in enumerate(header)), box=None)
+    for row in rows:
+        table.add_row(*map(styled, row))
+    result_console.print(table)
+
+
 @contextmanager
 def live_progress() -> Iterator["Listener"]:
     with progress_console.status("Starting") as status:

@@ -31,7 +31,9 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             f"the {name_texts(texts)}{in_panel(scene, texts[0].panel)} can hardly be seen (contrast {ratio:.1f}:1): "
             "use a colour that stands out from the background"
         )
-        yield Fault(subject, message, geometry.union(text.box for text in texts), partial(_text_fixes, texts))
+        yield Fault(
+            subject, message, geometry.union(text.box for text in texts), partial(_text_fixes, texts), texts=texts
+        )
     for group in scene.marks_by_group:
         marks = telling.drawn_series(scene, group)
         faint: dict[Color, list[Mark]] = {}
@@ -177,4 +179,5 @@ RULE = Rule(
     "Bands, watermarks and crowds of see-through marks are meant to be faint.",
     "Darkens or lightens the colour and keeps its hue; on a heatmap, chooses black or white for each cell.",
     check,
+    media=("plot", "drawing"),
 )

@@ -45,4 +45,5 @@ RULE = Rule(
     "Each character is looked up in the text's font and its fallbacks.",
     "Adds an installed font that has the glyphs. If there is none, the fault is reported and costs no rounds.",
     check,
+    media=("plot", "drawing"),
 )

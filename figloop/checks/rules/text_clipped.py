@@ -13,7 +13,7 @@ from figloop.render.scene import Legend, Scene, Text
 
 _EDGES = ("left", "top", "right", "bottom")
 _TEXT_POINTS, _LEGEND_POINTS = 1.2, 3.0
-_REMEDY = "make room with a layout engine, or wrap or move"
+_REMEDIES = {"plot": "make room with a layout engine, or wrap or move", "drawing": "move or shrink"}
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
@@ -23,9 +23,9 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         box = geometry.union(text.box for text in texts)
         message = (
             f"the {name_texts(texts)}{in_panel(scene, texts[0].panel)} {verb(texts, 'runs', 'run')} off the "
-            f"{_edge(scene, box)} edge of the image: {_REMEDY} {verb(texts, 'it', 'them')}"
+            f"{_edge(scene, box)} edge of the image: {_REMEDIES[scene.medium]} {verb(texts, 'it', 'them')}"
         )
-        yield Fault(subject, message, box, partial(_text_fixes, texts))
+        yield Fault(subject, message, box, partial(_text_fixes, texts), texts=texts)
     for index, legend in enumerate(scene.legends):
         if max(_overhang(scene, legend.box)) > _LEGEND_POINTS * scene.point:
             where = f"{in_panel(scene, legend.panel)} runs off the {_edge(scene, legend.box)} edge of the image"
@@ -100,4 +100,5 @@ RULE = Rule(
     "A note on data beyond the axis limits is not drawn, and is no fault.",
     "Makes room with a layout engine, wraps long titles and labels, or moves the text or the legend in.",
     check,
+    media=("plot", "drawing"),
 )

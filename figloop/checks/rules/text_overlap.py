@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     for subject, pairs in groups.items():
         involved = list(dict.fromkeys(text for pair in pairs for text in pair))
         box = geometry.union(text.box for text in involved)
-        yield Fault(subject, _message(scene, pairs), box, partial(_fixes, pairs[0], involved))
+        yield Fault(subject, _message(scene, pairs), box, partial(_fixes, pairs[0], involved), texts=involved)
 
 
 def _is_an_echo(scene: Scene, one: Text, other: Text) -> bool:
@@ -102,4 +102,5 @@ RULE = Rule(
     "Wraps, rotates or thins tick labels, makes room between panels, moves annotations apart, "
     "or names a pie's slices in a legend. Only the labels of a scale are thinned, never categories.",
     check,
+    media=("plot", "drawing"),
 )

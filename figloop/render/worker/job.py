@@ -9,6 +9,7 @@ import os
 import sys
 import tempfile
 import traceback
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .packing import pack
@@ -28,11 +29,10 @@ def run_and_exit(folder: str) -> NoReturn:
 
 
 def _run(folder: str) -> int:
-    from .capture import capture_figures
-
     with open(os.path.join(folder, ORDER_FILE), encoding="utf-8") as file:
         order = json.load(file)
     scratch = os.path.join(folder, SCRATCH)
+    perform = _performer(order)
     _redirect_output(os.path.join(folder, OUTPUT_FILE), order["limits"]["output_bytes"])
     # Opened before the guards go up, and outside the scratch folder: a script cannot swap it for a link.
     with open(os.path.join(folder, RESULT_FILE), "wb") as result:
@@ -45,10 +45,21 @@ def _run(folder: str) -> int:
             print(error)
             return GUARDS_FAILED
         pid = os.getpid()
-        outcome = capture_figures(order, scratch)
+        outcome = perform(order, scratch)
         if os.getpid() == pid:  # A script that forked reaches this line twice.
             result.writelines(pack(outcome))
     return 0
+
+
+def _performer(order: dict[str, Any]) -> Callable[[dict[str, Any], str], dict[str, Any]]:
+    """Each kind is imported only when it is asked for: the user's interpreter may lack what another needs."""
+    if order.get("kind") == "svg":
+        from .svg import SvgJob
+
+        return SvgJob(order).render
+    from .capture import capture_figures
+
+    return capture_figures
 
 
 class _CappedFile(io.FileIO):

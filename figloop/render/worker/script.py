@@ -7,6 +7,7 @@ import linecache
 import os
 import random
 import sys
+import tempfile
 import traceback
 import types
 from typing import Any
@@ -66,6 +67,11 @@ def explain(error: BaseException, path: str) -> dict[str, Any]:
     }
 
 
+def _unmirrored(path: str) -> str:
+    """In scratch, a link stands for each file that the script may read."""
+    return os.readlink(path) if path.startswith(tempfile.gettempdir()) and os.path.islink(path) else path
+
+
 class ReadLog:
     """The files that a script opens for reading."""
 
@@ -86,6 +92,6 @@ class ReadLog:
         prefixes = tuple(each.rstrip(os.sep) + os.sep for each in [*libraries, "/proc", "/sys", "/dev"])
         return [
             path
-            for path in [*self.paths, *filter(None, modules)]
+            for path in map(_unmirrored, [*self.paths, *filter(None, modules)])
             if not (path + os.sep).startswith(prefixes) and not path.endswith(".pyc") and os.path.isfile(path)
         ]

@@ -77,7 +77,7 @@ class TextRecorder:
     def describe(self, figure: Any, located: Located, legends: list[Any]) -> list[dict[str, Any]]:
         roles = dict(_roles(figure, located, legends))
         missing = "".join(record["missing"] for record in self._drawn.values())
-        covering = _fonts_covering(set(missing)) if missing else {}
+        covering = fonts_covering(set(missing)) if missing else {}
         return [
             {
                 **roles.get(text, {"role": "other"}),
@@ -147,15 +147,15 @@ def _missing_glyphs(line: str, font: Any, tex: bool) -> str:
     return "".join(
         character
         for character in line
-        if not _is_invisible(character) and not any(face.get_char_index(ord(character)) for face in faces)
+        if not is_invisible(character) and not any(face.get_char_index(ord(character)) for face in faces)
     )
 
 
-def _is_invisible(character: str) -> bool:
+def is_invisible(character: str) -> bool:
     return unicodedata.category(character) in ("Cf", "Zs") or "\ufe00" <= character <= "\ufe0f"
 
 
-def _fonts_covering(characters: set[str]) -> dict[str, str]:
+def fonts_covering(characters: set[str]) -> dict[str, str]:
     """For each character that some installed font can draw, such a font; the fewer fonts the better."""
     coverage = {}
     for entry in font_manager.fontManager.ttflist:

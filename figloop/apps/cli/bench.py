@@ -1,0 +1,50 @@
+from typing import Annotated, Any, Literal
+
+import typer
+
+from figloop.apps.cli import flags
+
+app = typer.Typer(help="Small benchmarks of how well models use tools.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def unicorn(
+    agent: Annotated[Literal["baseline", "planner", "model"], typer.Option(help="Who draws.")] = "baseline",
+    runs: Annotated[
+        int | None, typer.Option(min=1, max=200, metavar="N", help="Default: 20, 1 and 3, by agent.")
+    ] = None,
+    out: flags.Out = None,
+    rounds: flags.Rounds = 4,
+    config: flags.ConfigFile = None,
+    model: flags.Model = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Score drawings of a unicorn on ten checks, and write a contact sheet.
+
+    The baseline draws at random, the planner follows a fixed plan, and the model is the configured one.
+
+    Example: figloop bench unicorn --agent model --runs 5
+    """
+    from figloop.apps.bench.unicorn import RUNS, run_bench
+    from figloop.apps.blocking import run_blocking
+    from figloop.apps.cli import terminal
+
+    flags.load_dotenv()
+    with terminal.live_progress() as listener:
+        work = run_bench(
+            agent, runs or RUNS[agent], out, {"rounds": rounds, "config": config, "model": model, "on_event": listener}
+        )
+        result = run_blocking(work)
+    if as_json:
+        return terminal.show_json(result)
+    columns: dict[str, Any] = {agent: result}
+    if agent == "model":
+        columns = {"first draft": result["without_feedback"], "with feedback": result}
+    rows = [["mean score", *(f"{each['avg_score']:.2f}" for each in columns.values())]]
+    rows.append(["perfect runs", *(f"{each['perfect_runs']} of {result['runs']}" for each in columns.values())])
+    rows += [
+        [f"failed {name}", *(str(each["fail_counts"][name]) for each in columns.values())]
+        for name in result["fail_counts"]
+    ]
+    terminal.show_table(["", *columns], rows)
+    return terminal.result_console.print(terminal.styled(f"Contact sheet: {result['contact_sheet']}"))

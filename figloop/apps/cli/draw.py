@@ -1,0 +1,27 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from figloop.apps.cli import flags
+from figloop.apps.cli.loop_flags import loop_command
+
+if TYPE_CHECKING:
+    from figloop.runs.result import Result
+
+
+@loop_command(without=("style", "size", "min_font_size", "trust_code"))
+def draw(
+    request: Annotated[str, typer.Argument(metavar='"REQUEST"', help="What to draw.")],
+    size: Annotated[str, typer.Option(metavar="WxH", help="The canvas, in pixels.")] = "400x300",
+    renderer: flags.Renderer = "resvg",
+    **options: Any,
+) -> "Result":
+    """Have a model draw a picture or a diagram as SVG, and review it.
+
+    Exits 0 if it was approved, 1 with a drawing that was not, and 2 with none.
+
+    Example: figloop draw "a flow chart of making tea" --size 600x400
+    """
+    from figloop.apps import looping
+
+    return looping.draw(request, size=size, renderer=renderer, **options)

@@ -1,0 +1,1 @@
+"""figloop as an MCP server."""

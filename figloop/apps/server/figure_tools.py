@@ -1,0 +1,200 @@
+"""The server's tools for tables, scripts and whole runs. Each docstring is what the assistant reads."""
+
+import asyncio
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from fastmcp import Context
+from fastmcp.tools import ToolResult
+
+from figloop.apps.checking import Checker
+from figloop.apps.looping import improving_session
+from figloop.apps.server.roots import Roots, roots_for
+from figloop.checks.measuring import as_list
+from figloop.configs.settings import Settings, load_settings
+from figloop.creators import narration
+from figloop.creators.options import Choices, Options
+from figloop.creators.parts import Rendering
+from figloop.creators.plot_session import PlotSession
+from figloop.creators.script_medium import ScriptMedium
+from figloop.creators.session import Session
+from figloop.creators.svg_medium import SvgMedium
+from figloop.critics.critic import measured_review
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.records import Draft, Event, Round, Stop, Usage, Working
+from figloop.render.policy import Limits, Policy, limits_for
+from figloop.runs.folder import PICTURE, RESERVED, RunFolder
+from figloop.runs.journal import Journal
+from figloop.tables.profile import profile
+from figloop.tables.sources import load_tables
+from figloop.text import fenced
+from figloop.tools.canvas.tools import CanvasTools
+from figloop.tools.mcp_server import picture_result
+from figloop.tools.plotting import PlottingTools
+
+_SAVED_AS = ("png", "svg", "pdf")
+
+
+@dataclass
+class FigureTools:
+    root: Path | None
+    options: Options
+    canvas_tools: CanvasTools | None = None
+
+    @property
+    def limits(self) -> Limits:
+        return limits_for(self.options.get("timeout"))
+
+    def _settings(self, roots: Roots) -> Settings:
+        return load_settings(roots.folders[0], trust_code=self.options.get("trust_code"))
+
+    async def inspect_table(self, context: Context, path: str, columns: list[str] | None = None) -> str:
+        """A table's columns, types and ranges, and the pandas lines that load it. Name `columns` for more."""
+        tables = await load_tables([(await roots_for(context, self.root)).confined(path)], RESERVED)
+        return PlottingTools(tables, "").inspect_table(columns) if columns else profile(tables[0], "df")
+
+    async def render_script(self, context: Context, script: str, data: list[str] | None = None) -> ToolResult:
+        """Run a matplotlib script in a sandbox, and get its picture with the faults measured on it.
+
+        The script reads each of the `data` files by its bare name, and has no network. Look at the picture yourself.
+        """
+        roots = await roots_for(context, self.root)
+        await context.report_progress(0, None, "Rendering")
+        medium, rendering = await self._rendered(roots, script, data or [])
+        evidence = rendering.evidence
+        assert evidence is not None
+        review = measured_review(evidence)
+        journal = Journal(RunFolder(roots.new_run("script")), lambda _: None)
+        journal.add_inputs({table.name: table.content for table in medium.tables} | medium.house.files())
+        journal.begin("")
+        round = Round(
+            index=0, parent=None, request=0, draft=rendering.draft, size=evidence.scene.size, reviews=(review,)
+        )
+        journal.add(round.model_copy(update={"approved": review.verdict == "approved"}), rendering.files)
+        stop = Stop.APPROVED if review.verdict == "approved" else Stop.MAX_ROUNDS
+        journal.finish(stop, "An assistant's script was rendered once, and only measured.", Usage())
+        sources = [f"{each.series}: {each.origin}" for each in rendering.sources]
+        lines = [
+            as_list(review.findings) or "No faults measured.",
+            *sources,
+            f"Full size: {journal.folder.path / PICTURE}",
+        ]
+        return picture_result(lines, evidence.png, evidence.scene.backdrop)
+
+    async def _rendered(self, roots: Roots, script: str, data: list[str]) -> tuple[ScriptMedium, Rendering]:
+        tables = await load_tables([roots.confined(path) for path in data], RESERVED)
+        settings = self._settings(roots)
+        house = HouseStyle.from_settings(settings)
+        inputs = {table.name: table.path for table in tables if table.path}
+        inputs |= {house.style_file.name: house.style_file} if house.style_file else {}
+        medium = ScriptMedium(Policy(inputs, limits=self.limits), settings, house, tables)
+        rendering = await medium.render(Draft(source=script, author="assistant", origin="model"), "")
+        if rendering.failure:
+            raise InputError(rendering.failure)
+        return medium, rendering
+
+    async def check_figure(self, context: Context, path: str, data: list[str] | None = None) -> ToolResult:
+        """Measure the faults of a script or SVG file, and get its picture. `data` are tables that it should show."""
+        roots = await roots_for(context, self.root)
+        file, tables = roots.confined(path), [roots.confined(each) for each in data or []]
+        if not file.is_file():
+            raise InputError(f"{path} is not a file. Check the path.")
+        await context.report_progress(0, None, "Checking")
+        checker = Checker(
+            list(tables),
+            None,
+            self.limits.seconds,
+            trust_code=self.options.get("trust_code"),
+            reach=roots.in_reach_of(file),
+        )
+        (checked,) = [each async for each in checker.files([str(file)])]
+        if checked.error:
+            raise InputError(checked.error)
+        worst = checked.shots[checked.findings[0].figure if checked.findings else -1]
+        lines = [as_list(checked.findings) or "No faults measured.", await self.keep(context, worst.png)]
+        return picture_result(lines, worst.png, worst.scene.backdrop)
+
+    async def keep(self, context: Context, png: bytes) -> str:
+        try:
+            folder = RunFolder((await roots_for(context, self.root)).new_run("preview"))
+            folder.write(PICTURE, png)
+        except InputError as error:  # Drawing needs no folder, so it goes on without.
+            return f"It was not saved. {error}"
+        return f"Full size: {folder.path / PICTURE}"
+
+    async def save_figure(
+        self,
+        context: Context,
+        path: str,
+        script: str | None = None,
+        data: list[str] | None = None,
+        canvas: str | None = None,
+        overwrite: bool = False,
+    ) -> str:
+        """Save a `script`'s figure, or else a `canvas`, to a path that ends in .png, .svg or .pdf."""
+        roots = await roots_for(context, self.root)
+        file = roots.confined(path)
+        kind = file.suffix.lower()[1:]
+        if kind not in _SAVED_AS or (script is not None and canvas is not None):
+            raise InputError("path must end in .png, .svg or .pdf, and only one of script and canvas may be given.")
+        if file.exists() and not overwrite:
+            raise InputError(f"{path} exists. Choose another path, or set overwrite.")
+        medium: ScriptMedium | SvgMedium
+        if script is not None:
+            medium, rendering = await self._rendered(roots, script, data or [])
+        else:
+            assert self.canvas_tools is not None
+            medium = SvgMedium(self.limits, self._settings(roots))
+            document = self.canvas_tools.export_svg(canvas) if canvas else self.canvas_tools.export_svg()
+            rendering = await medium.render(Draft(source=document, author="assistant", origin="model"), "")
+        if rendering.failure:
+            raise InputError(rendering.failure)
+        content = rendering.files.get(f"figure.{kind}") or (await medium.export(rendering.draft, [kind]))[kind]
+        RunFolder(file.parent).write(file.name, content)
+        return f"Saved {file}"
+
+    async def plot(self, context: Context, data: list[str], request: str) -> ToolResult:
+        """Draw a standard chart of tables from a request such as "average profit by region". Gives its script too."""
+        roots = await roots_for(context, self.root)
+        session = PlotSession([roots.confined(path) for path in data], self._choices(roots), names_in_prose=False)
+        return await _followed(context, session, request)
+
+    async def improve(
+        self, context: Context, path: str, request: str = "", data: list[str] | None = None
+    ) -> ToolResult:
+        """Repair the measured faults of a script or SVG file, which is left untouched. Gives the new source."""
+        roots = await roots_for(context, self.root)
+        file, tables = roots.confined(path), [roots.confined(each) for each in data or []]
+        session = improving_session(file, list(tables), None, self._choices(roots), reach=roots.in_reach_of(file))
+        return await _followed(context, session, request)
+
+    def _choices(self, roots: Roots) -> Choices:
+        choices = Choices(self.options, roots.folders[0])
+        choices.runs = roots.confined(choices.runs.name)
+        return choices
+
+
+async def _followed(context: Context, session: Session, request: str) -> ToolResult:
+    """Runs a session, with its steps as progress. Cancelling the call cancels the run."""
+    steps, reports = count(1), set()
+
+    def report(event: Event) -> None:
+        if isinstance(event, Working):
+            reports.add(asyncio.ensure_future(context.report_progress(next(steps), None, event.step)))
+
+    session.listener = report
+    try:
+        await session.run(request)
+    finally:
+        await asyncio.shield(asyncio.gather(session.close(), *reports, return_exceptions=True))
+    result = session.result
+    assert result is not None
+    if result.best is None or result.figure is None or result.source is None:
+        raise InputError(result.reason)
+    said = [f"{who}: {what}" if who else what for who, what in narration.details(result.best)]
+    source = fenced(result.source.read_text(encoding="utf-8")[:20_000], result.source.suffix[1:])
+    return picture_result(
+        [*narration.closing(result), *result.notes, *said, f"{result.source}:", source], result.figure.read_bytes()
+    )

@@ -1,0 +1,81 @@
+"""The folders that the server may touch."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import mcp.types
+from fastmcp import Context
+
+from figloop.configs.files import may_hold_keys
+from figloop.errors import InputError
+from figloop.runs.folder import RUNS, new_folder
+from figloop.text import listing
+from figloop.tools.mcp_server import NeedsInputError
+
+MAX_FILES_IN_REACH = 3000
+_ASKED_IN_THE_RESULT_SINCE = "2026-07-28"
+
+
+@dataclass(frozen=True)
+class Roots:
+    folders: tuple[Path, ...]
+
+    def confined(self, path: str) -> Path:
+        """Links are followed first, so that none leads out. A relative path is tried in each folder."""
+        try:
+            options = [(folder / path).resolve() for folder in self.folders]
+            found = next((each for each in options if each.exists()), options[0])
+        except (OSError, ValueError, RuntimeError):
+            raise InputError(f"{path[:200]!r} is not a usable path.") from None
+        inside = [found.relative_to(folder) for folder in self.folders if found.is_relative_to(folder)]
+        if not inside or "://" in path:
+            raise InputError(f"{path} is outside {listing(map(str, self.folders))}. Copy it there, or change --root.")
+        if any(part.startswith(".") for part in inside[0].parts) or may_hold_keys(found):
+            raise InputError(f"{path} is hidden or may hold keys, so it is not used. Choose another name.")
+        return found
+
+    def new_run(self, title: str) -> Path:
+        try:
+            return new_folder(title, self.confined(RUNS))
+        except OSError as error:
+            raise InputError(f"{self.folders[0]} cannot be written to ({error.strerror}). Change --root.") from None
+
+    def in_reach_of(self, script: Path) -> tuple[Path, ...]:
+        """What a script file may read: the ordinary files under the roots, those beside it first."""
+        files = (file for folder in (script.parent, *self.folders) for file in _ordinary_files(folder))
+        return tuple(dict.fromkeys(islice(files, MAX_FILES_IN_REACH)))
+
+
+def _ordinary_files(top: Path) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(top):
+        skipped = ("node_modules", "site-packages", "__pycache__", RUNS)
+        subfolders[:] = [name for name in subfolders if not name.startswith(".") and name not in skipped]
+        files = (Path(folder, name) for name in names)
+        yield from (file for file in files if file.is_file() and not file.is_symlink() and not may_hold_keys(file))
+
+
+async def roots_for(context: Context, given: Path | None) -> Roots:
+    """--root, else the client's roots, else the current folder unless that would open up too much."""
+    folders = [given] if given else await _clients_roots(context)
+    if not folders and Path.cwd() in (Path(Path.cwd().anchor), Path.home().resolve()):
+        raise InputError(f"The server runs in {Path.cwd()}, which is too wide to open up. Start it with --root FOLDER.")
+    return Roots(tuple(folder.resolve() for folder in folders or [Path.cwd()]))
+
+
+async def _clients_roots(context: Context) -> list[Path]:
+    session = context.session
+    if session.client_capabilities is None or session.client_capabilities.roots is None:
+        return []
+    if session.protocol_version < _ASKED_IN_THE_RESULT_SINCE:
+        with warnings.catch_warnings(action="ignore"):  # Deprecated, for the newer clients that do not come here.
+            answer: object = await session.list_roots()
+    elif (answer := (context.input_responses or {}).get("roots")) is None:
+        raise NeedsInputError(mcp.types.InputRequiredResult(input_requests={"roots": mcp.types.ListRootsRequest()}))
+    roots = answer.roots if isinstance(answer, mcp.types.ListRootsResult) else []
+    return [Path(url2pathname(urlsplit(str(root.uri)).path)) for root in roots]

@@ -1,0 +1,57 @@
+"""What the coders that are models have in common, and their life as AutoGen agents."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from autogen_agentchat.agents import BaseChatAgent
+from autogen_agentchat.base import Response
+from autogen_agentchat.messages import BaseChatMessage, TextMessage
+from autogen_core import CancellationToken
+from autogen_core.models import ChatCompletionClient
+
+from figloop.creators.parts import Brief, NoDraftError
+from figloop.models.client import ModelClient, ToolsRefusedError
+from figloop.models.meter import current_meter
+from figloop.records import Draft, Round
+from figloop.text import fenced
+
+
+class ModelCoder(BaseChatAgent):
+    """In a team it answers the first message with a fenced draft, and takes later ones as changes to make."""
+
+    language = "python"
+
+    def __init__(self, name: str, description: str, model_client: ChatCompletionClient) -> None:
+        super().__init__(name, description)
+        self._client = ModelClient.wrapping(model_client)
+        self._conversation = Brief([])
+
+    @abstractmethod
+    async def _write(self, brief: Brief) -> Draft:
+        """With tools if the client's `model_info` says that it takes them."""
+
+    async def write(self, brief: Brief) -> Draft:
+        try:
+            draft = await self._write(brief)
+        except ToolsRefusedError:
+            current_meter().note(f"{self._client.name} does not accept tools, so it answers in text.")
+            draft = await self._write(brief)
+        return draft.model_copy(update={"author": f"{self.name} ({self._client.name})"})
+
+    @property
+    def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
+        return (TextMessage,)
+
+    async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
+        requests = [*self._conversation.requests, *(message.to_model_text() for message in messages)]
+        self._conversation = Brief(requests, self._conversation.history)
+        try:
+            draft = await cancellation_token.link_future(asyncio.ensure_future(self.write(self._conversation)))
+        except NoDraftError as error:
+            return Response(chat_message=TextMessage(content=f"I have no draft. {error}", source=self.name))
+        self._conversation = Brief(requests, [Round(index=0, parent=None, request=None, draft=draft)])
+        return Response(chat_message=TextMessage(content=fenced(draft.source, self.language), source=self.name))
+
+    async def on_reset(self, cancellation_token: CancellationToken) -> None:
+        self._conversation = Brief([])

@@ -1,0 +1,53 @@
+"""SVG documents as the loop's medium."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from figloop.checks.evidence import Evidence
+from figloop.checks.svg_mending import mend_drawing
+from figloop.configs.settings import Settings
+from figloop.creators.parts import Rendering, mended_draft
+from figloop.errors import SandboxError
+from figloop.records import Draft
+from figloop.render.capture import Capture, Shot
+from figloop.render.policy import Limits
+from figloop.render.svg import Renderer, capture_svg
+from figloop.runs.folder import DRAWING, PICTURE, VALUES
+from figloop.runs.values import values_csv
+
+
+@dataclass
+class SvgMedium:
+    limits: Limits
+    settings: Settings
+    renderer: Renderer = "resvg"
+
+    async def render(self, draft: Draft, request: str) -> Rendering:
+        captured = await self.capture(draft.source)
+        if captured.error or not captured.shot.scene.shapes:
+            return Rendering(draft, failure=captured.error or "The canvas is empty.", files={DRAWING: draft.source})
+        shot = captured.shot
+        evidence = Evidence(shot.scene, shot.png, draft.source, request, settings=self.settings)
+        return Rendering(draft, evidence, files={DRAWING: draft.source, PICTURE: shot.png, VALUES: values_csv([])})
+
+    async def mend(self, rendering: Rendering) -> Rendering | None:
+        async def shot_of(document: str) -> Shot | None:
+            captured = await self.capture(document)
+            return None if captured.error else captured.shot
+
+        assert rendering.evidence is not None
+        document, done = await mend_drawing(rendering.evidence, shot_of)
+        return (
+            await self.render(mended_draft(rendering.draft, document, done), rendering.evidence.request)
+            if done
+            else None
+        )
+
+    async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:
+        captured = await self.capture(draft.source, [kind for kind in formats if kind != "svg"])
+        if captured.error:
+            raise SandboxError(captured.error)
+        return {str(kind): content for kind, content in captured.shot.exports.items()}
+
+    async def capture(self, document: str, formats: Sequence[str] = ()) -> Capture:
+        return await capture_svg(document, self.limits, renderer=self.renderer, dpi=self.settings.dpi, formats=formats)

@@ -1,0 +1,100 @@
+"""Renders and measures an SVG document in the sandbox."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+import shapely
+from pydantic import BaseModel, StrictBytes
+
+from figloop.errors import InputError
+from figloop.render import svg_document
+from figloop.render.capture import Capture, ExportFormat, Shot
+from figloop.render.policy import Limits, Policy
+from figloop.render.sandbox import run_job
+from figloop.render.scene import Scene, Shape, Text, Words
+from figloop.render.worker.packing import unpack
+from figloop.text import one_line
+
+Renderer = Literal["resvg", "cairo"]
+SCREEN_DPI = 96
+
+
+class _Result(BaseModel):
+    error: Words | None = None
+    png: StrictBytes = b""
+    size: tuple[int, int] = (1, 1)
+    shapes: list[Shape] = []
+    exports: dict[ExportFormat, StrictBytes] = {}
+
+
+async def capture_svg(
+    document: str, limits: Limits, *, renderer: Renderer = "resvg", dpi: int | None = None, formats: Sequence[str] = ()
+) -> Capture:
+    """A document that cannot be rendered gives a Capture with an error, as a broken script does."""
+    scale = (dpi or SCREEN_DPI) / SCREEN_DPI
+    try:
+        root = svg_document.parse(document)
+        width, height = svg_document.size_of(root)
+        if max(width, height) * scale > svg_document.MAX_SIDE:
+            raise InputError(f"At {dpi} dpi a side would pass {svg_document.MAX_SIDE} pixels. Lower --dpi.")
+    except InputError as error:
+        return Capture(error=str(error))
+    left_out = svg_document.disarm(root)
+    if svg_document.view_box(root) is None:
+        root.set("viewBox", f"0 0 {width} {height}")
+    root.attrib |= {"width": f"{width:.4f}", "height": f"{height:.4f}"}
+    details = {"kind": "svg", "scale": scale, "renderer": renderer, "formats": list(formats)}
+    outcome = await run_job(svg_document.serialize(root), Policy(limits=limits), **details)
+    if outcome.ended_badly:
+        return Capture(error=f"The renderer {outcome.ended_badly}. Simplify the drawing.")
+    try:
+        result = _Result.model_validate(unpack(outcome.result))
+        if result.error:
+            return Capture(error=one_line(result.error, 500))
+        scene = _scene(result, scale, [one_line(reference, 80) for reference in left_out])
+        return Capture(shots=[Shot(png=result.png, scene=scene, exports=result.exports)])
+    except ValueError:
+        return Capture(error="The renderer left a result that cannot be read.")
+
+
+def _scene(result: _Result, scale: float, left_out: list[str]) -> Scene:
+    dpi = SCREEN_DPI * scale
+    lettering = [shape for shape in result.shapes if shape.tag == "text" and len(shape.outline) > 2]
+    return Scene(
+        size=result.size,
+        dpi=dpi,
+        inches=(result.size[0] / dpi, result.size[1] / dpi),
+        backdrop=(1, 1, 1, 1),
+        constrained=False,
+        panels=[],
+        marks=[],
+        legends=[],
+        texts=[_as_text(shape, dpi) for shape in lettering],
+        shapes=result.shapes,
+        left_out=left_out,
+    )
+
+
+def _as_text(shape: Shape, dpi: float) -> Text:
+    """So that the rules for a plot's texts serve a drawing's too."""
+    ink = shapely.MultiPoint(shape.outline)
+    upright, turned = shapely.envelope(ink), shapely.oriented_envelope(ink)
+    corners = shapely.get_coordinates(turned if turned.area < 0.75 * upright.area else upright)[:4]
+    sides = np.linalg.norm(np.diff(corners[:3], axis=0), axis=1)
+    corners = corners if sides[0] >= sides[1] else np.roll(corners, 1, axis=0)
+    return Text(
+        content=shape.content,
+        role="other",
+        place=shape.place,
+        size=float(sides.min()) * 72 / dpi,
+        weight="normal",
+        color=shape.color,
+        rotation=0,
+        haloed=shape.two_toned,
+        clip=None,
+        outlines=corners[np.newaxis],
+        behind=shape.behind,
+        missing=shape.missing,
+        fonts=[""] if shape.missing else [],
+    )

@@ -1,0 +1,173 @@
+"""Measures a drawing's shapes by painting each alone, so that styles, transforms and fonts all count as they show."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+import numpy as np
+from PIL import Image
+
+from .texts import fonts_covering, is_invisible
+
+Paint = Callable[[str, float], bytes]
+
+MAX_SHAPES, MAX_TEXTS = 500, 300
+_MEASURED_SIDE = 1000
+_SVG = "{http://www.w3.org/2000/svg}"
+_SHAPES = ("rect", "circle", "ellipse", "line", "polyline", "polygon", "path", "text", "image", "use")
+_GROUPS = ("g", "a", "svg", "switch")
+_FORCED_PAINT = ";fill:#000;stroke:#000;stroke-width:1;opacity:1;fill-opacity:1;stroke-opacity:1"
+_SHOWS = 0.3  # Two antialiased edges on top of each other still let a quarter through.
+
+
+def _tag(element: Element) -> str:
+    return element.tag.replace(_SVG, "")
+
+
+def _is_switched_off(element: Element) -> bool:
+    said = f"display:{element.get('display')};visibility:{element.get('visibility')};{element.get('style', '')}"
+    return bool(re.search(r"display\s*:\s*none|visibility\s*:\s*hidden", said))
+
+
+def _drawn(parents: list[Element]) -> Iterator[list[Element]]:
+    """Each shape with its ancestors, in the order of painting."""
+    for child in parents[-1]:
+        if _tag(child) in _GROUPS and not _is_switched_off(child):
+            yield from _drawn([*parents, child])
+        elif _tag(child) in _SHAPES and not _is_switched_off(child):
+            yield [*parents, child]
+
+
+class _Drawing:
+    def __init__(self, document: str, scale: float, paint: Paint) -> None:
+        ElementTree.register_namespace("", _SVG[1:-1])
+        self.root = ElementTree.fromstring(document)
+        self.size = np.array([float(self.root.get(side, 1)) for side in ("width", "height")])
+        self.zoom = min(2, _MEASURED_SIDE / self.size.max())
+        self.to_image = scale / self.zoom
+        self._paint = paint
+        named = set(re.findall(r"(?:href=\"|url\(['\"]?)#([^\"')]+)", document))
+        self._shared = [each for each in self.root.iter() if _tag(each) == "style" or each.get("id") in named]
+
+    def alone(self, chain: list[Element], *, forced: bool = False, wide: bool = False) -> Any:
+        """One shape's RGBA. A wide view has a canvas's worth of margin on each side."""
+        part = Element(chain[-1].tag, chain[-1].attrib)
+        part.text = chain[-1].text
+        part.extend(chain[-1])
+        if forced:
+            part.set("style", (part.get("style", "").rstrip("; ") + _FORCED_PAINT).lstrip(";"))
+        for parent in reversed(chain[:-1]):
+            inner, part = part, Element(parent.tag, parent.attrib)
+            part.append(inner)
+        ElementTree.SubElement(part, f"{_SVG}defs").extend(self._shared)
+        part.set("style", re.sub(r"background[\w-]*\s*:[^;]*;?", "", part.get("style", "")))
+        if wide:
+            (width, height), inner = self.size, part
+            inner.attrib.update(x=str(width), y=str(height), overflow="visible")
+            part = Element(inner.tag, width=str(3 * width), height=str(3 * height))
+            part.append(inner)
+        return self.pixels(part)
+
+    def pixels(self, root: Element) -> Any:
+        png = self._paint(ElementTree.tostring(root, encoding="unicode"), self.zoom)
+        return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
+
+
+def measure(document: str, scale: float, paint: Paint) -> list[dict[str, Any]]:
+    drawing = _Drawing(document, scale, paint)
+    chains = list(_drawn([drawing.root]))
+    is_simple = len(chains) <= MAX_SHAPES
+    if not is_simple:  # Then only the texts' outlines are measured.
+        chains = [chain for chain in chains if _tag(chain[-1]) == "text"][:MAX_TEXTS] or chains[:1]
+    places = {element: place for place, element in enumerate(drawing.root.iter())}
+    empty = drawing.pixels(Element(drawing.root.tag, drawing.root.attrib)).astype(np.float32) / 255
+    below = empty[..., :3] * empty[..., 3:] + 1 - empty[..., 3:]
+    shapes, layers = [], []
+    for chain in chains:
+        shape, layer = _measure_one(drawing, chain, below)
+        if not is_simple:
+            shape.update(behind=np.empty((0, 3)), state="shown")
+        shapes.append({**shape, "place": places[chain[-1]]})
+        layers.append(layer)
+    clear = np.ones(below.shape[:2], np.float32)
+    for shape, layer in zip(reversed(shapes), reversed(layers)):
+        if layer is not None and is_simple:
+            window, alpha = layer
+            if (alpha * clear[window]).max() < _SHOWS * alpha.max():
+                shape["state"] = "hidden"
+            clear[window] *= 1 - alpha
+    return shapes
+
+
+def _measure_one(drawing: _Drawing, chain: list[Element], below: Any) -> tuple[dict[str, Any], Any]:
+    """Also paints the shape onto `below`."""
+    element = chain[-1]
+    content = " ".join(" ".join(element.itertext()).split()) if _tag(element) == "text" else ""
+    shape: dict[str, Any] = {"id": element.get("id", ""), "tag": _tag(element), "content": content}
+    rgba = drawing.alone(chain)
+    window = _window(rgba[..., 3])
+    if window is None:
+        return {**shape, **_why_blank(drawing, chain, content)}, None
+    part = rgba[window].astype(np.float32) / 255
+    alpha = part[..., 3]
+    core = alpha >= 0.7 * alpha.max()
+    shown = part[..., :3] * part[..., 3:] + below[window] * (1 - part[..., 3:])
+    shape.update(
+        state="shown" if np.abs(shown - below[window]).max() > 0.015 else "blended",
+        outline=_outline(rgba[..., 3]) * drawing.to_image,
+        color=[*np.median(part[core][:, :3], axis=0).tolist(), float(alpha.max())],
+        two_toned=bool(np.ptp(part[core][:, :3], axis=0).max() > 0.3),
+        behind=below[window][core][:: max(1, int(core.sum()) // 48)].copy(),
+    )
+    if content:
+        strange = {each for each in content if not each.isascii() and not is_invisible(each)}
+        shape["missing"] = "".join(sorted(strange - fonts_covering(strange).keys())) if strange else ""
+        if _nears_an_edge(window, rgba.shape):
+            shape["outline"] = (
+                _outline(drawing.alone(chain, wide=True)[..., 3]) - drawing.size * drawing.zoom
+            ) * drawing.to_image
+    below[window] = shown
+    return shape, (window, alpha)
+
+
+def _why_blank(drawing: _Drawing, chain: list[Element], content: str) -> dict[str, Any]:
+    element = chain[-1]
+    has_no_size = any(re.fullmatch(r"0*\.?0*|-.*", element.get(name, "1")) for name in ("r", "width", "height"))
+    is_clipped = any("clip-path" in str(each.attrib) or "mask" in each.attrib for each in chain)
+    if (
+        _tag(element) in ("image", "use")
+        or (_tag(element) == "text" and not content)
+        or "pointer-events" in str(element.attrib)
+    ):
+        return {"state": "shown"}  # A place holder or a click target.
+    forced = drawing.alone(chain, forced=True)[..., 3]
+    if forced.any() or has_no_size:
+        return {"state": "unpainted", "outline": _outline(forced) * drawing.to_image}
+    is_styled = "class" in element.attrib and not drawing.alone(chain, wide=True)[..., 3].any()
+    return {"state": "shown" if is_clipped or is_styled else "outside"}
+
+
+def _window(alpha: Any) -> tuple[slice, slice] | None:
+    rows, columns = np.flatnonzero(alpha.any(axis=1)), np.flatnonzero(alpha.any(axis=0))
+    return (slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)) if len(rows) else None
+
+
+def _nears_an_edge(window: tuple[slice, slice], size: tuple[int, ...]) -> bool:
+    """A gap between two words may fall on the edge."""
+    reach = min(each.stop - each.start for each in window)
+    return any(each.start < reach or each.stop > side - reach for each, side in zip(window, size))
+
+
+def _outline(alpha: Any) -> Any:
+    """The first and the last inked pixel of each row: enough for the convex hull."""
+    inked = alpha > 0.25 * alpha.max()
+    rows = np.flatnonzero(inked.any(axis=1))
+    left, right = inked[rows].argmax(axis=1), inked.shape[1] - inked[rows, ::-1].argmax(axis=1)
+    return np.concatenate([np.stack([side, rows + step], axis=1) for side in (left, right) for step in (0, 1)]).astype(
+        float
+    )

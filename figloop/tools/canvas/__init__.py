@@ -1,0 +1,1 @@
+"""An SVG canvas that a model draws on through tool calls."""

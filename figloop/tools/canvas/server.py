@@ -1,0 +1,40 @@
+"""The canvas tools on an MCP server."""
+
+from collections.abc import Awaitable, Callable
+
+from fastmcp import Context, FastMCP
+from fastmcp.tools import ToolResult
+
+from figloop.checks.evidence import Evidence
+from figloop.checks.measuring import as_list, findings_in
+from figloop.configs.settings import Settings
+from figloop.errors import InputError
+from figloop.render.policy import Limits
+from figloop.render.svg import capture_svg
+from figloop.tools.canvas.fields import Name
+from figloop.tools.canvas.tools import MAIN, CanvasTools
+from figloop.tools.mcp_server import expose, picture_result
+
+KeepPicture = Callable[[Context, bytes], Awaitable[str]]
+"""Saves a picture at full size, and says where."""
+
+
+def add_canvas_tools(
+    server: FastMCP, limits: Limits, settings: Settings, keep: KeepPicture | None = None
+) -> CanvasTools:
+    tools = CanvasTools()
+
+    async def inspect_progress(context: Context, canvas: Name = MAIN) -> ToolResult:
+        """Look at the drawing, and get the faults that can be measured on it."""
+        captured = await capture_svg(tools.named(canvas).document, limits)
+        if captured.error:
+            raise InputError(captured.error)
+        findings = findings_in(Evidence(captured.shot.scene, captured.shot.png, settings=settings))
+        kept = await keep(context, captured.shot.png) if keep else ""
+        return picture_result([as_list(findings) or "No faults measured.", kept], captured.shot.png)
+
+    for name in vars(CanvasTools):
+        if not name.startswith("_") and name != "named":
+            expose(server, getattr(tools, name))
+    expose(server, inspect_progress)
+    return tools

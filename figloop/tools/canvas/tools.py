@@ -1,0 +1,236 @@
+"""The canvas tools. Each docstring is what a model reads."""
+
+import json
+import textwrap
+from typing import Literal
+from xml.etree.ElementTree import Element, SubElement
+
+from figloop.errors import InputError
+from figloop.text import quoted
+from figloop.tools.canvas import outlines
+from figloop.tools.canvas.canvas import Canvas
+from figloop.tools.canvas.fields import (
+    Color,
+    Colors,
+    Length,
+    Line,
+    Name,
+    Number,
+    PathData,
+    Point,
+    Ring,
+    Side,
+    Triangle,
+    Width,
+    Words,
+)
+from figloop.tools.canvas.outlines import spelled, spelled_points
+
+MAIN = "main"
+MAX_CANVASES = 100
+_LINE_HEIGHT, _CAP_MIDDLE = 1.2, 0.35
+_OUTLINE = 2
+_LETTER_WIDTH = 0.6
+
+Paint = Color | None
+
+
+class CanvasTools:
+    def __init__(self) -> None:
+        self.canvases: dict[str, Canvas] = {}
+
+    def named(self, canvas: str) -> Canvas:
+        if canvas not in self.canvases:
+            raise InputError(f"canvas: there is no canvas {quoted(canvas)} yet. Call create_svg first.")
+        return self.canvases[canvas]
+
+    def _add(self, canvas: str, shape: Element, fill: str | None, stroke: str | None, width: float = _OUTLINE) -> str:
+        shape.attrib |= ({"fill": fill} if fill else {}) | (
+            {"stroke": stroke, "stroke-width": spelled(width)} if stroke else {}
+        )
+        drawing = self.named(canvas)
+        with drawing.changing():
+            replaced = drawing.put(shape)
+        name = quoted(shape.get("id", ""))
+        return f"Replaced {name}, which keeps its place in the stack." if replaced else f"Added {name}."
+
+    def create_svg(self, width: Side, height: Side, canvas: Name = MAIN) -> str:
+        """Start an empty canvas, in pixels. x runs right and y down from the top left. Later shapes lie in front."""
+        if canvas not in self.canvases and len(self.canvases) >= MAX_CANVASES:
+            raise InputError(f"canvas: {MAX_CANVASES} are open, which is the limit. Use one of their names again.")
+        self.canvases[canvas] = Canvas.blank(width, height)
+        return f"The canvas {quoted(canvas)} is empty, {width} x {height}."
+
+    def add_circle(
+        self, cx: Number, cy: Number, r: Length, id: Name, fill: Paint = None, stroke: Paint = None, canvas: Name = MAIN
+    ) -> str:
+        """Add a circle. Like every add tool, it replaces a shape that has the same id, colours included."""
+        return self._add(canvas, _element("circle", id, cx=cx, cy=cy, r=r), fill, stroke)
+
+    def add_ellipse(
+        self,
+        cx: Number,
+        cy: Number,
+        rx: Length,
+        ry: Length,
+        id: Name,
+        fill: Paint = None,
+        stroke: Paint = None,
+        canvas: Name = MAIN,
+    ) -> str:
+        """Add an ellipse."""
+        return self._add(canvas, _element("ellipse", id, cx=cx, cy=cy, rx=rx, ry=ry), fill, stroke)
+
+    def add_rect(
+        self,
+        x: Number,
+        y: Number,
+        width: Length,
+        height: Length,
+        id: Name,
+        fill: Paint = None,
+        stroke: Paint = None,
+        radius: Width = 0,
+        canvas: Name = MAIN,
+    ) -> str:
+        """Add a rectangle by its top left corner. `radius` rounds the corners."""
+        corners = {"rx": radius} if radius else {}
+        return self._add(canvas, _element("rect", id, x=x, y=y, width=width, height=height, **corners), fill, stroke)
+
+    def add_triangle(
+        self, points: Triangle, id: Name, fill: Paint = None, stroke: Paint = None, canvas: Name = MAIN
+    ) -> str:
+        """Add a triangle through three [x, y] points."""
+        return self.add_polygon(points, id, fill, stroke, canvas)
+
+    def add_polygon(self, points: Ring, id: Name, fill: Paint = None, stroke: Paint = None, canvas: Name = MAIN) -> str:
+        """Add a closed shape through [x, y] points."""
+        return self._add(canvas, Element("polygon", id=id, points=spelled_points(points)), fill, stroke)
+
+    def add_polyline(
+        self, points: Line, id: Name, stroke: Color = "black", width: Width = _OUTLINE, canvas: Name = MAIN
+    ) -> str:
+        """Add an open, unfilled line through [x, y] points."""
+        return self._add(
+            canvas, _rounded(Element("polyline", id=id, points=spelled_points(points))), "none", stroke, width
+        )
+
+    def add_path(
+        self,
+        d: PathData,
+        id: Name,
+        fill: Paint = None,
+        stroke: Paint = None,
+        width: Width = _OUTLINE,
+        canvas: Name = MAIN,
+    ) -> str:
+        """Add curves as SVG path data. With no fill, it is a line."""
+        outlines.path_bounds(d)
+        return self._add(
+            canvas, _rounded(Element("path", id=id, d=d)), fill or "none", stroke or (None if fill else "black"), width
+        )
+
+    def add_text(
+        self,
+        x: Number,
+        y: Number,
+        text: Words,
+        id: Name,
+        size: Length = 14,
+        fill: Paint = None,
+        align: Literal["start", "middle", "end"] = "middle",
+        bold: bool = False,
+        max_width: Length | None = None,
+        canvas: Name = MAIN,
+    ) -> str:
+        """Add text, centred on x and y. It breaks at a newline, and to fit `max_width`, such as its box's."""
+        letters = max(1, int(max_width / size / _LETTER_WIDTH)) if max_width else len(text)
+        lines = [
+            part for line in text.splitlines() for part in textwrap.wrap(line, letters, break_long_words=False) or [""]
+        ]
+        baseline = y + size * (_CAP_MIDDLE - _LINE_HEIGHT * (len(lines) - 1) / 2)
+        shape = _element("text", id, x=x, y=baseline)
+        shape.attrib |= {"font-family": "DejaVu Sans, sans-serif", "font-size": spelled(size), "text-anchor": align}
+        shape.attrib |= {"font-weight": "bold"} if bold else {}
+        shape.text = lines[0] if len(lines) == 1 else None
+        for place, line in enumerate(lines if len(lines) > 1 else []):
+            SubElement(shape, "tspan", x=spelled(x), y=spelled(baseline + place * size * _LINE_HEIGHT)).text = line
+        return self._add(canvas, shape, fill, None)
+
+    def add_arrow(
+        self,
+        from_id: Name,
+        to_id: Name,
+        id: Name,
+        via: list[Point] | None = None,
+        stroke: Color = "black",
+        canvas: Name = MAIN,
+    ) -> str:
+        """Add an arrow between the edges of two shapes, bending at any `via` points. It follows when they move."""
+        arrow = _rounded(Element("path", id=id, d=self.named(canvas).route(from_id, to_id, via or [])))
+        arrow.attrib |= {"data-from": from_id, "data-to": to_id} | ({"data-via": json.dumps(via)} if via else {})
+        return self._add(canvas, arrow, stroke, stroke)
+
+    def delete_shape(self, id: Name, canvas: Name = MAIN) -> str:
+        """Delete a shape."""
+        with (drawing := self.named(canvas)).changing():
+            drawing.delete(id)
+        return f"Deleted {quoted(id)}."
+
+    def set_fill(self, id: Name, color: Color, canvas: Name = MAIN) -> str:
+        """Fill a shape with a CSS colour, or none. A shape with no fill set is black."""
+        with (drawing := self.named(canvas)).changing():
+            drawing.paint(id, {"fill": color})
+        return f"Filled {quoted(id)}."
+
+    def set_stroke(self, id: Name, color: Color, width: Width, canvas: Name = MAIN) -> str:
+        """Set a shape's outline, or a line's colour and width."""
+        with (drawing := self.named(canvas)).changing():
+            drawing.paint(id, {"stroke": color, "stroke-width": spelled(width)})
+        return f"Outlined {quoted(id)}."
+
+    def set_gradient(
+        self,
+        id: Name,
+        colors: Colors,
+        direction: Literal["vertical", "horizontal", "radial"] = "vertical",
+        canvas: Name = MAIN,
+    ) -> str:
+        """Fill a shape with a gradient through several colours."""
+        with (drawing := self.named(canvas)).changing():
+            drawing.paint(id, {"fill": drawing.gradient(colors, direction)})
+        return f"Filled {quoted(id)}."
+
+    def move_shape(self, id: Name, dx: Number, dy: Number, canvas: Name = MAIN) -> str:
+        """Move a shape by dx and dy."""
+        with (drawing := self.named(canvas)).changing():
+            outlines.shift(drawing.shape(id), dx, dy)
+        return f"Moved {quoted(id)}."
+
+    def restack(self, id: Name, to: Literal["front", "back"], of: Name | None = None, canvas: Name = MAIN) -> str:
+        """Put a shape at the very front or back, or just at the front or back `of` another."""
+        with (drawing := self.named(canvas)).changing():
+            drawing.restack(id, in_front=to == "front", of=of)
+        return f"Restacked {quoted(id)}."
+
+    def undo(self, canvas: Name = MAIN) -> str:
+        """Take back the last change."""
+        self.named(canvas).undo()
+        return "Undone."
+
+    def list_ids(self, canvas: Name = MAIN) -> list[str]:
+        """The shapes' ids, from the back to the front."""
+        return self.named(canvas).ids
+
+    def export_svg(self, canvas: Name = MAIN) -> str:
+        """The SVG document."""
+        return self.named(canvas).document
+
+
+def _element(tag: str, id: str, **numbers: float) -> Element:
+    return Element(tag, {"id": id} | {name: spelled(number) for name, number in numbers.items()})
+
+
+def _rounded(line: Element) -> Element:
+    line.attrib |= {"stroke-linecap": "round", "stroke-linejoin": "round"}
+    return line

@@ -1,0 +1,78 @@
+"""Puts plain functions on an MCP server, with errors and pictures as a model needs them."""
+
+import base64
+import inspect
+import logging
+from collections.abc import Callable, Iterable
+from functools import wraps
+from importlib.metadata import version
+from typing import Any
+
+import mcp.types
+from fastmcp import FastMCP
+from fastmcp.exceptions import ToolError, ValidationError
+from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
+from fastmcp.tools import ToolResult
+from pydantic import ValidationError as ArgumentError
+
+from figloop.errors import FigloopError
+from figloop.render import pictures
+from figloop.text import printable
+from figloop.tools.toolbox import argument_problems
+
+MAX_PICTURE_BYTES = 700_000  # As base64, just under the megabyte at which clients refuse a result.
+
+
+class NeedsInputError(Exception):
+    """The client must answer something first, and then call the tool again."""
+
+    def __init__(self, question: mcp.types.InputRequiredResult) -> None:
+        self.question = question
+
+
+class _BriefErrors(Middleware):
+    async def on_call_tool(self, context: MiddlewareContext[Any], call_next: CallNext[Any, ToolResult]) -> ToolResult:
+        try:
+            return await call_next(context)
+        except (ArgumentError, ValidationError) as error:
+            cause = error if isinstance(error, ArgumentError) else error.__cause__
+            if not isinstance(cause, ArgumentError):
+                raise
+            raise ToolError(f"Wrong arguments. {argument_problems(cause)}.") from None
+
+
+def new_server(name: str, instructions: str | None = None) -> FastMCP:
+    logging.getLogger("fastmcp").setLevel(
+        logging.CRITICAL
+    )  # A refused call is for the model to read, not the terminal.
+    return FastMCP(name, instructions, version=version("figloop"), middleware=[_BriefErrors()])
+
+
+def expose(server: FastMCP, function: Callable[..., Any]) -> None:
+    """Calls run on the event loop, one at a time, unless the function itself awaits."""
+
+    @wraps(function)
+    async def tool(*arguments: Any, **options: Any) -> Any:
+        try:
+            result = function(*arguments, **options)
+            return await result if inspect.isawaitable(result) else result
+        except NeedsInputError as needed:
+            return needed.question
+        except FigloopError as error:
+            raise ToolError(printable(str(error))) from None
+
+    server.tool(tool)
+
+
+def picture_result(lines: Iterable[str], png: bytes | None, backdrop: tuple[float, ...] = pictures.WHITE) -> ToolResult:
+    content: list[mcp.types.ContentBlock] = [
+        mcp.types.TextContent(type="text", text=printable("\n".join(filter(None, lines))))
+    ]
+    if png is not None:
+        picture = pictures.shrunk(pictures.decode(png, "The picture", backdrop))
+        while len(encoded := pictures.encode(picture)) > MAX_PICTURE_BYTES:
+            picture = pictures.shrunk(picture, int(0.75 * max(picture.size)))
+        content.append(
+            mcp.types.ImageContent(type="image", data=base64.b64encode(encoded).decode(), mime_type="image/png")
+        )
+    return ToolResult(content)
