@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from figloop.apps.bench.unicorn_checks import unicorn_checks as unicorn_checks
     from figloop.apps.checking import check as check
+    from figloop.apps.looking import describe as describe
+    from figloop.apps.looking import model_client as model_client
+    from figloop.apps.looking import review as review
     from figloop.apps.looping import draw as draw
     from figloop.apps.looping import improve as improve
     from figloop.apps.looping import plot as plot
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from figloop.creators.plot_coder import PlotCoder as PlotCoder
     from figloop.critics.vision import VisionCritic as VisionCritic
     from figloop.errors import FigloopError as FigloopError
+    from figloop.group_chats.image_agent import ImageAgent as ImageAgent
     from figloop.records import Finding as Finding
     from figloop.runs.result import Result as Result
 
@@ -29,14 +33,18 @@ _HOMES = {
     "FigloopError": "errors",
     "FigureCreator": "creators.figure_creator",
     "Finding": "records",
+    "ImageAgent": "group_chats.image_agent",
     "PlotCoder": "creators.plot_coder",
     "Result": "runs.result",
     "VisionCritic": "critics.vision",
     "config_list_from_json": "configs.model_list",
     "check": "apps.checking",
+    "describe": "apps.looking",
     "draw": "apps.looping",
     "improve": "apps.looping",
+    "model_client": "apps.looking",
     "plot": "apps.looping",
+    "review": "apps.looking",
     "suggest": "apps.looping",
     "unicorn_checks": "apps.bench.unicorn_checks",
 }

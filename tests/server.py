@@ -100,7 +100,7 @@ def problem_in(body):
             return "a name must match ^[a-zA-Z0-9_-]+$"
         if message["role"] != "user" and "image_url" in str(message.get("content"))[:200]:
             return "pictures are allowed only in user messages"
-        if not message.get("content") and not message.get("tool_calls"):
+        if message.get("content") is None and not message.get("tool_calls"):
             return "a message needs content"
         unanswered |= {each["id"] for each in message.get("tool_calls", [])}
     if body.get("tools") == [] or ("tool_choice" in body and "tools" not in body):

@@ -1,5 +1,6 @@
 """The examples in the docs, and the scripts in examples/, run as they stand."""
 
+import json
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ import pytest
 
 from figloop.models.replies import fenced_blocks
 from tests.conftest import ROOT
+from tests.server import call
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 RUNNERS = {"python": [sys.executable, "-c"], "console": ["bash", "-ec"]}
@@ -48,3 +50,18 @@ def test_links_lead_somewhere(page):
 
 def test_the_recording_replays_to_approval():
     assert "Approved by the measuring critic and recorded critic" in run([sys.executable, ROOT / "examples/replay.py"])
+
+
+@pytest.mark.parametrize("style", ["", "classic_"])
+@pytest.mark.parametrize(
+    ("name", "shown"), [("image_chat", "I see 2"), ("group_chat", "I see 1"), ("figure_loop", "Stopped: approved")]
+)
+def test_the_examples_that_need_a_model(server, style, name, shown):
+    def answer(request):
+        if request.tools:
+            return call("draw_chart", kind="line", x="date", y="temp_max", title=f"Take {len(server.requests)}")
+        return "NO_ISSUES" if "NO_ISSUES" in request.text else f"I see {len(request.pictures)}"
+
+    server.replies["m"] = answer
+    Path("OAI_CONFIG_LIST").write_text(json.dumps([server.entry("m")]))
+    assert shown in run([sys.executable, ROOT / f"examples/{style}{name}.py"])

@@ -152,7 +152,13 @@ def test_cairo_gives_pdf_eps_and_the_other_png():
 
 def test_a_missing_cairo_affects_only_what_needs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "cairosvg", None)
-    order = {"source": Path(svg_file(BOX)).read_text(), "scale": 1, "renderer": "resvg", "formats": []}
+    order = {
+        "source": Path(svg_file(BOX)).read_text(),
+        "scale": 1,
+        "renderer": "resvg",
+        "formats": [],
+        "measured": False,
+    }
     assert SvgJob(order).render(order, "")["size"] == (300, 200)
     assert "apt install libcairo2" in SvgJob(eps := order | {"formats": ["eps"]}).render(eps, "")["error"]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from figloop.apps.blocking import run_blocking
+from figloop.blocking import run_blocking
 from figloop.checks.evidence import Evidence
 from figloop.checks.measuring import active_rules, findings_in
 from figloop.checks.scripts import Checked, check_script, run_file

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 from typing import Unpack
 
-from figloop.apps.blocking import run_blocking
+from figloop.blocking import run_blocking
 from figloop.charts.chart import Chart
 from figloop.charts.planner.planning import plan
 from figloop.creators.draw_session import DrawSession

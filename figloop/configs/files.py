@@ -12,6 +12,7 @@ from figloop.errors import ConfigError
 from figloop.text import one_line
 
 MAX_BYTES = 2**20
+KEY_FILE_NAMES = (".env", "OAI_CONFIG_LIST")
 _KEY_FILES = re.compile(r"^\.|oai_config|secrets?\b|credentials?\b|^id_[re]|\.(env|pem|key)$", re.IGNORECASE)
 
 

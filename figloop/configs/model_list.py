@@ -25,7 +25,7 @@ class ModelEntry(BaseModel):
     model: Annotated[str, Field(min_length=1)]
     api_key: SecretStr | None = None
     base_url: str | None = None
-    api_type: Literal["openai", "azure"] = "openai"
+    api_type: Literal["openai", "azure", "local"] = "openai"
     api_version: str | None = None
     azure_deployment: str | None = None
     default_headers: dict[str, SecretStr] = {}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from figloop.creators.parts import Brief, Coder, Medium, NoDraftError, Rendering
-from figloop.critics.critic import Critic, measured_review
+from figloop.critics.critic import Critic, all_at_once, measured_review
 from figloop.errors import BudgetError, FigloopError
 from figloop.models.meter import Meter, metering
 from figloop.records import MEASURING_CRITIC, Draft, Review, Round, Stop, Usage, Working
@@ -99,12 +99,7 @@ class Commander:
         assert rendering.evidence is not None
         if self.critics:
             self.journal.listener(Working(step=f"Waiting for the {listing(critic.name for critic in self.critics)}"))
-        asked = [asyncio.ensure_future(critic.review(rendering.evidence, round.findings)) for critic in self.critics]
-        try:
-            return [review for review in await asyncio.gather(*asked) if review is not None]
-        finally:
-            for question in asked:
-                question.cancel()
+        return await all_at_once(critic.review(rendering.evidence, round.findings) for critic in self.critics)
 
     def _brief(self) -> Brief:
         return Brief(self.journal.run.requests, self.journal.run.rounds)

@@ -2,6 +2,7 @@
 
 from figloop.checks.measuring import as_list
 from figloop.creators.parts import Brief
+from figloop.critics.critic import merged_critique
 from figloop.records import Round
 from figloop.text import one_line, shorten
 
@@ -43,7 +44,4 @@ def _reviews(round: Round, which: str) -> list[str]:
 
 
 def _critique(round: Round) -> str:
-    critiques = [review for review in round.reviews if review.verdict == "revise" and review.critique]
-    if len(critiques) == 1:
-        return critiques[0].critique
-    return "\n".join(f"- {review.critic}: {review.critique}" for review in critiques)
+    return merged_critique(round.reviews)

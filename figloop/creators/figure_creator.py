@@ -14,6 +14,7 @@ from figloop.creators import narration
 from figloop.creators.options import Choices, Options
 from figloop.creators.plot_session import PlotSession
 from figloop.errors import FigloopError
+from figloop.models.base import agent_name, is_from_user
 from figloop.models.images import ModelImage
 from figloop.records import Event, Noted, RoundDone, Usage
 from figloop.render import pictures
@@ -38,7 +39,7 @@ class FigureCreator(BaseChatAgent):
         description: str = _DESCRIPTION,
         **options: Unpack[Options],
     ) -> None:
-        super().__init__(name, description)
+        super().__init__(agent_name(name), description)
         self._data, self._choices = as_list(data), Choices(options)
         self._session = PlotSession(list(self._data), self._choices)
 
@@ -81,7 +82,7 @@ class FigureCreator(BaseChatAgent):
     async def _answer(self, messages: Sequence[BaseChatMessage]) -> TextMessage | None:
         """A refusal, or None when the loop ran."""
         request = "\n".join(filter(None, map(_words, messages)))
-        users_words = "\n".join(_words(each) for each in messages if each.source.lower().startswith("user"))
+        users_words = "\n".join(_words(each) for each in messages if is_from_user(each.source))
         if not request and self.result is not None:
             return None
         try:
@@ -118,6 +119,5 @@ def _words(message: BaseChatMessage) -> str:
 
 def _as_text(event: Event) -> str | None:
     if isinstance(event, RoundDone):
-        said = [f"{who}: {what}" if who else what for who, what in narration.details(event.round)]
-        return "\n".join([narration.headline(event.round), *said])
+        return narration.as_text(event.round)
     return event.note if isinstance(event, Noted) else None

@@ -11,6 +11,7 @@ from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient
 
 from figloop.creators.parts import Brief, NoDraftError
+from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, ToolsRefusedError
 from figloop.models.meter import current_meter
 from figloop.records import Draft, Round
@@ -23,7 +24,7 @@ class ModelCoder(BaseChatAgent):
     language = "python"
 
     def __init__(self, name: str, description: str, model_client: ChatCompletionClient) -> None:
-        super().__init__(name, description)
+        super().__init__(agent_name(name), description)
         self._client = ModelClient.wrapping(model_client)
         self._conversation = Brief([])
 

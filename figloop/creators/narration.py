@@ -24,6 +24,10 @@ def details(round: Round) -> list[tuple[str, str]]:
     return [(who, printable(what)) for who, what in said]
 
 
+def as_text(round: Round) -> str:
+    return "\n".join([headline(round), *(f"{who}: {what}" if who else what for who, what in details(round))])
+
+
 def closing(result: Result) -> list[str]:
     """Where the figure is, and why the loop stopped."""
     stopped = f"Stopped: {result.stop}. {result.reason}"

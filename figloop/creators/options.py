@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 from figloop.checks.measuring import active_rules
 from figloop.configs.model_list import Config
 from figloop.configs.settings import Settings, load_settings
-from figloop.critics.function_critic import CriticFunction
+from figloop.critics.panel import Critics
 from figloop.errors import InputError
 from figloop.records import Listener
 from figloop.render.policy import Limits, limits_for
@@ -30,7 +30,7 @@ class Options(TypedDict, total=False):
     model: "str | ChatCompletionClient | None"
     coder_model: "str | ChatCompletionClient | None"
     critic_model: "str | ChatCompletionClient | None"
-    critics: Sequence[CriticFunction]
+    critics: Critics
     no_model: bool
     trust_code: bool | None
     style: str | None

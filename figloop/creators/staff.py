@@ -1,13 +1,13 @@
 """Finds the models for a run. AutoGen is imported only when there are some."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from figloop.configs.model_list import LIST_NAME, find_entries
 from figloop.creators.options import Choices, Options
 from figloop.creators.parts import Coder
+from figloop.critics import panel
 from figloop.critics.critic import Critic
-from figloop.critics.function_critic import FunctionCritic
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.render.workers import is_guarded
@@ -39,34 +39,41 @@ class Staff:
             await client.close()
 
 
-def hire(options: Options) -> Staff:
-    staff = _models(options)
-    staff.critics += [FunctionCritic(function) for function in options.get("critics", ())]
+def hire(options: Options, *, coder: bool = True) -> Staff:
+    critics = options.get("critics", ())
+    staff = _models(options, critics, coder=coder)
+    staff.critics += panel.own_critics(critics)
     return staff
 
 
-def _models(options: Options) -> Staff:
+def _models(options: Options, critics: panel.Critics, *, coder: bool) -> Staff:
+    wants_a_panel = panel.asks_for_models(critics)
     if options.get("no_model"):
+        if wants_a_panel:
+            raise InputError("A panel of critics needs a model. Leave out --no-model, or the panel.")
         return Staff(notes=["No model took part, as asked. Leave out --no-model to use a configured one."])
     shared, for_coder, for_critic = options.get("model"), options.get("coder_model"), options.get("critic_model")
-    needs_list = any(
-        choice is None or isinstance(choice, str) for choice in (for_coder or shared, for_critic or shared)
-    )
+    choices = [for_critic or shared, *([for_coder or shared] if coder else [])]
+    needs_list = wants_a_panel or any(choice is None or isinstance(choice, str) for choice in choices)
     entries = find_entries(options.get("config")) if needs_list else []
-    if not entries and shared is None and for_coder is None and for_critic is None:
-        return Staff(notes=[NO_MODEL])
+    if not (entries or any(choices) or wants_a_panel):
+        return Staff(notes=[] if critics else [NO_MODEL])
 
-    from figloop.critics.vision import VisionCritic
-    from figloop.models.roles import cast
+    from figloop.models.roles import Casting, cast
 
-    coder, critic = cast("coder", entries, for_coder, shared), cast("critic", entries, for_critic, shared)
-    staff = Staff(coder.client if coder else None, clients=[each.client for each in (coder, critic) if each])
-    if coder is None:
+    staff = Staff()
+
+    def cast_as(role: str, own: Any) -> Casting | None:
+        casting = cast(role, entries, own, shared)
+        staff.clients += [casting.client] if casting else []
+        return casting
+
+    staff.coder = casting.client if coder and (casting := cast_as("coder", for_coder)) else None
+    staff.critics = panel.vision_critics(critics, lambda named: cast_as("critic", named or for_critic))
+    if staff.coder is None:
         staff.notes.append('No model has the role "coder", so no model drafts or revises the figure.')
-    if critic is None:
+    if not staff.critics and not critics:
         staff.notes.append('Only the measuring critic reviews the figure. Give a vision model the tag "critic".')
-    else:
-        staff.critics.append(VisionCritic("critic", critic.client, optional=not critic.insisted))
     return staff
 
 

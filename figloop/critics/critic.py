@@ -1,13 +1,16 @@
 """What the loop asks of a critic, and the review that needs no model."""
 
-from collections.abc import Sequence
-from typing import Protocol
+import asyncio
+import re
+from collections.abc import Awaitable, Iterable, Sequence
+from typing import Protocol, runtime_checkable
 
 from figloop.checks.evidence import Evidence
 from figloop.checks.measuring import findings_in
 from figloop.records import MEASURING_CRITIC, Finding, Review
 
 
+@runtime_checkable
 class Critic(Protocol):
     @property
     def name(self) -> str: ...
@@ -20,3 +23,25 @@ def measured_review(evidence: Evidence) -> Review:
     findings = findings_in(evidence)
     has_errors = any(finding.severity == "error" for finding in findings)
     return Review(critic=MEASURING_CRITIC, verdict="revise" if has_errors else "approved", findings=tuple(findings))
+
+
+async def all_at_once(questions: Iterable[Awaitable[Review | None]]) -> list[Review]:
+    """If one critic fails, the others are not left running."""
+    asked = [asyncio.ensure_future(question) for question in questions]
+    try:
+        return [review for review in await asyncio.gather(*asked) if review is not None]
+    finally:
+        for question in asked:
+            question.cancel()
+
+
+def merged_critique(reviews: Sequence[Review]) -> str:
+    """The faults that all the critics see, as one list."""
+    faulting = [review for review in reviews if review.verdict == "revise" and review.critique]
+    if len(faulting) == 1:
+        return faulting[0].critique
+    items: dict[str, str] = {}
+    for review in faulting:
+        for line in filter(str.strip, review.critique.splitlines()):
+            items.setdefault(re.sub(r"^\s*(?:[-*•]|\d+[.)])\s+", "", line).strip(), review.critic)
+    return "\n".join(f"- {item} ({critic})" for item, critic in items.items())

@@ -12,6 +12,7 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.measuring import as_list
 from figloop.critics.verdict import APPROVAL, read_verdict
 from figloop.errors import ImagesRefusedError
+from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, is_whole
 from figloop.models.images import ModelImage
 from figloop.models.meter import current_meter
@@ -32,11 +33,15 @@ _ASKS = 2  # An empty reply gives the coder nothing to work on, so it is asked f
 class VisionCritic(BaseChatAgent):
     """In a team it reviews the newest picture that it was sent, against the first message."""
 
-    def __init__(self, name: str, model_client: ChatCompletionClient, *, optional: bool = False) -> None:
+    def __init__(
+        self, name: str, model_client: ChatCompletionClient, *, concern: str = "", optional: bool = False
+    ) -> None:
         """An `optional` critic steps aside, with a note, if its model does not accept pictures."""
-        super().__init__(name, "Reviews the newest picture, and says NO_ISSUES when it is right.")
+        super().__init__(agent_name(name), "Reviews the newest picture, and says NO_ISSUES when it is right.")
         self._client = ModelClient.wrapping(model_client)
         self._optional = optional
+        self._title = name
+        self._prompt = _PROMPT + (f"\nYou are one of several critics. Your concern: {concern}" if concern else "")
         self._request = ""
 
     async def review(self, evidence: Evidence, measured: Sequence[Finding]) -> Review | None:
@@ -47,19 +52,19 @@ class VisionCritic(BaseChatAgent):
         listed = f"\n{as_list(measured)}" if measured else " none."
         context.append(f"Measured findings (overlap, clipping, contrast, text size):{listed}")
         try:
-            return await self._look(picture, evidence.request, context)
+            return await self.look(picture, evidence.request, context)
         except ImagesRefusedError as error:
             if not self._optional:
                 raise
             current_meter().note(f"Only the measuring critic reviews the figure. {error}")
             return None
 
-    async def _look(
+    async def look(
         self, picture: Image, request: str, context: list[str], token: CancellationToken | None = None
     ) -> Review:
         asked = f"Request: {request}" if request else "There is no request: judge the figure on its own."
         messages = [
-            SystemMessage(content=_PROMPT),
+            SystemMessage(content=self._prompt),
             UserMessage(content=["\n\n".join([asked, *context]), picture], source="commander"),
         ]
         for _ in range(_ASKS):
@@ -69,7 +74,7 @@ class VisionCritic(BaseChatAgent):
             if verdict != "unreadable":
                 break
         critique += " [The reply was cut off.]" if critique and not is_whole(reply) else ""
-        return Review(critic=self.name, verdict=verdict, critique=critique, model=self._client.name)
+        return Review(critic=self._title, verdict=verdict, critique=critique, model=self._client.name)
 
     @property
     def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
@@ -81,7 +86,7 @@ class VisionCritic(BaseChatAgent):
         shown = [part for part in parts if isinstance(part, Image)]
         if not shown:
             return Response(chat_message=TextMessage(content="I was sent no picture to review.", source=self.name))
-        review = await self._look(ModelImage(shown[-1].image), self._request, [], cancellation_token)
+        review = await self.look(ModelImage(shown[-1].image), self._request, [], cancellation_token)
         # Teams often stop on the word, so it appears only when it is meant.
         words = review.critique.replace(APPROVAL, "no issues") or "I could not give a verdict."
         content = APPROVAL if review.verdict == "approved" else words

@@ -1,5 +1,6 @@
 """The parts of AutoGen's client interface that all of figloop's clients answer in the same way."""
 
+import re
 from collections.abc import AsyncGenerator, Sequence
 from typing import Any
 
@@ -12,6 +13,17 @@ from figloop.records import Usage
 CHARACTERS_A_TOKEN = 4
 _TOKENS_A_PICTURE = 800
 _ASSUMED_CONTEXT = 128_000
+
+
+def agent_name(name: str) -> str:
+    """AutoGen wants an ASCII identifier, and people write `image-explainer`."""
+    plain = re.sub(r"\W+", "_", name, flags=re.ASCII).strip("_")[:60]
+    return plain if plain.isidentifier() else f"agent_{plain}"
+
+
+def is_from_user(source: str) -> bool:
+    """Only such messages may name a file or a URL."""
+    return source.lower().startswith("user")
 
 
 def count_pictures(messages: Sequence[LLMMessage]) -> int:

@@ -133,7 +133,7 @@ async def _call(
 ) -> CreateResult:
     try:
         # The client's own timeout is for each read, which a server that trickles never reaches.
-        async with asyncio.timeout(endpoint.entry.timeout if endpoint.entry else None):
+        async with asyncio.timeout(endpoint.timeout):
             return await endpoint.client.create(messages, extra_create_args={**endpoint.arguments, **extra}, **request)
     except AssertionError:
         raise  # A scripted model's complaint is for the test that set it up.

@@ -34,10 +34,8 @@ class Endpoint:
 
     @classmethod
     def from_entry(cls, entry: ModelEntry) -> Self:
-        from figloop.models.openai_client import openai_client  # Over a second to import.
-
-        key = _key_for(entry)
-        client = openai_client(entry, key)
+        key = "" if entry.api_type == "local" else _key_for(entry)
+        client = _client_for(entry, key)
         arguments = entry.model_dump(include={"temperature", "top_p", "seed", "max_tokens"}, exclude_none=True)
         arguments |= {"extra_body": entry.extra_body} if entry.extra_body else {}
         secrets = [key, *(value.get_secret_value() for value in entry.default_headers.values())]
@@ -51,11 +49,30 @@ class Endpoint:
         address = f" at {without_secrets(self.entry.base_url)}" if self.entry and self.entry.base_url else ""
         return f"{self.name}{address}"
 
+    @property
+    def timeout(self) -> float | None:
+        """A local model's first call includes its download, so it has none unless one is set."""
+        is_open = self.entry is None or (
+            self.entry.api_type == "local" and "timeout" not in self.entry.model_fields_set
+        )
+        return None if is_open or self.entry is None else self.entry.timeout
+
     def redacted(self, text: str) -> str:
         """Servers echo keys in their errors."""
         for secret in self.secrets:
             text = text.replace(secret, "[key]") if len(secret) >= _SHORTEST_SECRET else text
         return _KEY_SHAPE.sub("[key]", text)
+
+
+def _client_for(entry: ModelEntry, key: str) -> ChatCompletionClient:
+    """Each takes seconds to import, so only the one that is needed is."""
+    if entry.api_type == "local":
+        from figloop.models.local import LocalClient
+
+        return LocalClient(entry.model)
+    from figloop.models.openai_client import openai_client
+
+    return openai_client(entry, key)
 
 
 def _key_for(entry: ModelEntry) -> str:

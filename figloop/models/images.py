@@ -13,7 +13,7 @@ class ModelImage(Image):
 
     def __init__(self, picture: Pillow.Image) -> None:
         super().__init__(pictures.shrunk(picture))
-        self._encoded = base64.b64encode(pictures.encode(self.image)).decode()
+        self._encoded = base64.b64encode(pictures.compact(self.image)).decode()
 
     def to_base64(self) -> str:
         return self._encoded

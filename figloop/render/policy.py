@@ -37,11 +37,24 @@ class Home:
 
 
 @dataclass(frozen=True)
+class Workspace:
+    """A folder that a job runs in, and really writes to."""
+
+    folder: Path
+    local: bool = False
+    """The job may also use the network and any file."""
+    hidden: tuple[Path, ...] = ()
+    """Files with keys, which it finds empty."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Policy:
     inputs: Mapping[str, Path] = field(default_factory=dict)
     """Read-only files, by the name or path under which the script finds each."""
     home: Home | None = None
     """Without one, the script runs in a scratch folder and reads only its inputs."""
+    workspace: Workspace | None = None
     limits: Limits = Limits()
     python: Path | None = None
     forgiving: bool = False

@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import signal
+import sys
 import tempfile
 import threading
 import time
@@ -21,6 +22,7 @@ from figloop.render.workers import Ticket, Worker, worker_for
 from figloop.text import one_line, printable
 
 _SLOW_IMPORTS = ("pandas", "seaborn")
+_PROGRAMS = ("/bin", "/usr/bin", "/usr/local/bin")
 _START_SECONDS = 180  # The first start on a machine builds matplotlib's font list.
 _POLL_SECONDS = 0.05
 _OUTPUT_SHOWN = 2000
@@ -78,7 +80,7 @@ def _prepare(scratch: Path, policy: Policy, *, guarded: bool) -> dict[str, Any]:
         environment |= dict.fromkeys(("HOME", "USERPROFILE"), str(scratch))
         readable = [str(path) for path in files.values()]
         home = _mirror(home, files, scratch, link=guarded)
-    return {
+    order = {
         "cwd": str(home.cwd),
         "script_path": str(home.script),
         "stand_ins": {str(seen): str(real) for seen, real in files.items() if seen != real},
@@ -87,7 +89,20 @@ def _prepare(scratch: Path, policy: Policy, *, guarded: bool) -> dict[str, Any]:
         "environment": environment,
         "limits": asdict(policy.limits),
         "guarded": guarded,
+        "writable": [],
+        "hidden": [],
+        "local": False,
     }
+    if workspace := policy.workspace:
+        order |= {
+            "cwd": str(workspace.folder),
+            "readable": [*_PROGRAMS, str(Path(sys.executable).parent)],
+            "writable": [str(workspace.folder)],
+            "hidden": list(map(str, workspace.hidden)),
+            "local": workspace.local,
+            "environment": ({} if workspace.local else environment) | dict(workspace.environment),
+        }
+    return order
 
 
 def _mirror(home: Home, files: dict[Path, Path], scratch: Path, *, link: bool) -> Home:

@@ -29,7 +29,13 @@ class _Result(BaseModel):
 
 
 async def capture_svg(
-    document: str, limits: Limits, *, renderer: Renderer = "resvg", dpi: int | None = None, formats: Sequence[str] = ()
+    document: str,
+    limits: Limits,
+    *,
+    renderer: Renderer = "resvg",
+    dpi: int | None = None,
+    formats: Sequence[str] = (),
+    measured: bool = True,
 ) -> Capture:
     """A document that cannot be rendered gives a Capture with an error, as a broken script does."""
     scale = (dpi or SCREEN_DPI) / SCREEN_DPI
@@ -44,7 +50,7 @@ async def capture_svg(
     if svg_document.view_box(root) is None:
         root.set("viewBox", f"0 0 {width} {height}")
     root.attrib |= {"width": f"{width:.4f}", "height": f"{height:.4f}"}
-    details = {"kind": "svg", "scale": scale, "renderer": renderer, "formats": list(formats)}
+    details = {"kind": "svg", "scale": scale, "renderer": renderer, "formats": list(formats), "measured": measured}
     outcome = await run_job(svg_document.serialize(root), Policy(limits=limits), **details)
     if outcome.ended_badly:
         return Capture(error=f"The renderer {outcome.ended_badly}. Simplify the drawing.")

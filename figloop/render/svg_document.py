@@ -31,6 +31,10 @@ def read_svg(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
+    return decode_svg(content)
+
+
+def decode_svg(content: bytes) -> str:
     declared = re.match(rb"\s*<\?xml[^>]*encoding=[\"']([\w-]+)", content)
     is_wide = content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     for encoding in ["utf-16"] if is_wide else ["utf-8-sig", *([declared[1].decode()] if declared else [])]:

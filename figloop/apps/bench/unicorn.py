@@ -96,7 +96,7 @@ async def _contact_sheet(drawings: Sequence[Drawn]) -> Image.Image:
     pen = ImageDraw.Draw(sheet)
     for place, drawn in enumerate(drawings):
         left, top = place % across * _CELL[0], place // across * _CELL[1]
-        captured = await capture_svg(drawn.svg, Limits())
+        captured = await capture_svg(drawn.svg, Limits(), measured=False)
         if not captured.error:
             sheet.paste(pictures.decode(captured.shot.png, drawn.label).resize(_CELL), (left, top))
         pen.rectangle((left, top, left + _CELL[0], top + _CELL[1]), outline="#ccc")

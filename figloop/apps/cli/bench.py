@@ -26,8 +26,8 @@ def unicorn(
     Example: figloop bench unicorn --agent model --runs 5
     """
     from figloop.apps.bench.unicorn import RUNS, run_bench
-    from figloop.apps.blocking import run_blocking
     from figloop.apps.cli import terminal
+    from figloop.blocking import run_blocking
 
     flags.load_dotenv()
     with terminal.live_progress() as listener:

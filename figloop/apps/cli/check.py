@@ -37,9 +37,9 @@ def check(
     from figloop.render.workers import warm_up
 
     warm_up(interpreter(python), preload=())
-    from figloop.apps.blocking import run_blocking
     from figloop.apps.checking import Checker
     from figloop.apps.cli import terminal
+    from figloop.blocking import run_blocking
 
     async def check_and_show() -> list["Checked"]:
         results: list[Checked] = []

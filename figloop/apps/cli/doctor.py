@@ -12,9 +12,9 @@ def doctor(config: flags.ConfigFile = None, model: flags.Model = None, as_json: 
     """
     from dataclasses import asdict
 
-    from figloop.apps.blocking import run_blocking
     from figloop.apps.cli import terminal
     from figloop.apps.doctor import Diagnosis, examine
+    from figloop.blocking import run_blocking
 
     async def examine_and_show() -> list[Diagnosis]:
         found = []

@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from figloop.errors import InputError
+
 Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. Default: a new one under figloop-runs/.")]
 Rounds = Annotated[int, Option(metavar="N", help="The most drafts by the coder. Mechanical fixes are free.")]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each script.")]
@@ -28,7 +30,20 @@ MinFontSize = Annotated[float | None, Option(metavar="POINTS", help="The smalles
 Data = Annotated[list[str] | None, Option(metavar="FILE", help="A table to check the drawn values against.")]
 Python = Annotated[str | None, Option(metavar="PATH", help="Run scripts in this interpreter or virtual environment.")]
 Renderer = Annotated[Literal["resvg", "cairo"], Option(help="What turns SVG into PNG.")]
+CriticCount = Annotated[
+    int | None, Option("--critics", metavar="N", help="A panel of N vision critics; all must approve.")
+]
+NamedCritics = Annotated[
+    list[str] | None,
+    Option("--critic", metavar="NAME[@MODEL][=CONCERN]", help="One critic of a panel. Can be repeated."),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, for programs.")]
+
+
+def panel(count: int | None, named: list[str] | None) -> int | list[str]:
+    if count is not None and named:
+        raise InputError("Give --critics or --critic, not both.")
+    return named or [] if count is None else count
 
 
 def load_dotenv() -> None:

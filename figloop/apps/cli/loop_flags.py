@@ -21,6 +21,8 @@ def _shared(
     model: flags.Model = None,
     coder_model: flags.CoderModel = None,
     critic_model: flags.CriticModel = None,
+    critics: flags.CriticCount = None,
+    critic: flags.NamedCritics = None,
     no_model: flags.NoModel = False,
     trust_code: flags.TrustCode = False,
     style: flags.Style = None,
@@ -45,6 +47,7 @@ def loop_command(
             from figloop.apps.cli import terminal
 
             flags.load_dotenv()
+            options["critics"] = flags.panel(options["critics"], options.pop("critic"))
             options["trust_code"] = options.get("trust_code") or None  # Leaves the project's setting in force.
             with terminal.live_progress() as listener:
                 result = start(**options, on_event=listener)

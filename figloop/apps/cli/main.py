@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import bench, check, doctor, draw, improve, plot, rules, serve
+from figloop.apps.cli import bench, check, doctor, draw, improve, looking, plot, rules, serve
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
@@ -21,7 +21,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (plot.plot, check.check, improve.improve, draw.draw, serve.serve, rules.rules, doctor.doctor):
+for command in (
+    plot.plot,
+    check.check,
+    improve.improve,
+    draw.draw,
+    looking.review,
+    looking.describe,
+    looking.chat,
+    serve.serve,
+    rules.rules,
+    doctor.doctor,
+):
     app.command()(command)
 app.add_typer(bench.app, name="bench")
 

@@ -34,6 +34,18 @@ def show_error(message: str, *, as_json: bool = False) -> None:
         show_json({"error": printable(message)})
 
 
+def show_note(note: str) -> None:
+    progress_console.print(styled(("Note: ", "dim"), note))
+
+
+def read_line(prompt: str) -> str | None:
+    """None at the end of the input. The prompt shows only where somebody types."""
+    if sys.stdin.isatty():
+        progress_console.print(styled((prompt, "bold")), end="")
+    line = sys.stdin.readline()
+    return line.strip() if line else None
+
+
 def show_json(value: object) -> None:
     print(json.dumps(value, indent=1))
     sys.stdout.flush()
@@ -58,7 +70,7 @@ def live_progress() -> Iterator["Listener"]:
             if event.kind == "working":
                 status.update(styled(event.step))
             elif event.kind == "noted":
-                progress_console.print(styled(("Note: ", "dim"), event.note))
+                show_note(event.note)
             else:
                 progress_console.print(styled((narration.headline(event.round), "bold")))
                 for who, what in narration.details(event.round):

@@ -193,7 +193,7 @@ async def _followed(context: Context, session: Session, request: str) -> ToolRes
     assert result is not None
     if result.best is None or result.figure is None or result.source is None:
         raise InputError(result.reason)
-    said = [f"{who}: {what}" if who else what for who, what in narration.details(result.best)]
+    said = [narration.as_text(result.best)]
     source = fenced(result.source.read_text(encoding="utf-8")[:20_000], result.source.suffix[1:])
     return picture_result(
         [*narration.closing(result), *result.notes, *said, f"{result.source}:", source], result.figure.read_bytes()

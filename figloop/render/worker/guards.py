@@ -10,12 +10,14 @@ import site
 import struct
 import sys
 import sysconfig
+from typing import Any
 
 from . import landlock, seccomp
 from .kernel import call, prctl
 
 _SET_PARENT_DEATH_SIGNAL, _GET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 1, 21, 38
 _CAPABILITIES_V3, _MAY_READ_ANY_FILE = 0x20080522, 1 << 2
+_NEW_USERS, _NEW_MOUNTS, _BIND = 0x10000000, 0x20000, 4096
 _SYSTEM_FILES = [
     "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache",
     "/etc/localtime", "/usr/share/zoneinfo", "/usr/share/locale", "/etc/mime.types",
@@ -33,15 +35,38 @@ def available() -> bool:
     return landlock.version() > 0
 
 
-def apply(readable: list[str], scratch: str, *, ignore_metadata_changes: bool) -> None:
+def apply(order: dict[str, Any], scratch: str) -> None:
+    try:
+        _hide(order["hidden"])
+    except OSError:
+        if not order["local"]:
+            raise OSError(
+                f"{order['hidden'][0]} holds keys and cannot be hidden here; choose another work_dir"
+            ) from None
     prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
     prctl(_SET_NO_NEW_PRIVILEGES, 1)
+    if order["local"]:  # Even with every file allowed, Landlock keeps other processes' environments out of reach.
+        landlock.restrict([], ["/"], links=True)
+        return
     _drop_capabilities()
-    landlock.restrict([*readable, *library_paths()], [scratch, os.devnull])
+    landlock.restrict([*order["readable"], *library_paths()], [scratch, os.devnull, *order["writable"]], links=False)
     seccomp.restrict(
         signals_are_scoped=landlock.version() >= landlock.SCOPES_SIGNALS_SINCE,
-        ignore_metadata_changes=ignore_metadata_changes,
+        ignore_metadata_changes=order["redirect_writes"] or bool(order["writable"]),
     )
+
+
+def _hide(files: list[str]) -> None:
+    """Landlock cannot leave one file out of a folder, so an empty one is mounted over it, for this job alone."""
+    if not files:
+        return
+    user, group = os.getuid(), os.getgid()
+    call("unshare", _NEW_USERS | _NEW_MOUNTS)
+    for name, content in (("setgroups", "deny"), ("uid_map", f"{user} {user} 1"), ("gid_map", f"{group} {group} 1")):
+        with open(f"/proc/self/{name}", "w", encoding="ascii") as file:
+            file.write(content)
+    for path in files:
+        call("mount", os.devnull.encode(), os.fsencode(path), 0, _BIND, 0)
 
 
 def library_paths() -> list[str]:

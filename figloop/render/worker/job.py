@@ -57,6 +57,10 @@ def _performer(order: dict[str, Any]) -> Callable[[dict[str, Any], str], dict[st
         from .svg import SvgJob
 
         return SvgJob(order).render
+    if order.get("kind") == "command":
+        from .command import run_command
+
+        return run_command
     from .capture import capture_figures
 
     return capture_figures
@@ -87,7 +91,7 @@ def _restrict(order: dict[str, Any], scratch: str) -> None:
     if order["guarded"]:
         from . import guards
 
-        guards.apply(order["readable"], scratch, ignore_metadata_changes=order["redirect_writes"])
+        guards.apply(order, scratch)
 
 
 def _set_resource_limits(limits: dict[str, int]) -> None:

@@ -10,6 +10,7 @@ from .kernel import call
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _MAKE_DEVICE = 1 << 6 | 1 << 11
+_MAKE_LINK_OR_PIPE = 1 << 10 | 1 << 12
 _TRUNCATE, _IOCTL_DEVICE = 1 << 14, 1 << 15
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE | _IOCTL_DEVICE
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
@@ -26,14 +27,15 @@ def version() -> int:
         return 0
 
 
-def restrict(readable: list[str], writable: list[str]) -> None:
+def restrict(readable: list[str], writable: list[str], *, links: bool) -> None:
+    """Without `links`, a job cannot leave a link or a pipe behind for figloop to open with its wider rights."""
     abi = version()
     everything = (1 << _RIGHTS_BY_VERSION.get(abi, 16)) - 1
     attributes = struct.pack("=QQQ", everything, 0, _SCOPE_SOCKETS_AND_SIGNALS if abi >= SCOPES_SIGNALS_SINCE else 0)
     ruleset = call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
     for paths, rights in (
         (readable, _EXECUTE | _READ_FILE | _READ_DIR),
-        (writable, everything & ~_MAKE_DEVICE),
+        (writable, everything & ~_MAKE_DEVICE & ~(0 if links else _MAKE_LINK_OR_PIPE)),
     ):
         for path in paths:
             _allow(ruleset, path, rights)

@@ -40,7 +40,7 @@ class SvgJob:
                 "png": png,
                 "size": struct.unpack(">II", png[16:24]),
                 "exports": {kind: self._by_cairo(document, kind, 1) for kind in order["formats"]},
-                "shapes": layers.measure(document, scale, paint),
+                "shapes": layers.measure(document, scale, paint) if order["measured"] else [],
             }
         except _NoCairoError:
             return {"error": _NO_CAIRO}

@@ -4,22 +4,27 @@ import asyncio
 import os
 import threading
 from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
+_THREAD = "figloop"
 
 
 @cache
 def _background_loop(pid: int) -> asyncio.AbstractEventLoop:
     """One for the process: a model client's connections belong to the loop that opened them."""
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="figloop", daemon=True).start()
+    threading.Thread(target=loop.run_forever, name=_THREAD, daemon=True).start()
     return loop
 
 
 def run_blocking(work: Coroutine[Any, Any, Value]) -> Value:
     """Ctrl-C cancels the work and waits for it to put its affairs in order; a second Ctrl-C does not wait."""
+    if threading.current_thread().name == _THREAD:  # An async callback made a blocking call; its loop cannot serve it.
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(asyncio.run, work).result()
     ended = threading.Event()
 
     async def tracked() -> Value:

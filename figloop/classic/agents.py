@@ -1,0 +1,80 @@
+"""The ready-made classic agents."""
+
+from collections.abc import Callable
+from typing import Any
+
+from figloop.blocking import run_blocking
+from figloop.classic.conversable import ConversableAgent, HumanInputMode
+from figloop.classic.functions import Function
+from figloop.classic.messages import Message, with_images
+
+
+class AssistantAgent(ConversableAgent):
+    DEFAULT_SYSTEM_MESSAGE = """\
+You are a helpful assistant that solves tasks with code and with words.
+When a task needs something computed, read or drawn, give one complete fenced python or sh block. The user runs it \
+unchanged and sends you what it printed, and can do nothing else for you. To keep it as a file, make its first line \
+`# filename: NAME`. If it fails, send the whole corrected block. Check the result before you rely on it.
+When everything is done, end your reply with TERMINATE."""
+    DEFAULT_DESCRIPTION = "A general assistant that can reason, and write Python and shell code."
+
+    def __init__(
+        self,
+        name: str,
+        system_message: str = DEFAULT_SYSTEM_MESSAGE,
+        llm_config: Any = None,
+        is_termination_msg: Callable[[Message], Any] | None = None,
+        max_consecutive_auto_reply: int | None = None,
+        human_input_mode: HumanInputMode = "NEVER",
+        description: str | None = None,
+        **options: Any,
+    ) -> None:
+        if description is None and system_message == self.DEFAULT_SYSTEM_MESSAGE:
+            description = self.DEFAULT_DESCRIPTION
+        options |= {"llm_config": llm_config, "description": description}
+        super().__init__(
+            name, system_message, is_termination_msg, max_consecutive_auto_reply, human_input_mode, **options
+        )
+
+
+class UserProxyAgent(ConversableAgent):
+    def __init__(
+        self,
+        name: str,
+        is_termination_msg: Callable[[Message], Any] | None = None,
+        max_consecutive_auto_reply: int | None = None,
+        human_input_mode: HumanInputMode = "ALWAYS",
+        function_map: dict[str, Function] | None = None,
+        code_execution_config: Any = None,
+        **options: Any,
+    ) -> None:
+        runs_code = "" if code_execution_config is False else ", who can run Python and shell code"
+        options["description"] = options.get("description") or f"The user{runs_code}."
+        system_message = options.pop("system_message", "")
+        super().__init__(
+            name,
+            system_message,
+            is_termination_msg,
+            max_consecutive_auto_reply,
+            human_input_mode,
+            function_map,
+            code_execution_config,
+            **options,
+        )
+
+
+class MultimodalConversableAgent(ConversableAgent):
+    """It sees the pictures that `<img ...>` tags name. As in 0.2, its messages hold lists of parts."""
+
+    def _as_stored(self, content: Any, partner: ConversableAgent | None) -> Any:
+        folders = [*self._working_folders(), *(partner._working_folders() if partner else [])]
+        return run_blocking(with_images(content, folders))
+
+    def _for_the_model(self, messages: list[Message], sender: ConversableAgent | None) -> list[Message]:
+        """Messages that were handed straight to `generate_reply` still have their tags."""
+        return [
+            message | {"content": self._as_stored(message["content"], sender)}
+            if isinstance(message.get("content"), str) and message.get("role", "user") == "user"
+            else message
+            for message in super()._for_the_model(messages, sender)
+        ]

@@ -1,0 +1,93 @@
+"""figloop's loop as a classic agent."""
+
+import sys
+from typing import Any
+
+from figloop.blocking import run_blocking
+from figloop.classic import transcript
+from figloop.classic.conversable import Answer, ConversableAgent
+from figloop.classic.llm import Llm
+from figloop.classic.messages import Message, ModelText, text_of
+from figloop.classic.replying import Agent
+from figloop.configs.model_list import find_entries
+from figloop.creators import narration
+from figloop.creators.options import Choices, Options
+from figloop.creators.plot_session import PlotSession
+from figloop.models.roles import cast
+from figloop.records import Event, Noted, RoundDone
+from figloop.runs.result import Result
+
+
+class FigureCreator(ConversableAgent):
+    """Runs the figure loop on a message that names its table, and replies with the figure's path.
+
+    `n_iters` counts the revisions after the first draft. A later message in the same chat revises the figure.
+    """
+
+    def __init__(
+        self,
+        name: str = "Figure Creator",
+        llm_config: Any = None,
+        critic_llm_config: Any = None,
+        n_iters: int = 2,
+        **options: Any,
+    ) -> None:
+        if n_iters < 0:
+            raise ValueError("n_iters counts revisions, and cannot be negative.")
+        options = {"human_input_mode": "NEVER", "description": "Makes a reviewed figure from a table."} | options
+        super().__init__(name, llm_config=llm_config, **options)
+        self._critic = Llm(critic_llm_config) if critic_llm_config else None
+        self._rounds = n_iters + 1
+        self._session: PlotSession | None = None
+        # After the test for the end of the chat, and before the model would answer in words.
+        self.register_reply(
+            [Agent, None], FigureCreator._make_figure, position=2, reset_config=lambda _: self._forget()
+        )
+
+    @property
+    def result(self) -> Result | None:
+        return self._session.result if self._session else None
+
+    def _forget(self) -> None:
+        self._session = None
+
+    def _prepare_chat(self, partner: ConversableAgent, clear_history: bool, *, reply_at_receive: bool) -> None:
+        super()._prepare_chat(partner, clear_history, reply_at_receive=reply_at_receive)
+        if clear_history:
+            self._forget()
+
+    def _options(self) -> Options:
+        coder = self._llm.client if self._llm else None
+        options: Options = {"rounds": self._rounds, "coder_model": coder, "on_event": self._show}
+        if self._critic:
+            options["critic_model"] = self._critic.client
+        elif coder and cast("critic", find_entries(None), None, None) is None:
+            options["model"] = coder  # With nothing listed, the coder's model looks too, if it can.
+        return options
+
+    def _make_figure(self, messages: list[Message], sender: Agent | None = None, config: Any = None) -> Answer:
+        content = messages[-1].get("content")
+        request = text_of(content)
+        if not request.strip():
+            messages.pop()  # A proxy's empty auto-reply: nothing more is wanted, and the path stays the last word.
+            return True, None
+        self._session = self._session or PlotSession([], Choices(self._options()))
+        run_blocking(self._session.run(request, "" if isinstance(content, ModelText) else request))
+        result = self._session.result
+        assert result is not None
+        self._tell(*narration.closing(result))
+        return True, str(result.figure) if result.figure else ModelText(f"No figure was made. {result.reason}")
+
+    def _tell(self, *lines: str) -> None:
+        if not self.silent:
+            transcript.say(*lines)
+
+    def _show(self, event: Event) -> None:
+        if isinstance(event, Noted):
+            self._tell(event.note)
+        elif isinstance(event, RoundDone):
+            self._tell(narration.as_text(event.round))
+            shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+            if event.picture and hasattr(shell, "kernel"):
+                display = sys.modules["IPython.display"]
+                display.display(display.Image(filename=event.picture))

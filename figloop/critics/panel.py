@@ -1,0 +1,74 @@
+"""Several critics at once. All must approve."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from figloop.critics.critic import Critic
+from figloop.critics.function_critic import CriticFunction, FunctionCritic
+from figloop.errors import InputError
+from figloop.records import MEASURING_CRITIC
+
+if TYPE_CHECKING:
+    from figloop.models.roles import Casting
+
+MAX_CRITICS = 8
+# Copies of one model with one prompt would only agree with themselves, so each seat looks harder at one thing.
+_CONCERNS = [
+    "whether it answers the request, and says nothing false",
+    "legibility: labels, sizes, colours and clutter",
+    "whether it could mislead: scales, baselines and missing context",
+    "whether a reader from another field would understand it",
+    "layout, alignment and the use of space",
+    "accessibility, for colour-blind readers and in black and white",
+    "the wording of titles, labels and legends",
+    "whether another form would show it better",
+]
+
+Critics = int | Sequence[str | Critic | CriticFunction]
+"""So many vision critics; or a list of `NAME[@MODEL][=CONCERN]`, critic agents, and functions of the Evidence."""
+
+
+def asks_for_models(critics: Critics) -> bool:
+    return isinstance(critics, int) or any(isinstance(each, str) for each in critics)
+
+
+def own_critics(critics: Critics) -> list[Critic]:
+    """Those that need no model of figloop's finding."""
+    listed = [] if isinstance(critics, int) else [each for each in critics if not isinstance(each, str)]
+    return [each if isinstance(each, Critic) else FunctionCritic(each) for each in listed]
+
+
+def vision_critics(critics: Critics, cast: Callable[[str | None], "Casting | None"]) -> list[Critic]:
+    """`cast` finds a model by its name, or the configured critic for None."""
+    from figloop.critics.vision import VisionCritic
+
+    seats = _seats(critics)
+    if not seats:
+        has_one = any(isinstance(each, VisionCritic) for each in own_critics(critics))
+        casting = None if has_one else cast(None)
+        return [VisionCritic("critic", casting.client, optional=not casting.insisted)] if casting else []
+    panel: list[Critic] = []
+    for name, model, concern in seats:
+        if (casting := cast(model)) is None:
+            raise InputError(
+                f'The critic {name} has no model. Tag one "critic" in OAI_CONFIG_LIST, or write {name}@MODEL.'
+            )
+        panel.append(VisionCritic(name, casting.client, concern=concern))
+    return panel
+
+
+def _seats(critics: Critics) -> list[tuple[str, str | None, str]]:
+    if isinstance(critics, int):
+        if not 1 <= critics <= MAX_CRITICS:
+            raise InputError(f"--critics must be from 1 to {MAX_CRITICS}.")
+        return [(f"critic_{n + 1}", None, _CONCERNS[n] if critics > 1 else "") for n in range(critics)]
+    seats: list[tuple[str, str | None, str]] = []
+    for words in (each for each in critics if isinstance(each, str)):
+        match = re.fullmatch(r"([^@=]+)(?:@([^=]+))?(?:=(.*))?", words.strip(), re.DOTALL)
+        if not match or match[1].strip() in (MEASURING_CRITIC, *(seat[0] for seat in seats)):
+            raise InputError(f"--critic {words!r} needs the form NAME[@MODEL][=CONCERN], with a name of its own.")
+        seats.append((match[1].strip(), (match[2] or "").strip() or None, (match[3] or "").strip()))
+    if len(seats) > MAX_CRITICS:
+        raise InputError(f"A panel may have {MAX_CRITICS} critics. Name fewer.")
+    return seats

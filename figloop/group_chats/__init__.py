@@ -1,0 +1,1 @@
+"""Pictures in conversation: an agent that sees, and group chats of describers."""

@@ -1,0 +1,42 @@
+"""Has a manager model choose who speaks next."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from autogen_core.models import ChatCompletionClient, SystemMessage, UserMessage
+
+from figloop.group_chats.tags import with_placeholders
+from figloop.models.replies import without_thinking
+from figloop.text import one_line, shorten
+
+_TURNS_SHOWN = 12
+
+
+async def choose_speaker(
+    manager: ChatCompletionClient, roles: Mapping[str, str], turns: Sequence[tuple[str, str]], *, asks: int = 1
+) -> str | None:
+    """One of the names in `roles`, or None if the choice was garbled. The manager is shown no pictures."""
+    members = "\n".join(f"- {name}: {one_line(role, 400)}" for name, role in roles.items())
+    said = "\n\n".join(f"{who}: {shorten(with_placeholders(what), 2000)}" for who, what in turns[-_TURNS_SHOWN:])
+    question = f"{said}\n\nWho speaks next? Reply with one name only: {', '.join(roles)}."
+    prompt = f"You chair a conversation, and choose whoever can add the most now. The members are:\n{members}"
+    for attempt in range(asks):
+        again = " Your last reply did not hold exactly one of those names." * attempt
+        reply = await manager.create(
+            [SystemMessage(content=prompt), UserMessage(content=question + again, source="user")]
+        )
+        if name := _named(without_thinking(str(reply.content)), list(roles)):
+            return name
+    return None
+
+
+def _named(reply: str, names: list[str]) -> str | None:
+    """Longer names are taken out first, so that `critic-2` is no mention of `critic`."""
+    found = []
+    for name in sorted(names, key=len, reverse=True):
+        pattern = (
+            r"(?<![^\W_])" + r"[\W_]{1,2}".join(map(re.escape, re.findall(r"[^\W_]+", name) or [name])) + r"(?![^\W_])"
+        )
+        reply, mentions = re.subn(pattern, " ", reply, flags=re.IGNORECASE)
+        found += [name] if mentions else []
+    return found[0] if len(found) == 1 else None

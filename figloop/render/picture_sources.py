@@ -1,0 +1,83 @@
+"""Loads a picture from wherever the user has it: a path, a URL, a data URL, bytes, a PIL image or a Figure."""
+
+import asyncio
+import base64
+import binascii
+import io
+import os
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from PIL import Image
+
+from figloop.errors import InputError
+from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
+from figloop.render import pictures
+from figloop.render.policy import Limits
+from figloop.render.svg import capture_svg
+from figloop.render.svg_document import decode_svg
+from figloop.text import one_line
+
+MAX_BYTES = 50 * 2**20
+
+PictureSource = Any
+"""A path, URL or data URL; bytes; a PIL image; or a matplotlib Figure."""
+
+
+async def load_picture(source: PictureSource) -> Image.Image:
+    """Upright, flat, RGB and of a model's size. Whatever is wrong, the error names the source."""
+    if isinstance(getattr(source, "image", None), Image.Image):  # AutoGen's wrapper.
+        source = source.image
+    if isinstance(source, Image.Image):
+        return pictures.shrunk(pictures.flattened(source, "The PIL image"))
+    name, content = await _content_of(source)
+    if not content:
+        raise InputError(f"{name} is empty. Save the picture again.")
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 2**20} MB, the limit for a picture. Save it smaller.")
+    if re.match(rb"(\xef\xbb\xbf|\xff\xfe)?\s*<", content) and b"<svg" in content[:20_000].replace(b"\0", b""):
+        captured = await capture_svg(decode_svg(content), Limits(), measured=False)
+        if captured.error:
+            raise InputError(f"{name}: {captured.error}")
+        content = captured.shot.png
+    return pictures.shrunk(await asyncio.to_thread(pictures.decode, content, name))
+
+
+async def _content_of(source: PictureSource) -> tuple[str, bytes]:
+    if isinstance(source, bytes):
+        return "The picture", source
+    if hasattr(source, "savefig"):
+        file = io.BytesIO()
+        source.savefig(file, format="png")
+        return "The figure", file.getvalue()
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"A {type(source).__name__} is no picture. Give a path, a URL, a PIL image or a Figure.")
+    words = os.fspath(source)
+    if words[:5].lower() == "data:":
+        return "The data URL", _from_data_url(words)
+    if is_url(words):
+        content = (await fetch(words, FetchPolicy(max_bytes=MAX_BYTES))).content
+        return without_secrets(words), content
+    try:
+        with path_meant(words).open("rb") as opened:
+            return words, opened.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"The picture {one_line(words)} cannot be read ({cause}). Check the path.") from None
+
+
+def path_meant(words: str, folder: Path = Path()) -> Path:
+    """As typed if that exists; else as a terminal escapes spaces, or as Windows writes folders."""
+    words = os.path.expanduser(words.removeprefix("file://"))
+    readings = [folder / each for each in (words, words.replace("\\ ", " "), words.replace("\\", "/"))]
+    return next((path for path in readings if os.path.exists(path)), readings[0])
+
+
+def _from_data_url(url: str) -> bytes:
+    head, _, body = url.partition(",")
+    try:
+        return base64.b64decode(body + "==") if head.lower().endswith(";base64") else unquote_to_bytes(body)
+    except (binascii.Error, ValueError):
+        raise InputError("The data URL is not valid base64. Encode the picture again.") from None
