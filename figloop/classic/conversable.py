@@ -57,7 +57,7 @@ class ConversableAgent(Agent):
         self.llm_config: Any = False if llm_config is None else copy.deepcopy(llm_config)
         self.function_map = dict(function_map or {})
         self.reply_at_receive: defaultdict[Agent, bool] = defaultdict(bool)
-        self._llm = None if self.llm_config is False else Llm(self.llm_config)
+        self._llm = None if llm_config is None or llm_config is False else Llm(self.llm_config)
         self._executor = None if code_execution_config is False else Executor(code_execution_config or {})
         self._oai_system_message: list[Message] = [{"content": system_message, "role": "system"}]
         self._oai_messages: defaultdict[Any, list[Message]] = defaultdict(list, chat_messages or {})

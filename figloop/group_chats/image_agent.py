@@ -59,8 +59,10 @@ class ImageAgent(BaseChatAgent):
         return (TextMessage,)
 
     async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
-        heard = [message for each in messages if (message := await self._heard(each)).content]
-        history = [*self._history, *heard]
+        heard = [part for message in messages for part in await self._heard(message)]
+        # One message for all that was said, since many chat templates insist that the roles alternate.
+        content = heard if any(isinstance(part, Image) for part in heard) else "".join(map(str, heard)).strip()
+        history = [*self._history, *([UserMessage(content=content, source="user")] if content else [])]
         if not history or isinstance(history[-1], AssistantMessage):
             history.append(UserMessage(content="Go on, with something that has not been said.", source="user"))
         if count_pictures(history) > MAX_PICTURES:
@@ -73,19 +75,17 @@ class ImageAgent(BaseChatAgent):
                 return Response(chat_message=TextMessage(content=text, source=self.name, models_usage=reply.usage))
         raise BlankReplyError(f'{self._client.name} gave an empty reply twice. Raise its "max_tokens", or ask again.')
 
-    async def _heard(self, message: BaseChatMessage) -> UserMessage:
+    async def _heard(self, message: BaseChatMessage) -> list[str | Image]:
         own = is_from_user(message.source)
         content: list[str | Image] = []
         for part in message.content if isinstance(message, MultiModalMessage) else [message.to_model_text()]:
             if isinstance(part, Image):
                 content.append(part if isinstance(part, ModelImage) else ModelImage(part.image))
                 continue
-            said = part if own or not part.strip() else f"{message.source}: {part}"
+            said = part if own or not part.strip() else f"\n\n{message.source}: {part}"
             pieces = await with_pictures(said, folders=None if own else self._folders)
             content += [each if isinstance(each, str) else ModelImage(each) for each in pieces]
-        content = [part for part in content if not isinstance(part, str) or part.strip()]
-        is_text = all(isinstance(part, str) for part in content)
-        return UserMessage(content="".join(map(str, content)) if is_text else content, source="user")
+        return [part for part in content if not isinstance(part, str) or part.strip()]
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
         self._history = []
