@@ -51,13 +51,15 @@ class ConversableAgent(Agent):
         refuse(type(self).__name__, unsupported)
         if human_input_mode not in ("ALWAYS", "NEVER", "TERMINATE"):
             raise ValueError(f"human_input_mode {human_input_mode!r} must be ALWAYS, NEVER or TERMINATE.")
+        if not (llm_config in (None, False) or isinstance(llm_config, dict)):
+            raise ValueError("llm_config must be a dict, False or None.")
         super().__init__(name)
         self.description = text_of(system_message) if description is None else description
         self.human_input_mode, self.silent = human_input_mode, silent
         self.llm_config: Any = False if llm_config is None else copy.deepcopy(llm_config)
         self.function_map = dict(function_map or {})
         self.reply_at_receive: defaultdict[Agent, bool] = defaultdict(bool)
-        self._llm = None if llm_config is None or llm_config is False else Llm(self.llm_config)
+        self._llm = Llm(self.llm_config) if isinstance(self.llm_config, dict) else None
         self._executor = None if code_execution_config is False else Executor(code_execution_config or {})
         self._oai_system_message: list[Message] = [{"content": system_message, "role": "system"}]
         self._oai_messages: defaultdict[Any, list[Message]] = defaultdict(list, chat_messages or {})

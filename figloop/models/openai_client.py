@@ -51,7 +51,7 @@ def _info(entry: ModelEntry) -> ModelInfo:
         vision=bool(stated["vision"]),
         function_calling=bool(stated["function_calling"]),
         json_output=True,
-        structured_output=bool(stated.get("structured_output", False)),
+        structured_output=bool(entry.model_info.get("structured_output")),  # Only where the user vouches for it.
         family="unknown",
         multiple_system_messages=True,
     )
