@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from figloop.apps.asking import ask as ask
     from figloop.apps.bench.unicorn_checks import unicorn_checks as unicorn_checks
     from figloop.apps.checking import check as check
     from figloop.apps.looking import describe as describe
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from figloop.group_chats.image_agent import ImageAgent as ImageAgent
     from figloop.records import Finding as Finding
     from figloop.runs.result import Result as Result
+    from figloop.solvers.react_agent import ReActAgent as ReActAgent
+    from figloop.tools.toolbox import tool as tool
 
 _HOMES = {
     "Chart": "charts.chart",
@@ -35,9 +38,11 @@ _HOMES = {
     "Finding": "records",
     "ImageAgent": "group_chats.image_agent",
     "PlotCoder": "creators.plot_coder",
+    "ReActAgent": "solvers.react_agent",
     "Result": "runs.result",
     "VisionCritic": "critics.vision",
     "config_list_from_json": "configs.model_list",
+    "ask": "apps.asking",
     "check": "apps.checking",
     "describe": "apps.looking",
     "draw": "apps.looping",
@@ -46,6 +51,7 @@ _HOMES = {
     "plot": "apps.looping",
     "review": "apps.looking",
     "suggest": "apps.looping",
+    "tool": "tools.toolbox",
     "unicorn_checks": "apps.bench.unicorn_checks",
 }
 __all__ = list(_HOMES)

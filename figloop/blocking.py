@@ -3,8 +3,8 @@
 import asyncio
 import os
 import threading
-from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import Any, TypeVar
 
@@ -42,3 +42,18 @@ def run_blocking(work: Coroutine[Any, Any, Value]) -> Value:
         ended.wait(30)
         raise
     return future.result()
+
+
+async def in_daemon_thread(work: Callable[[], Value]) -> Value:
+    """Unlike `asyncio.to_thread`, a function that hangs here does not keep the program from ending."""
+    future: Future[Value] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except BaseException as error:
+                future.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(future)

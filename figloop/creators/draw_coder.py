@@ -3,20 +3,19 @@
 from autogen_core.models import LLMMessage, SystemMessage, UserMessage
 from fastmcp import Client
 
-from figloop.configs.settings import Settings
 from figloop.creators.feedback import current_source, feedback
 from figloop.creators.model_coder import ModelCoder
+from figloop.creators.options import Choices
 from figloop.creators.parts import Brief, NoDraftError
 from figloop.errors import InputError
 from figloop.models.client import ModelClient
 from figloop.models.replies import fenced_blocks, without_thinking
 from figloop.records import Draft
-from figloop.render.policy import Limits
 from figloop.text import fenced, one_line, shorten
 from figloop.tools.canvas.canvas import Canvas
 from figloop.tools.canvas.server import add_canvas_tools
 from figloop.tools.canvas.tools import MAIN
-from figloop.tools.loop import Outcome, run_tools
+from figloop.tools.loop import Outcome, protocol_named, run_tools
 from figloop.tools.mcp_server import new_server
 from figloop.tools.mcp_workbench import McpWorkbench
 from figloop.tools.toolbox import Toolbox
@@ -32,19 +31,19 @@ what to change.
 _WITH_TOOLS = """\
 Plan the layout, then make many tool calls in one turn. Give each shape a telling id and its colours as you add it. \
 End a turn with inspect_progress to see the result. When it is right, reply DONE with no tool call."""
+_ONE_BY_ONE = "Give each shape a telling id and its colours as you add it. Use inspect_progress before you finish."
 _WITHOUT_TOOLS = "Reply with the whole document in one fenced svg block."
 
 
 class DrawCoder(ModelCoder):
     language = "svg"
 
-    def __init__(
-        self, name: str, client: ModelClient, size: tuple[int, int], limits: Limits, settings: Settings
-    ) -> None:
-        super().__init__(name, "Draws and revises an SVG picture.", client)
-        self._size, self._settings = size, settings
+    def __init__(self, name: str, client: ModelClient, size: tuple[int, int], choices: Choices) -> None:
+        super().__init__(name, "Draws and revises an SVG picture.", client, choices.protocol)
+        self._size, self._settings = size, choices.settings
+        self._turns = MAX_TURNS * (1 if choices.protocol == "native" else 3)  # A text protocol has one call a turn.
         self._server = new_server("canvas")
-        self._tools = add_canvas_tools(self._server, limits, settings)
+        self._tools = add_canvas_tools(self._server, choices.limits, choices.settings)
 
     async def _write(self, brief: Brief) -> Draft:
         async with Client(self._server) as client:
@@ -52,18 +51,26 @@ class DrawCoder(ModelCoder):
             if document := current_source(brief):
                 self._tools.canvases[MAIN] = Canvas.of(document)
             before = self._tools.export_svg()
-            has_tools = self._client.model_info["function_calling"]
+            has_tools = self._has_tools
             workbench = (
                 McpWorkbench(client, hidden=_COMMANDERS_TOOLS, fixed={"canvas": MAIN}) if has_tools else Toolbox([])
             )
             outcome = await run_tools(
-                self._client, workbench, self._opening(brief, before, has_tools), max_turns=MAX_TURNS
+                self._client,
+                workbench,
+                self._opening(brief, before, has_tools),
+                protocol_named(self._protocol, drafting=True),
+                max_turns=self._turns,
             )
             after = _document_in(outcome) or str((await client.call_tool("export_svg")).data)
+        said = one_line(outcome.answer or "")
         if after == before and not document:
-            raise NoDraftError(f"Nothing was drawn. {_ending(outcome) or f'The reply was: {one_line(outcome.answer)}'}")
+            raise NoDraftError(f"Nothing was drawn. {_ending(outcome, self._turns) or f'The reply was: {said}'}")
         return Draft(
-            source=document if after == before else after, author=self.name, origin="model", summary=_ending(outcome)
+            source=document if after == before else after,
+            author=self.name,
+            origin="model",
+            summary=_ending(outcome, self._turns),
         )
 
     def _opening(self, brief: Brief, document: str, has_tools: bool) -> list[LLMMessage]:
@@ -75,14 +82,17 @@ class DrawCoder(ModelCoder):
             paragraphs.append("The canvas is empty, {} wide and {} high.".format(*self._size))
         paragraphs += feedback(brief)
         return [
-            SystemMessage(content=_PROMPT + (_WITH_TOOLS if has_tools else _WITHOUT_TOOLS)),
+            SystemMessage(
+                content=_PROMPT
+                + (_ONE_BY_ONE if self._protocol != "native" else _WITH_TOOLS if has_tools else _WITHOUT_TOOLS)
+            ),
             UserMessage(content="\n\n".join(paragraphs), source="commander"),
         ]
 
 
 def _document_in(outcome: Outcome) -> str | None:
     """A whole document in the reply, disarmed."""
-    blocks = fenced_blocks(without_thinking(outcome.answer)) if outcome.stop == "answered" else []
+    blocks = fenced_blocks(without_thinking(outcome.answer or "")) if outcome.stop == "answered" else []
     documents = [code for _, code in blocks if "<svg" in code]
     try:
         return Canvas.of(documents[-1]).document if documents else None
@@ -90,8 +100,8 @@ def _document_in(outcome: Outcome) -> str | None:
         raise NoDraftError(str(error)) from None
 
 
-def _ending(outcome: Outcome) -> str:
+def _ending(outcome: Outcome, turns: int) -> str:
     return {
-        "max-steps": f"The coder was stopped after {MAX_TURNS} turns of tool calls.",
+        "max-steps": f"The coder was stopped after {turns} turns of tool calls.",
         "cut-off": "The coder's reply was cut off at the token limit; fewer calls in a turn would fit.",
     }.get(outcome.stop, "")

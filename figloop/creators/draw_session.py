@@ -56,7 +56,7 @@ class DrawSession(Session):
         if staff.coder is not None:
             from figloop.creators.draw_coder import DrawCoder  # fastmcp is slow to import.
 
-            coder = DrawCoder("coder", staff.coder, self._size, self._choices.limits, self._choices.settings)
+            coder = DrawCoder("coder", staff.coder, self._size, self._choices)
         self._open_journal(f"improve {path.stem}" if path else request, {}, keep=path)
         await self._command(self._medium, coder, request, [UNANSWERED] if request and coder is None else [], start)
 

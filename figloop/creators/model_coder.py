@@ -23,14 +23,19 @@ class ModelCoder(BaseChatAgent):
 
     language = "python"
 
-    def __init__(self, name: str, description: str, model_client: ChatCompletionClient) -> None:
+    def __init__(self, name: str, description: str, model_client: ChatCompletionClient, protocol: str) -> None:
         super().__init__(agent_name(name), description)
         self._client = ModelClient.wrapping(model_client)
+        self._protocol = protocol
         self._conversation = Brief([])
+
+    @property
+    def _has_tools(self) -> bool:
+        return self._protocol != "native" or self._client.model_info["function_calling"]
 
     @abstractmethod
     async def _write(self, brief: Brief) -> Draft:
-        """With tools if the client's `model_info` says that it takes them."""
+        """One turn, with tools if it `_has_tools`."""
 
     async def write(self, brief: Brief) -> Draft:
         try:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict
 
 from figloop.checks.measuring import active_rules
 from figloop.configs.model_list import Config
@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     coder_model: "str | ChatCompletionClient | None"
     critic_model: "str | ChatCompletionClient | None"
     critics: Critics
+    protocol: Literal["native", "react", "line"]
     no_model: bool
     trust_code: bool | None
     style: str | None
@@ -55,10 +56,13 @@ class Choices:
         self.rounds = options.get("rounds", DEFAULT_ROUNDS)
         self.budget = options.get("budget")
         self.out = Path(out) if (out := options.get("out")) is not None else None
+        self.protocol: str = options.get("protocol", "native")
         self.runs = Path(RUNS)
         self.formats = _formats(options.get("formats", ()))
         if not 1 <= self.rounds <= MAX_ROUNDS:
             raise InputError(f"--rounds must be from 1 to {MAX_ROUNDS}.")
+        if self.protocol not in ("native", "react", "line"):
+            raise InputError(f"--protocol {self.protocol!r} is not known. Choose native, react or line.")
         if self.budget is not None and self.budget < 1:
             raise InputError("--budget must be a positive number of tokens.")
 

@@ -15,7 +15,7 @@ from figloop.records import Draft
 from figloop.tables.profile import profile, variables_for
 from figloop.tables.table import Table
 from figloop.text import fenced, one_line
-from figloop.tools.loop import Outcome, run_tools
+from figloop.tools.loop import Outcome, protocol_named, run_tools
 from figloop.tools.plotting import ChartCall, PlottingTools
 from figloop.tools.toolbox import Tool, Toolbox, argument_problems
 
@@ -35,8 +35,8 @@ _CHARTS_AS_JSON = "You cannot run code here. Reply with one fenced json block th
 
 
 class PlotCoder(ModelCoder):
-    def __init__(self, name: str, model_client: ChatCompletionClient) -> None:
-        super().__init__(name, "Writes and revises a matplotlib script.", model_client)
+    def __init__(self, name: str, model_client: ChatCompletionClient, *, protocol: str = "native") -> None:
+        super().__init__(name, "Writes and revises a matplotlib script.", model_client, protocol)
         self._tables: Sequence[Table] = ()
         self._context: Sequence[str] = ()
         self._code_allowed = self._own_look = True
@@ -46,10 +46,17 @@ class PlotCoder(ModelCoder):
 
     async def _write(self, brief: Brief) -> Draft:
         tools = PlottingTools(self._tables, self.name, current_source(brief), self._own_look)
-        has_tools = self._client.model_info["function_calling"]
+        has_tools = self._has_tools
         toolbox = tools.toolbox(code_allowed=self._code_allowed) if has_tools else Toolbox([])
         opening = self._opening(brief, tools, has_tools=has_tools)
-        outcome = await run_tools(self._client, toolbox, opening, max_turns=_MAX_TURNS, is_done=tools.has_submitted)
+        outcome = await run_tools(
+            self._client,
+            toolbox,
+            opening,
+            protocol_named(self._protocol, drafting=True),
+            max_turns=_MAX_TURNS,
+            is_done=tools.has_submitted,
+        )
         return self._from_text(outcome, tools)
 
     def _opening(self, brief: Brief, tools: PlottingTools, *, has_tools: bool) -> list[LLMMessage]:
@@ -69,7 +76,7 @@ class PlotCoder(ModelCoder):
     def _from_text(self, outcome: Outcome, tools: PlottingTools) -> Draft:
         if outcome.stop == "cut-off":
             raise NoDraftError("The reply was cut off at the token limit. Write a shorter one.")
-        reply = without_thinking(outcome.answer)
+        reply = without_thinking(outcome.answer or "")
         blocks = [] if outcome.stop == "submitted" else fenced_blocks(reply)
         scripts = [
             code for language, code in blocks if language.startswith("py") or (not language and "import " in code)
@@ -83,9 +90,8 @@ class PlotCoder(ModelCoder):
         if tools.draft is not None:
             return tools.draft
         if outcome.stop == "max-steps":
-            raise NoDraftError(
-                f"It submitted nothing in {_MAX_TURNS} turns of tool calls. Last: {outcome.steps[-1].text[:300]}"
-            )
+            last = outcome.steps[-1].text[:300] if outcome.steps else "no call"
+            raise NoDraftError(f"It submitted nothing in {_MAX_TURNS} turns of tool calls. Last: {last}")
         wanted = "fenced python block" if self._code_allowed else "chart, and scripts are not run on this machine"
         raise NoDraftError(f"The reply held no {wanted}. It was: {one_line(reply, 300) or 'empty'}")
 

@@ -89,6 +89,6 @@ def hire_plot_coder(
     notes += [] if code_allowed else [CHARTS_ONLY]
     context = [*context, *([f"House guide: {choices.settings.guide}"] if choices.settings.guide else [])]
     context += [f"The house style is applied for you: {house.describe()}. Do not undo it."] if house.describe() else []
-    coder = PlotCoder("coder", staff.coder)
+    coder = PlotCoder("coder", staff.coder, protocol=choices.protocol)
     coder._equip(tables, context, code_allowed=code_allowed, own_look=house.style is None)
     return coder

@@ -1,6 +1,8 @@
 """Reads the text of a model's reply."""
 
+import json
 import re
+from typing import Any
 
 from markdown_it import MarkdownIt
 
@@ -20,3 +22,15 @@ def fenced_blocks(reply: str) -> list[tuple[str, str]]:
     reply = re.sub(r"(?m)(?<=\))```[ \t]*$", "\n```", reply)
     tokens = MarkdownIt("commonmark").disable(["html_block", "code"]).parse(reply)
     return [((token.info.split() or [""])[0].lower(), token.content) for token in tokens if token.type == "fence"]
+
+
+def first_json_object(reply: str) -> dict[str, Any] | None:
+    """The first one in a text, whatever fences or prose surround it."""
+    brace = re.search(r"\{\s*[\"}]", reply)
+    try:
+        found: dict[str, Any] | None = (
+            json.JSONDecoder(strict=False).raw_decode(reply, brace.start())[0] if brace else None
+        )
+    except (ValueError, RecursionError):
+        return None  # Not an inner object of a broken one, which would mean something else.
+    return found

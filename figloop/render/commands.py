@@ -23,9 +23,19 @@ class Finished(BaseModel):
 
 
 async def run_block(
-    code: str, language: str, folder: Path, limits: Limits, *, filename: str | None = None, local: bool = False
+    code: str,
+    language: str,
+    folder: Path,
+    limits: Limits,
+    *,
+    filename: str | None = None,
+    local: bool = False,
+    echo: bool = False,
 ) -> Finished:
-    """`language` is python, sh or bash. `local` lifts the limits on files and the network, but not on keys."""
+    """`language` is python, sh or bash. `local` lifts the limits on files and the network, but not on keys.
+
+    With `echo`, Python also prints its last expression, as a notebook would.
+    """
     folder = folder.resolve()
     environment = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
     if local:
@@ -33,7 +43,7 @@ async def run_block(
     key_files = {place / name for place in (folder, Path.cwd()) for name in KEY_FILE_NAMES if (place / name).is_file()}
     hidden = tuple(file for file in key_files if local or file.is_relative_to(folder))
     policy = Policy(limits=limits, workspace=Workspace(folder, local, hidden, environment))
-    outcome = await run_job(code, policy, kind="command", language=language, filename=filename)
+    outcome = await run_job(code, policy, kind="command", language=language, filename=filename, echo=echo)
     if outcome.ended_badly:
         return Finished(
             status=1, stderr=f"The code {outcome.ended_badly}.", timed_out="time limit" in outcome.ended_badly

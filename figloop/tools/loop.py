@@ -1,129 +1,98 @@
 """The one tool loop: ask the model, run what it calls, show it the results, and ask again."""
 
-import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+import asyncio
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
-from autogen_core import FunctionCall
-from autogen_core.models import (
-    AssistantMessage,
-    ChatCompletionClient,
-    CreateResult,
-    FunctionExecutionResult,
-    FunctionExecutionResultMessage,
-    LLMMessage,
-    UserMessage,
-)
-from autogen_core.tools import ImageResultContent, TextResultContent, ToolResult, ToolSchema, Workbench
+from autogen_core.models import ChatCompletionClient, LLMMessage, UserMessage
+from autogen_core.tools import ImageResultContent, ToolResult, ToolSchema, Workbench
 
-from figloop.models.client import is_whole
 from figloop.models.images import ModelImage
-from figloop.text import shorten
+from figloop.tools import schemas
+from figloop.tools.protocols.base import Call, CallProtocol, Step, Turn
+from figloop.tools.protocols.line import OneLine
+from figloop.tools.protocols.native import NativeCalls
+from figloop.tools.protocols.react import ReAct
 from figloop.tools.toolbox import text_result
 
 MAX_CALLS_A_TURN = 100
-_RESULT_CHARACTERS = 8000
-
-
-@dataclass(frozen=True)
-class Step:
-    call: FunctionCall
-    result: ToolResult
-
-    @property
-    def text(self) -> str:
-        parts = [part.content for part in self.result.result if isinstance(part, TextResultContent)]
-        return ("Error: " * self.result.is_error) + shorten("\n".join(parts), _RESULT_CHARACTERS)
+TOOL_SECONDS = 60.0
 
 
 @dataclass
 class Outcome:
     stop: Literal["answered", "submitted", "cut-off", "max-steps"] = "max-steps"
-    answer: str = ""
+    answer: str | None = None
     steps: list[Step] = field(default_factory=list)
 
 
-class CallProtocol(Protocol):
-    """How calls and their results are written in the conversation."""
-
-    async def ask(
-        self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]
-    ) -> CreateResult:
-        """The model's next turn: its calls, or its answer as text."""
-
-    def record(self, reply: CreateResult, steps: list[Step]) -> list[LLMMessage]:
-        """The messages that add a turn and its results to the conversation."""
-
-
-class NativeCalls:
-    async def ask(
-        self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]
-    ) -> CreateResult:
-        return await client.create(messages, tools=tools)
-
-    def record(self, reply: CreateResult, steps: list[Step]) -> list[LLMMessage]:
-        # Some servers parse earlier calls again, and refuse a conversation that holds broken JSON.
-        calls = [
-            FunctionCall(step.call.id, json.dumps(_arguments(step.call) or {}, ensure_ascii=False), step.call.name)
-            for step in steps
-        ]
-        results = [
-            FunctionExecutionResult(
-                call_id=step.call.id, name=step.call.name, content=step.text or "Done.", is_error=step.result.is_error
-            )
-            for step in steps
-        ]
-        turn = AssistantMessage(content=calls, thought=reply.thought, source="assistant")
-        return [turn, FunctionExecutionResultMessage(content=results)]
+def protocol_named(name: str, *, drafting: bool = False, display_tools: Collection[str] = ()) -> CallProtocol:
+    if name == "line":
+        return OneLine(drafting=drafting, display_tools=display_tools)
+    return ReAct(drafting=drafting) if name == "react" else NativeCalls()
 
 
 async def run_tools(
     client: ChatCompletionClient,
     workbench: Workbench,
     opening: Sequence[LLMMessage],
+    protocol: CallProtocol,
     *,
-    max_turns: int,
-    protocol: CallProtocol | None = None,
+    max_turns: int | None = None,
+    tool_seconds: float = TOOL_SECONDS,
     is_done: Callable[[], bool] = lambda: False,
+    watch: Callable[[Turn | Step], None] = lambda _: None,
 ) -> Outcome:
     """`is_done` lets a tool end the model's turn, which saves the call in which it would only say so."""
-    protocol = protocol or NativeCalls()
     tools = await workbench.list_tools()
+    by_name = {tool["name"]: tool for tool in tools}
     messages, outcome = list(opening), Outcome()
     picture: list[LLMMessage] = []
-    for _ in range(max_turns):
-        reply = await protocol.ask(client, [*messages, *picture], tools)
-        if isinstance(reply.content, str):
-            return Outcome("answered" if is_whole(reply) else "cut-off", reply.content, outcome.steps)
-        steps = [Step(call, await _result(call, workbench, tools)) for call in reply.content[:MAX_CALLS_A_TURN]]
-        outcome.steps += steps
+    for _ in range(max_turns or protocol.default_steps):
+        turn = await protocol.ask(client, [*messages, *picture], tools)
+        watch(turn)
+        outcome.answer = outcome.answer if turn.answer is None else turn.answer
+        if turn.end:
+            return replace(outcome, stop=turn.end)
+        steps = []
+        for call in (_fitted(call, by_name.get(call.name)) for call in turn.calls[:MAX_CALLS_A_TURN]):
+            if refusal := protocol.refusal(call, outcome.steps):
+                steps.append(Step(call, text_result(call.name, refusal, is_error=True)))
+                watch(Turn(remark=refusal))
+                continue
+            steps.append(Step(call, await _result(call, workbench, by_name, tool_seconds)))
+            outcome.steps.append(steps[-1])
+            watch(steps[-1])
         if is_done():
-            return Outcome("submitted", reply.thought or "", outcome.steps)
-        messages += protocol.record(reply, steps)
+            return replace(outcome, stop="submitted")
+        messages += protocol.record(turn, steps)
         picture = _newest_picture(steps) if client.model_info["vision"] else []
     return outcome
 
 
-def _arguments(call: FunctionCall) -> dict[str, Any] | None:
-    try:
-        arguments = json.loads(call.arguments or "{}", strict=False)
-    except (ValueError, RecursionError):
-        return None
-    return {} if arguments is None else arguments if isinstance(arguments, dict) else None
+def _fitted(call: Call, tool: ToolSchema | None) -> Call:
+    if tool is None:
+        return call
+    parameters = schemas.parameters_of(tool)
+    arguments = schemas.coerced({} if call.arguments is None else call.arguments, parameters)
+    return replace(call, arguments=arguments)
 
 
-async def _result(call: FunctionCall, workbench: Workbench, tools: list[ToolSchema]) -> ToolResult:
-    names = [tool["name"] for tool in tools]
-    if call.name not in names:
-        return text_result(call.name, f"There is no such tool. The tools are: {', '.join(names)}.", is_error=True)
-    arguments = _arguments(call)
-    if arguments is None:
-        return text_result(call.name, "The arguments are not one valid JSON object. Send them again.", is_error=True)
-    try:
-        return await workbench.call_tool(call.name, arguments, call_id=call.id)
-    except Exception as error:
-        return text_result(call.name, f"{type(error).__name__}: {error}", is_error=True)
+async def _result(call: Call, workbench: Workbench, tools: Collection[str], seconds: float) -> ToolResult:
+    if call.name not in tools:
+        problem = f"There is no such tool. The tools are: {', '.join(tools)}."
+    elif not isinstance(call.arguments, dict):
+        problem = "The arguments are not one valid JSON object with a name for each. Send them again."
+    else:
+        try:
+            async with asyncio.timeout(seconds):
+                return await workbench.call_tool(call.name, call.arguments, call_id=call.id)
+        except TimeoutError:
+            problem = f"The tool did not finish in {seconds:g} s."
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+    return text_result(call.name, problem, is_error=True)
 
 
 def _newest_picture(steps: list[Step]) -> list[LLMMessage]:

@@ -1,6 +1,7 @@
 """An MCP client as an AutoGen workbench. AutoGen's own does not import beside the mcp that fastmcp needs."""
 
 import base64
+import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -36,7 +37,14 @@ class McpWorkbench(StatelessWorkbench):
         call_id: str | None = None,
     ) -> ToolResult:
         result = await self._client.call_tool_mcp(name, {**(arguments or {}), **self._fixed})
-        return ToolResult(name=name, result=[_part(each) for each in result.content], is_error=bool(result.is_error))
+        parts = [_part(each) for each in result.content]
+        if not parts and result.structured_content:  # An empty list comes with no text.
+            parts = [
+                TextResultContent(
+                    content=json.dumps(result.structured_content.get("result", result.structured_content))
+                )
+            ]
+        return ToolResult(name=name, result=parts, is_error=bool(result.is_error))
 
 
 def _part(content: mcp.types.ContentBlock) -> TextResultContent | ImageResultContent:

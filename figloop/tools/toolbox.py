@@ -1,14 +1,16 @@
 """Plain functions as an AutoGen workbench. Whatever goes wrong in a call becomes a message for the model."""
 
-import asyncio
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, get_type_hints
+from functools import partial
+from typing import Any, get_type_hints, overload
 
 from autogen_core import CancellationToken
 from autogen_core.tools import TextResultContent, ToolResult, ToolSchema, Workbench
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic_core import to_json
 
+from figloop.blocking import in_daemon_thread
 from figloop.errors import FigloopError
 from figloop.text import one_line
 
@@ -32,7 +34,19 @@ class Tool:
         values = dict(self.args_model.model_validate(arguments))
         if inspect.iscoroutinefunction(self.function):
             return await self.function(**values)
-        return await asyncio.to_thread(self.function, **values)
+        return await in_daemon_thread(partial(self.function, **values))
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self.function(*arguments, **options)
+
+
+@overload
+def tool(function: Callable[..., Any], /) -> Tool: ...
+@overload
+def tool(*, args_model: type[BaseModel] | None = None) -> Callable[[Callable[..., Any]], Tool]: ...
+def tool(function: Callable[..., Any] | None = None, /, *, args_model: type[BaseModel] | None = None) -> Any:
+    """Makes a function a tool. With `args_model`, that pydantic model's fields are its arguments."""
+    return partial(Tool, args_model=args_model) if function is None else Tool(function)
 
 
 def _model_of(function: Callable[..., Any]) -> type[BaseModel]:
@@ -101,10 +115,10 @@ class StatelessWorkbench(Workbench):
 
 class Toolbox(StatelessWorkbench):
     def __init__(self, tools: Sequence[Tool]) -> None:
-        self._tools = {tool.name: tool for tool in tools}
+        self._tools = {each.name: each for each in tools}
 
     async def list_tools(self) -> list[ToolSchema]:
-        return [tool.schema for tool in self._tools.values()]
+        return [each.schema for each in self._tools.values()]
 
     async def call_tool(
         self,
@@ -114,7 +128,8 @@ class Toolbox(StatelessWorkbench):
         call_id: str | None = None,
     ) -> ToolResult:
         try:
-            return text_result(name, str(await self._tools[name].run(arguments or {})))
+            result = await self._tools[name].run(arguments or {})
+            return text_result(name, result if isinstance(result, str) else to_json(result, fallback=str).decode())
         except ValidationError as error:
             return text_result(name, f"Wrong arguments. {argument_problems(error)}.", is_error=True)
         except FigloopError as error:

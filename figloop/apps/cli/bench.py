@@ -8,6 +8,31 @@ app = typer.Typer(help="Small benchmarks of how well models use tools.", no_args
 
 
 @app.command()
+def structured(config: flags.ConfigFile = None, model: flags.Model = None, as_json: flags.Json = False) -> None:
+    """Count how often a model gives a usable tool call: when told how, when shown one, and when held to a schema.
+
+    With no model named or listed, it runs SmolLM2-360M-Instruct here, which needs the local extra.
+
+    Example: figloop bench structured --model llama3.2
+    """
+    from figloop.apps.bench.structured import COUNTS, run_bench
+    from figloop.apps.cli import terminal
+    from figloop.blocking import run_blocking
+
+    flags.load_dotenv()
+    with terminal.live_progress() as listener:
+        result = run_blocking(run_bench(config, model, listener))
+    if as_json:
+        return terminal.show_json(result)
+    rows = [
+        [f"{method}, {kind}", *(f"{counts[name]} of {counts['cases']}" for name in COUNTS)]
+        for method, by_kind in result["methods"].items()
+        for kind, counts in by_kind.items()
+    ]
+    return terminal.show_table([result["model"], *(name.replace("_", " ") for name in COUNTS)], rows)
+
+
+@app.command()
 def unicorn(
     agent: Annotated[Literal["baseline", "planner", "model"], typer.Option(help="Who draws.")] = "baseline",
     runs: Annotated[

@@ -37,6 +37,7 @@ NamedCritics = Annotated[
     list[str] | None,
     Option("--critic", metavar="NAME[@MODEL][=CONCERN]", help="One critic of a panel. Can be repeated."),
 ]
+Protocol = Annotated[Literal["native", "react", "line"], Option(help="How the model writes its tool calls.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, for programs.")]
 
 

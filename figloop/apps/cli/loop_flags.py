@@ -23,6 +23,7 @@ def _shared(
     critic_model: flags.CriticModel = None,
     critics: flags.CriticCount = None,
     critic: flags.NamedCritics = None,
+    protocol: flags.Protocol = "native",
     no_model: flags.NoModel = False,
     trust_code: flags.TrustCode = False,
     style: flags.Style = None,

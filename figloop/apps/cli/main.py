@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import bench, check, doctor, draw, improve, looking, plot, rules, serve
+from figloop.apps.cli import ask, bench, check, doctor, draw, improve, looking, plot, rules, serve
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
@@ -29,6 +29,7 @@ for command in (
     looking.review,
     looking.describe,
     looking.chat,
+    ask.ask,
     serve.serve,
     rules.rules,
     doctor.doctor,

@@ -13,6 +13,7 @@ def serve(
         Path | None, typer.Option(metavar="DIR", help="The only folder that it may read and write.")
     ] = None,
     http: Annotated[bool, typer.Option("--http", help="Serve HTTP on loopback, not stdio.")] = False,
+    maths: Annotated[bool, typer.Option("--maths", help="Serve the maths tools of `ask` instead.")] = False,
     port: Annotated[int, typer.Option(metavar="N", help="The port for --http; 0 picks a free one.")] = 8765,
     timeout: flags.Timeout = 60,
     config: flags.ConfigFile = None,
@@ -31,13 +32,25 @@ def serve(
     from figloop.apps.cli import terminal
     from figloop.apps.server import serving
     from figloop.render.workers import warm_up
+    from figloop.tools.maths import maths_server
 
     flags.load_dotenv()
-    server = serving.build_server(
-        root.expanduser() if root else None,
-        {"timeout": timeout, "config": config, "model": model, "no_model": no_model, "trust_code": trust_code or None},
+    server = (
+        maths_server()
+        if maths
+        else serving.build_server(
+            root.expanduser() if root else None,
+            {
+                "timeout": timeout,
+                "config": config,
+                "model": model,
+                "no_model": no_model,
+                "trust_code": trust_code or None,
+            },
+        )
     )
-    warm_up()
+    if not maths:
+        warm_up()
     if not http:
         return asyncio.run(server.run_stdio_async(show_banner=False))
     listener, given = serving.listen(port), os.environ.get("FIGLOOP_TOKEN", "").strip()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import linecache
 import os
 import subprocess
@@ -42,7 +43,10 @@ def _run_python(source: str, path: str, order: dict[str, Any]) -> int:
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "w", encoding="utf-8") as file:
                 file.write(source)
-        exec(compile(source, name, "exec", dont_inherit=True), module.__dict__)
+        tree = ast.parse(source, name)
+        last = [tree.body.pop()] if order["echo"] and tree.body and isinstance(tree.body[-1], ast.Expr) else []
+        exec(compile(tree, name, "exec", dont_inherit=True), module.__dict__)
+        exec(compile(ast.Interactive(last), name, "single", dont_inherit=True), module.__dict__)
     except SystemExit as end:
         if end.code is None or isinstance(end.code, int):
             return end.code or 0

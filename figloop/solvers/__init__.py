@@ -1,0 +1,1 @@
+"""Question answering: the ReAct agent, and plan, critique, replan."""

@@ -1,0 +1,122 @@
+"""An AutoGen agent that works by Thought, Action, Observation and Answer."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+
+from autogen_agentchat.agents import BaseChatAgent
+from autogen_agentchat.base import Response, TaskResult
+from autogen_agentchat.messages import BaseChatMessage, TextMessage
+from autogen_core import CancellationToken
+from autogen_core.models import AssistantMessage, ChatCompletionClient, LLMMessage, SystemMessage, UserMessage
+
+from figloop.configs.model_list import find_entries
+from figloop.errors import InputError
+from figloop.models.base import agent_name
+from figloop.models.client import ModelClient
+from figloop.models.roles import cast
+from figloop.solvers.trace import Trace, described
+from figloop.tools.benches import ToolSource, functions_in, gathered
+from figloop.tools.loop import TOOL_SECONDS, run_tools
+from figloop.tools.protocols.react import ReAct
+
+
+class ReActAgent(BaseChatAgent):
+    """Its tools are functions or MCP servers. With no `model_client`, it uses the configured coder."""
+
+    def __init__(
+        self,
+        name: str,
+        role: str,
+        tools: Sequence[ToolSource],
+        goal: str | None = None,
+        *,
+        model_client: ChatCompletionClient | None = None,
+        max_steps: int = ReAct.default_steps,
+        tool_timeout: float = TOOL_SECONDS,
+    ) -> None:
+        super().__init__(agent_name(name), role)
+        self.chat_history: list[dict[str, str]] = []
+        """The questions and answers so far, each with `role` and `content`."""
+        self._identity = f"You are {name}. Your role: {role}" + (f"\nYour goal: {goal}" if goal else "")
+        self._tools, self._max_steps, self._tool_timeout = tools, max_steps, tool_timeout
+        self._schemas = [tool.schema for tool in functions_in(tools)]
+        self._client = ModelClient.wrapping(model_client) if model_client else None
+
+    @property
+    def prompt(self) -> str:
+        """The system prompt. An MCP server's tools appear in it after the first run."""
+        return f"{self._identity}\n\n{ReAct().instructions(self._schemas)}"
+
+    def reset_memory(self) -> None:
+        self.chat_history = []
+
+    async def run(
+        self,
+        task: str | BaseChatMessage | Sequence[BaseChatMessage] | None = None,
+        *,
+        cancellation_token: CancellationToken | None = None,
+        output_task_messages: bool = True,
+    ) -> TaskResult:
+        result = await super().run(
+            task=task, cancellation_token=cancellation_token, output_task_messages=output_task_messages
+        )
+        return result.model_copy(update={"stop_reason": result.messages[-1].metadata["stop"]})
+
+    @property
+    def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
+        return (TextMessage,)
+
+    async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
+        question = "\n\n".join(message.to_model_text() for message in messages) or "Go on."
+        response: Response = await cancellation_token.link_future(asyncio.ensure_future(self._answer(question)))
+        return response
+
+    async def _answer(self, question: str) -> Response:
+        opening: list[LLMMessage] = [SystemMessage(content=self._identity)]
+        for said in (*self.chat_history, {"role": "user", "content": question}):
+            is_own = said["role"] == "assistant"
+            opening.append(
+                AssistantMessage(content=f"Answer: {said['content']}", source=self.name)
+                if is_own
+                else UserMessage(content=said["content"], source="user")
+            )
+        trace: list[Trace] = []
+        async with AsyncExitStack() as stack:
+            workbench = await gathered(self._tools, stack)
+            self._schemas = await workbench.list_tools()
+            outcome = await run_tools(
+                self._model(),
+                workbench,
+                opening,
+                ReAct(),
+                max_turns=self._max_steps,
+                tool_seconds=self._tool_timeout,
+                watch=lambda event: trace.extend(described(event)),
+            )
+        cause = (
+            "the reply was cut off"
+            if outcome.stop == "cut-off"
+            else f"the limit of {self._max_steps} steps was reached"
+        )
+        text = outcome.answer or f"No answer: {cause}."
+        self.chat_history += [{"role": "user", "content": question}, {"role": "assistant", "content": text}]
+        steps = [
+            TextMessage(content=f"{each.kind.title()}: {each.text}", source=self.name)
+            for each in trace
+            if each.kind != "answer"
+        ]
+        return Response(
+            chat_message=TextMessage(content=text, source=self.name, metadata={"stop": outcome.stop}),
+            inner_messages=steps,
+        )
+
+    def _model(self) -> ModelClient:
+        if self._client is None:
+            if (casting := cast("coder", find_entries(None), None, None)) is None:
+                raise InputError("ReActAgent needs a model. Pass model_client, or list one in OAI_CONFIG_LIST.")
+            self._client = casting.client
+        return self._client
+
+    async def on_reset(self, cancellation_token: CancellationToken) -> None:
+        self.reset_memory()

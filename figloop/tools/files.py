@@ -1,0 +1,94 @@
+"""Tools for the files that the user attached: reading them, and running Python on them."""
+
+import io
+import shutil
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+
+from figloop.errors import InputError
+from figloop.render.commands import run_block
+from figloop.render.policy import Limits
+from figloop.tables.delimited import encoding_of
+from figloop.tables.profile import profile
+from figloop.tables.sources import MAX_BYTES, SUFFIXES, free_name, read_table
+from figloop.tables.table import Table
+from figloop.text import one_line
+
+_PAGE_CHARACTERS = 5000
+_MAX_PDF_PAGES = 500
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff", ".bmp", ".svg")
+
+Look = Callable[[Path, str], Awaitable[str]]
+"""Asks the vision model a question about a picture."""
+
+
+def excerpt(text: str, offset: int) -> str:
+    start = max(0, offset)
+    end = start + _PAGE_CHARACTERS
+    return text[start:end] + (
+        f"\n[{len(text) - end:,} characters follow; go on with offset {end}]" if end < len(text) else ""
+    )
+
+
+def text_of_pdf(content: bytes, name: str) -> str:
+    import pypdf
+
+    try:
+        pages = [page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages[:_MAX_PDF_PAGES]]
+    except Exception as error:  # pypdf raises many kinds on a damaged file.
+        raise InputError(f"{name} cannot be read as a PDF ({one_line(str(error), 80)}).") from None
+    if not any(page.strip() for page in pages):
+        raise InputError(f"{name} holds no text. It may be a scan: attach its pages as pictures.")
+    return "\n".join(f"[page {number}]\n{page}" for number, page in enumerate(pages, 1))
+
+
+class AttachedFiles:
+    def __init__(self, paths: Sequence[Path], workspace: Path, limits: Limits, look: Look) -> None:
+        """Code works on copies in `workspace`, so it cannot harm the user's files."""
+        self.paths: dict[str, Path] = {}
+        self._workspace, self._limits, self._look = workspace, limits, look
+        for path in paths:
+            if not path.is_file() or path.stat().st_size > MAX_BYTES:
+                raise InputError(f"--file {path} is not a file of at most {MAX_BYTES // 2**20} MB. Check the path.")
+            name = free_name(path.name, self.paths)
+            self.paths[name] = path.resolve()
+            shutil.copyfile(path, workspace / name)
+
+    def named(self, name: str) -> Path:
+        if name not in self.paths:
+            raise InputError(
+                f"There is no file {one_line(name, 80)!r}. The files are: {', '.join(self.paths) or 'none'}."
+            )
+        return self.paths[name]
+
+    def overview(self) -> str:
+        """For the prompt. A table's profile saves the model a step."""
+        tables = [profile(table, "df") for name in self.paths if (table := self._table(name))]
+        return "\n\n".join([f"Attached files: {', '.join(self.paths)}.", *tables]) if self.paths else ""
+
+    def _table(self, name: str) -> Table | None:
+        path = self._workspace / name
+        return read_table(path) if path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".txt" else None
+
+    async def read_file(self, name: str, offset: int = 0, question: str = "Describe this, with all its text.") -> str:
+        """Read an attached text, table or PDF; `offset` goes on in a long one. For a picture, ask a `question`."""
+        path = self.named(name)
+        if path.suffix.lower() in _PICTURES:
+            return await self._look(path, question)
+        content = path.read_bytes()
+        if content.startswith(b"%PDF"):
+            return excerpt(text_of_pdf(content, name), offset)
+        text = content.decode(encoding_of(content))
+        if "\0" in text[:_PAGE_CHARACTERS]:
+            raise InputError(f"{name} is not text. Open it with run_python.")
+        return excerpt(text, offset)
+
+    async def run_python(self, code: str) -> str:
+        """Run Python with pandas, numpy and scipy. It reads attached files by name, and has no network.
+
+        You get what it printed and its last expression. Variables do not last between calls; files do.
+        """
+        done = await run_block(code, "python", self._workspace, self._limits, echo=True)
+        if done.status:
+            raise InputError(f"{done.stdout[-1000:]}\n{done.stderr[-2000:]}".strip())
+        return done.stdout.strip() or "It printed nothing."

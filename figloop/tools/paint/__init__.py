@@ -1,0 +1,1 @@
+"""A paint page in a real browser, for showing an answer."""

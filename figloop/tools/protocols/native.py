@@ -1,0 +1,55 @@
+"""The model's own tool calls."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from autogen_core import FunctionCall
+from autogen_core.models import (
+    AssistantMessage,
+    ChatCompletionClient,
+    FunctionExecutionResult,
+    FunctionExecutionResultMessage,
+    LLMMessage,
+)
+from autogen_core.tools import ToolSchema
+
+from figloop.models.client import is_whole
+from figloop.tools.protocols.base import Call, CallProtocol, Step, Turn
+
+
+class NativeCalls(CallProtocol):
+    async def ask(self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]) -> Turn:
+        reply = await client.create(messages, tools=tools)
+        if isinstance(reply.content, str):
+            return Turn(answer=reply.content, end="answered") if is_whole(reply) else Turn(end="cut-off")
+        return Turn(
+            thought=reply.thought or "",
+            calls=[Call(each.name, _parsed(each.arguments), each.id) for each in reply.content],
+        )
+
+    def record(self, turn: Turn, steps: list[Step]) -> list[LLMMessage]:
+        # Some servers parse earlier calls again, and refuse a conversation that holds broken JSON.
+        calls = [
+            FunctionCall(
+                call.id,
+                json.dumps(call.arguments if isinstance(call.arguments, dict) else {}, ensure_ascii=False),
+                call.name,
+            )
+            for call in (step.call for step in steps)
+        ]
+        results = [
+            FunctionExecutionResult(
+                call_id=step.call.id, name=step.call.name, content=step.text or "Done.", is_error=step.result.is_error
+            )
+            for step in steps
+        ]
+        said = AssistantMessage(content=calls, thought=turn.thought or None, source="assistant")
+        return [said, FunctionExecutionResultMessage(content=results)]
+
+
+def _parsed(arguments: str) -> Any:
+    try:
+        return json.loads(arguments or "{}", strict=False)
+    except (ValueError, RecursionError):
+        return arguments

@@ -1,0 +1,62 @@
+"""ReAct: Thought, Action, Observation, and at last Answer."""
+
+import json
+import re
+
+from figloop.models.replies import first_json_object
+from figloop.tools.protocols.base import Turn
+from figloop.tools.protocols.text import TextProtocol, call_in
+
+_LABEL = re.compile(
+    r"(?:^[ \t>#*_`-]*|(?<=[.!?}] ))(Thought|Action|Observation|(?:Final )?Answer)(?: \d+)?[*_]*:[*_]*",
+    re.MULTILINE | re.IGNORECASE,
+)
+
+
+class ReAct(TextProtocol):
+    default_steps = 10
+    format = """\
+Work in steps. To use a tool, reply in this form, and stop there:
+Thought: what you need next
+Action: {"name": "TOOL", "arguments": {...}}
+You then get an Observation; never write one yourself. When you are done, reply:
+Thought: how you know
+Answer: your answer"""
+
+    def parse(self, reply: str) -> Turn | None:
+        labels = list(_LABEL.finditer(reply))
+        thought = ""
+        for label, following in zip(labels, [*labels[1:], None], strict=False):
+            kind, body = label[1].lower(), reply[label.end() : following.start() if following else None].strip()
+            if kind == "thought":
+                thought = f"{thought} {body}".strip()
+            elif kind == "observation":  # Made up, and so is all that follows from it.
+                return Turn(
+                    reply[: label.start()].strip(), thought, remark="No tool ran. Give an Action, or the Answer."
+                )
+            elif kind == "action":
+                return _action(thought, reply[label.end() :])
+            else:
+                made_up = next(
+                    (
+                        each.start()
+                        for each in labels
+                        if each.start() > label.start() and each[1].lower() == "observation"
+                    ),
+                    None,
+                )
+                answer = reply[label.end() : made_up].strip()
+                answer = answer.removesuffix("```").strip() if answer.count("```") == 1 else answer
+                return Turn(reply, thought, answer=answer, end="answered") if answer else None
+        return Turn(reply, thought, remark="Go on: give an Action, or the Answer.") if labels else None
+
+
+def _action(thought: str, rest: str) -> Turn:
+    own = rest if rest.lstrip(" \n`json").startswith("{") else _LABEL.split(rest)[0]
+    call = call_in(first_json_object(own))
+    said = f"Thought: {thought}\n" * bool(thought)
+    if call is None:
+        remark = 'The Action is not valid JSON of the form {"name": "TOOL", "arguments": {...}}. Send it again.'
+        return Turn(f"{said}Action: {_LABEL.split(rest)[0].strip()}", thought, remark=remark)
+    spelled = json.dumps({"name": call.name, "arguments": call.arguments}, ensure_ascii=False)
+    return Turn(f"{said}Action: {spelled}", thought, [call])

@@ -1,0 +1,71 @@
+"""Tool schemas as a model without native calls needs them: described in a line, enforced, or made to fit."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from autogen_core.tools import ToolSchema
+
+
+def parameters_of(tool: ToolSchema) -> dict[str, Any]:
+    return {"type": "object", "properties": {}, "required": [], **tool.get("parameters", {})}
+
+
+def signature(tool: ToolSchema) -> str:
+    """`add(a: number, b?: number)`."""
+    return f"{tool['name']}({_fields(parameters_of(tool))})"
+
+
+def spelled(schema: Mapping[str, Any]) -> str:
+    """`{a: number, b?: [string]}`: far shorter than the schema itself."""
+    return _kind(schema)
+
+
+def _fields(schema: Mapping[str, Any]) -> str:
+    required = schema.get("required", [])
+    return ", ".join(
+        f"{name}{'?' * (name not in required)}: {_kind(each)}" for name, each in schema["properties"].items()
+    )
+
+
+def _kind(schema: Any) -> str:
+    if not isinstance(schema, dict):
+        return "any"
+    if "enum" in schema or "anyOf" in schema:
+        kinds = [*map(json.dumps, schema.get("enum", [])), *map(_kind, schema.get("anyOf", []))]
+        return "number" if set(kinds) == {"integer", "number"} else "|".join(kinds)
+    if schema.get("type") == "array":
+        return f"[{_kind(schema.get('items'))}]"
+    return f"{{{_fields(schema)}}}" if "properties" in schema else str(schema.get("type", "any"))
+
+
+def call_schemas(tools: Sequence[ToolSchema]) -> list[dict[str, Any]]:
+    """For each tool, the schema of a call to it."""
+    return [exactly(name={"const": tool["name"]}, arguments=parameters_of(tool)) for tool in tools]
+
+
+def exactly(**properties: Any) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def held_to(schema: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments for `create` that constrain its reply."""
+    return {"response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}}
+
+
+def coerced(value: Any, schema: Any) -> Any:
+    """`"480"` for a number becomes 480, and 480 for a string `"480"`. The tool refuses what cannot fit."""
+    if not isinstance(schema, dict):
+        return value
+    kinds = {each.get("type") for each in (schema, *schema.get("anyOf", [])) if isinstance(each.get("type"), str)}
+    if isinstance(value, str) and kinds and "string" not in kinds:
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    elif kinds == {"string"} and isinstance(value, int | float) and not isinstance(value, bool):
+        return str(value)
+    if isinstance(value, list):
+        return [coerced(each, schema.get("items")) for each in value]
+    if isinstance(value, dict):
+        return {name: coerced(each, schema.get("properties", {}).get(name)) for name, each in value.items()}
+    return value
