@@ -144,7 +144,7 @@ class Planner:
                 UserMessage(content=complaint, source="user"),
             ]
         raise ModelError(
-            f"{self.client.name} gave no usable {shape.__name__.lower()} in {_ASKS} tries. {complaint} Use a stronger model."
+            f"{self.client.name} gave no usable {shape.__name__.lower()} in {_ASKS} tries. {complaint} Try another."
         )
 
 
