@@ -20,7 +20,7 @@ def test_draft_critique_revision_approval_is_four_calls(models, sales):
     assert (result.stop, result.best.index, result.reviewed_by) == ("approved", 1, ["measuring", "critic"])
     assert (result.usage.calls, result.usage.tokens, result.best.usage.calls) == (4, 480, 2)
     first, second = server.to("coder")
-    for told in (REQUEST, "36 rows", 'pd.read_csv("sales.csv")', '"North"', "Invent neither data nor units"):
+    for told in (REQUEST, "36 rows", 'pd.read_csv("sales.csv"', '"North"', "Invent neither data nor units"):
         assert told in first.text
     assert "The title says nothing." in second.text
     assert all("Use British spelling." in request.text for request in server.requests)

@@ -49,9 +49,10 @@ class Checker:
     async def tables(self) -> list["Table"]:
         if self.data is None or (isinstance(self.data, list) and not self.data):
             return []
+        from figloop.tables.loading import Hints
         from figloop.tables.sources import as_list, load_tables
 
-        return await load_tables(as_list(self.data))
+        return await load_tables(as_list(self.data), hints=Hints.of(self.settings()))
 
     async def files(self, names: Sequence[str]) -> AsyncIterator[Checked]:
         """In the order given, while later ones already run."""

@@ -23,7 +23,7 @@ from figloop.runs.result import Result
 from figloop.tables.sources import Data, TableSource, as_list, load_table
 
 
-def plot(data: Data | None, request: str, **options: Unpack[Options]) -> Result:
+def plot(data: Data | None, request: str = "", **options: Unpack[Options]) -> Result:
     """Make a reviewed figure from tables and a request."""
     return _finished(PlotSession(as_list(data), Choices(options)), request)
 
@@ -64,7 +64,7 @@ def draw(request: str, *, renderer: Renderer = "resvg", **options: Unpack[Option
     return _finished(DrawSession(None, Choices(options), renderer), request)
 
 
-def suggest(data: TableSource, request: str) -> Chart:
+def suggest(data: TableSource, request: str = "") -> Chart:
     """The chart that the planner would draw, with no model."""
     return plan(run_blocking(load_table(data)), checked_request(request)).chart
 

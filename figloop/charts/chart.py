@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator
 
-Kind = Literal["line", "bar", "scatter", "histogram"]
+Kind = Literal["line", "bar", "scatter", "histogram", "area", "box", "heatmap", "pie"]
+ErrorBars = Literal["sd", "sem", "ci"]
 Aggregate = Literal["count", "sum", "mean", "median", "min", "max"]
 TimeUnit = Literal["hour", "day", "week", "month", "quarter", "year"]
 Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
@@ -25,11 +26,17 @@ class Chart(BaseModel):
     kind: Kind
     x: str | None = Field(None, description="The column that rows are grouped or ordered by, or binned.")
     y: str | tuple[str, ...] | None = Field(None, description="The measured column or columns. None to count rows.")
-    color: str | None = Field(None, description="One series for each value of this column.")
+    color: str | None = Field(None, description="One series for each value of this column; a heatmap's rows.")
     facet: str | None = Field(None, description="One panel for each value of this column.")
     aggregate: Aggregate | None = None
     time_unit: TimeUnit | None = Field(None, description="Groups a date x.")
     where: tuple[Filter, ...] = ()
+    top: int | None = Field(
+        None, gt=0, description="Keep so many categories: the largest, or the smallest if ascending."
+    )
+    sort: Literal["ascending", "descending"] | None = None
+    error: ErrorBars | None = Field(None, description="Error bars on a mean.")
+    log: Literal["x", "y", "both"] | None = None
     stacked: bool = False
     horizontal: bool | None = None
     title: Label | None = None

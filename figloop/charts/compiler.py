@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 from figloop.charts import labels
 from figloop.charts.chart import Chart
-from figloop.charts.drawing import Drawing, draw
+from figloop.charts.drawing import Drawing
+from figloop.charts.kinds import draw
 from figloop.charts.preparing import Rows, cell, prepare
 from figloop.charts.validation import validate
 from figloop.editing.source import IMPORTS
+from figloop.errors import InputError
 from figloop.tables.table import Table, kind_of
 from figloop.text import literal
 
@@ -30,6 +32,11 @@ class Compiled:
 def compile_chart(chart: Chart, table: Table, *, own_look: bool = True) -> Compiled:
     """Without `own_look` it sets no colours or grid, and leaves those to a house style."""
     validate(chart, table)
+    for name in (*chart.columns, *(each.column for each in chart.where)):
+        if name in table.doubts:
+            raise InputError(table.doubts[name])
+    units = {name: f"{labels.label(chart, name)} ({sign})" for name, sign in table.units.items() if sign not in name}
+    chart = chart.model_copy(update={"labels": units | chart.labels})
     rows = prepare(chart, table)
     drawing = draw(chart, rows, "rows" if chart.facet else "df")
     panel = [*drawing.body, *_axes(chart, rows, drawing, grid=own_look)]
@@ -65,15 +72,17 @@ def _look(chart: Chart) -> list[str]:
 
 
 def _axes(chart: Chart, rows: Rows, drawing: Drawing, *, grid: bool) -> list[str]:
-    x = rows.frame[chart.x or ""]
+    if not drawing.has_axes:
+        return []
     value_axis = "x" if drawing.horizontal else "y"
     grid_axis = "both" if chart.kind == "scatter" else value_axis
     lines = [f'ax.grid(True, axis="{grid_axis}")'] if grid else []
-    if drawing.largest_value >= 10_000:
+    lines += _log_scales(chart, rows, value_axis)
+    if drawing.largest_value >= 10_000 or chart.log in ("y", "both"):
         lines.append(f'ax.{value_axis}axis.set_major_formatter("{{x:,.10g}}")')
     elif chart.aggregate == "count" or chart.kind == "histogram":
         lines.append(f'ax.locator_params(axis="{value_axis}", integer=True)')
-    if chart.kind == "bar" or kind_of(x) == "text":
+    if chart.x is None or chart.kind in ("bar", "box") or kind_of(x := rows.frame[chart.x]) == "text":
         return lines
     if kind_of(x) == "date":
         locator = "mdates.AutoDateLocator(minticks=3, maxticks=6)" if chart.facet else "mdates.AutoDateLocator()"
@@ -81,19 +90,37 @@ def _axes(chart: Chart, rows: Rows, drawing: Drawing, *, grid: bool) -> list[str
             locator = "mdates.YearLocator()"
         lines.append(f"ax.xaxis.set_major_locator({locator})")
         lines.append("ax.xaxis.set_major_formatter(mdates.ConciseDateFormatter(ax.xaxis.get_major_locator()))")
-    elif x.abs().max() >= 10_000:
+    elif x.abs().max() >= 10_000 or chart.log in ("x", "both"):
         lines.append('ax.xaxis.set_major_formatter("{x:,.10g}")')
     elif (x == x.round()).all():
         lines.append('ax.locator_params(axis="x", integer=True)')
     return lines
 
 
+def _log_scales(chart: Chart, rows: Rows, value_axis: str) -> list[str]:
+    lines = []
+    for letter in {"x": "x", "y": "y", "both": "xy"}.get(chart.log or "", ""):
+        columns = list(chart.measures) if letter == "y" else [chart.x or ""]
+        if letter == "x" and (chart.kind in ("bar", "box") or kind_of(rows.frame[columns[0]]) != "number"):
+            raise InputError("The x axis holds no numbers, so it cannot have a log scale.")
+        if chart.aggregate is None and (rows.frame[columns] <= 0).any(axis=None):
+            raise InputError(
+                "A log scale cannot show zero or negative values. Filter them out, as in 'where price > 0'."
+            )
+        axis = value_axis if letter == "y" else "x"
+        lines += [f'ax.set_{axis}scale("log")', f'ax.{axis}axis.set_minor_formatter("")']
+    return lines
+
+
 def _title(chart: Chart, drawing: Drawing) -> str:
-    words = labels.title(chart) + (f": {drawing.subtitle}" if drawing.subtitle else "")
+    subtitle = f"the {'bottom' if chart.sort == 'ascending' else 'top'} {chart.top}" if chart.top else drawing.subtitle
+    words = labels.title(chart) + (f": {subtitle}" if subtitle and chart.title is None else "")
     return literal(textwrap.fill(words, _TITLE_CHARACTERS))
 
 
 def _axis_labels(chart: Chart, drawing: Drawing) -> tuple[str, str]:
+    if drawing.axis_labels:
+        return literal(drawing.axis_labels[0]), literal(drawing.axis_labels[1])
     x, y = literal(labels.x_label(chart)), literal(labels.y_label(chart))
     if chart.kind == "histogram" and chart.measures:
         x = literal(labels.y_label(Chart(kind="line", y=(chart.x or "", *chart.measures), labels=chart.labels)))
@@ -126,10 +153,10 @@ def _facets(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> lis
     x, y = _axis_labels(chart, drawing)
     lines = [
         f'fig, axes = plt.subplots({down}, {across}, figsize={size}, sharex=True, sharey=True, layout="constrained")',
-        f"for ax, (panel, rows) in zip(fig.axes, df.groupby({literal(chart.facet)})):",
+        f'for ax, letter, (panel, rows) in zip(fig.axes, "abcdefghijkl", df.groupby({literal(chart.facet)})):',
         *(f"    {line}" for line in panel),
         '    ax.set(xlabel="", ylabel="")',
-        "    ax.set_title(str(panel), fontsize=10)",
+        '    ax.set_title(f"({letter}) {panel}", fontsize=10)',
     ]
     if count < across * down:
         lines += [

@@ -6,6 +6,7 @@ from figloop.charts.chart import Chart, Filter
 from figloop.text import listing, one_line
 
 _AGGREGATES = {"sum": "Total", "mean": "Mean", "median": "Median", "min": "Lowest", "max": "Highest"}
+ERROR_BARS = {"sd": "SD", "sem": "SEM", "ci": "95% CI"}
 _OPERATORS = {"==": "", "!=": "not ", "<": "< ", "<=": "≤ ", ">": "> ", ">=": "≥ "}
 
 
@@ -38,7 +39,8 @@ def y_label(chart: Chart) -> str:
     names = [label(chart, measure) for measure in chart.measures]
     shared = [word for word in names[0].split() if all(word.lower() in name.lower().split() for name in names)]
     words = " ".join(word for word in shared if len(names) == 1 or len(word) > 2) or "value"
-    return _aggregated(chart, words if len(names) == 1 else readable(words))
+    words = _aggregated(chart, words if len(names) == 1 else readable(words))
+    return words + (f" ± {ERROR_BARS[chart.error]}" if chart.error else "")
 
 
 def _aggregated(chart: Chart, words: str) -> str:
@@ -63,6 +65,7 @@ def title(chart: Chart) -> str:
     words = {
         "histogram": f"Distribution of {x}{by_groups}",
         "scatter": f"{measures} against {x}{by_groups}",
+        **({} if chart.x else {"box": f"Distribution of {in_sentence(measures)}", "heatmap": "Correlations"}),
     }.get(chart.kind, f"{measures} by {listing([x, *groups])}")
     return words + (f" ({'; '.join(describe_filter(chart, each) for each in chart.where)})" if chart.where else "")
 

@@ -17,7 +17,7 @@ from figloop.errors import InputError
 from figloop.tables.table import Table, kind_of
 from figloop.text import count_of, listing, literal, quoted
 
-MAX_PANELS = 12
+MAX_PANELS, MAX_BOXES = 12, 24
 _PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _COMPARISONS = {
     "==": operator.eq,
@@ -53,9 +53,18 @@ def prepare(chart: Chart, table: Table) -> Rows:
             raise InputError(f"No row of {table.name} has {describe_filter(chart, where)}. Change that filter.")
     _drop_incomplete(rows, chart)
     if chart.time_unit and chart.x:
-        _group_dates(rows, chart.x, _PERIODS[chart.time_unit], as_text=chart.kind == "bar")
+        _group_dates(rows, chart.x, _PERIODS[chart.time_unit], as_text=chart.kind not in ("line", "area", "scatter"))
+    if chart.top:
+        _keep_top(rows, chart)
     if chart.color and not has_color_scale(chart, rows):
-        _bound(rows, chart.color, MAX_SERIES)
+        _bound(rows, chart.color, MAX_BOXES if chart.kind == "heatmap" else MAX_SERIES)
+    if chart.x and chart.kind in ("pie", "box", "heatmap") and not chart.time_unit:
+        _bound(
+            rows,
+            chart.x,
+            MAX_SERIES if chart.kind == "pie" else MAX_BOXES,
+            chart.measures[0] if chart.kind == "pie" and chart.measures and chart.aggregate in (None, "sum") else None,
+        )
     if chart.facet:
         _bound(rows, chart.facet, MAX_PANELS)
     return rows
@@ -117,17 +126,32 @@ def _group_dates(rows: Rows, column: str, period: str, *, as_text: bool) -> None
     )
 
 
-def _bound(rows: Rows, column: str, limit: int) -> None:
+def _keep_top(rows: Rows, chart: Chart) -> None:
+    column = chart.x if chart.kind in ("bar", "pie", "box") else chart.color
+    assert column is not None and chart.top is not None
+    grouped, code = rows.frame.groupby(column), f"df.groupby({literal(column)})"
+    how, end = chart.aggregate or "mean", "nsmallest" if chart.sort == "ascending" else "nlargest"
+    measure = chart.measures[0] if chart.measures else chart.x or ""
+    sizes = grouped.size() if how == "count" else grouped[measure].agg(how)
+    code += ".size()" if how == "count" else f"[{literal(measure)}].{how}()"
+    rows.frame = rows.frame[rows.frame[column].isin(getattr(sizes, end)(chart.top).index)]
+    rows.lines.append(f"df = df[{cell(column)}.isin({code}.{end}({chart.top}).index)]")
+
+
+def _bound(rows: Rows, column: str, limit: int, weight: str | None = None) -> None:
+    """Keeps the commonest values, or those with the largest total of `weight`."""
     distinct = rows.distinct(column)
     if distinct <= limit:
         return
     values = rows.frame[column]
-    common = values.value_counts().index[: limit - 1]
+    sizes = rows.frame.groupby(column)[weight].sum() if weight else values.value_counts()
+    common = sizes.nlargest(limit - 1).index
+    code = f"df.groupby({literal(column)})[{literal(weight)}].sum()" if weight else f"{cell(column)}.value_counts()"
     rows.frame = rows.frame.assign(**{column: values.astype(str).where(values.isin(common), "Other")})
     rows.lines += [
-        f"common = {cell(column)}.value_counts().index[:{limit - 1}]",
+        f"common = {code}.nlargest({limit - 1}).index",
         f'{cell(column)} = {cell(column)}.astype(str).where({cell(column)}.isin(common), "Other")',
     ]
     rows.notes.append(
-        f"{quoted(column)} has {distinct:,} values: the {limit - 1} most common are shown, and the rest as 'Other'."
+        f"{quoted(column)} has {distinct:,} values: the {limit - 1} largest groups are shown, and the rest as 'Other'."
     )

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, field_validator
 
@@ -22,6 +22,8 @@ class Settings(BaseModel):
     size: str | None = None
     dpi: Annotated[int, Field(ge=30, le=1200)] | None = None
     guide: str = ""
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
 
     @field_validator("ignore", mode="before")
     @classmethod

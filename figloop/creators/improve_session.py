@@ -19,6 +19,7 @@ from figloop.render.own_scripts import read_script
 from figloop.render.policy import Policy, Reach
 from figloop.render.workers import is_guarded
 from figloop.runs.folder import RESERVED
+from figloop.tables.loading import Hints
 from figloop.tables.sources import TableSource, load_tables
 from figloop.tables.staging import staged
 from figloop.text import listing
@@ -41,7 +42,7 @@ class ImproveSession(Session):
     async def run(self, request: str) -> None:
         request, text = checked_request(request), read_script(self._path)
         self.listener(Working(step="Running the script"))
-        tables = await load_tables(self._data, RESERVED)
+        tables = await load_tables(self._data, RESERVED, Hints.of(self._choices.settings))
         origin = "model" if is_model_written(text) else "user"
         start = Draft(source=without_model_mark(text), author=self._path.name, origin=origin)
         with staged(tables) as staged_tables:

@@ -38,6 +38,8 @@ class Options(TypedDict, total=False):
     size: str | None
     dpi: int | None
     guide: str | None
+    decimal: Literal[".", ","] | None
+    date_order: Literal["day-first", "month-first"] | None
     ignore: Sequence[str] | None
     min_font_size: float | None
     on_event: Listener | None

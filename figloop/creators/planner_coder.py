@@ -8,6 +8,7 @@ from figloop.charts.planner.planning import Plan, plan
 from figloop.creators.parts import Brief
 from figloop.errors import InputError
 from figloop.records import Draft
+from figloop.tables.reading import stacked
 from figloop.tables.table import Table
 from figloop.text import listing, quoted
 
@@ -19,11 +20,14 @@ class PlannerCoder:
         self._own_look = own_look
         self._last: tuple[Table, Chart] | None = None
         self._draft: Draft | None = None
+        self._together: Table | None = None
 
     def prepare(self, tables: Sequence[Table], request: str, note: Callable[[str], None]) -> None:
         """Plan before the loop starts, so that a request that is not understood leaves everything as it was."""
         if not tables:
-            raise InputError("Without a model, figloop needs a table to draw from. Name a CSV file, or add a model.")
+            raise InputError("Without a model, figloop needs a table to draw from. Name one, or add a model.")
+        self._together = self._together or stacked(tables)
+        tables = [self._together] if self._together else tables
         table, planned = self._best_plan(tables, request)
         compiled = compile_chart(planned.chart, table, own_look=self._own_look)
         if len(tables) > 1:
@@ -46,7 +50,7 @@ class PlannerCoder:
         for table in tables:
             try:
                 previous = self._last[1] if self._last and self._last[0] is table else None
-                plans.append((table, plan(table, request, previous)))
+                plans.append((table, plan(table, request, previous, compared="Table" if self._together else None)))
             except InputError as error:
                 errors.append(str(error))
         if not plans:

@@ -10,12 +10,14 @@ from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Session, checked_request
 from figloop.creators.staff import hire_plot_coder
 from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
 from figloop.fetch import is_url
 from figloop.records import Working
 from figloop.render.policy import Policy
 from figloop.render.workers import warm_up
 from figloop.runs.folder import RESERVED
-from figloop.tables.sources import TableSource, load_table, named_in
+from figloop.tables.loading import Hints
+from figloop.tables.sources import TableSource, load_tables, named_in
 
 
 class PlotSession(Session):
@@ -41,7 +43,10 @@ class PlotSession(Session):
         coder: Coder = self._planner
         if staff.coder is None:
             self._planner.prepare(tables, _without(request, [*named, *(table.name for table in tables)]), notes.append)
+        elif doubts := [doubt for table in tables for doubt in table.doubts.values()]:
+            raise InputError(doubts[0])  # Any column may end up in a model's script.
         else:
+            request = request or "Show the most telling overview of the data."
             coder = hire_plot_coder(staff, tables, self._choices, self._house, [], notes)
         copies = self._open_journal(request, {table.name: table.content for table in tables} | self._house.files())
         self._medium.policy, self._medium.latest = replace(self._medium.policy, inputs=copies), None
@@ -52,7 +57,7 @@ class PlotSession(Session):
         for source in sources:
             identity = _identity(source)
             if identity not in self._loaded:
-                tables.append(await load_table(source, [*RESERVED, *(table.name for table in tables)]))
+                tables += await load_tables([source], RESERVED, Hints.of(self._choices.settings), tables)
                 self._loaded.add(identity)
         self._waiting = []
 

@@ -8,10 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 IMPORTS = {
+    "json": "import json",
     "mdates": "import matplotlib.dates as mdates",
     "np": "import numpy as np",
     "pd": "import pandas as pd",
     "plt": "import matplotlib.pyplot as plt",
+    "stats": "import scipy.stats as stats",
     "textwrap": "import textwrap",
 }
 _OUTPUT_CALLS = ("savefig", "show")

@@ -49,7 +49,7 @@ async def run_job(source: str, policy: Policy, **details: Any) -> Outcome:
 
 
 def _run(source: str, policy: Policy, details: dict[str, Any], cancelled: threading.Event) -> Outcome:
-    preload = [name for name in _SLOW_IMPORTS if re.search(rf"\b(import|from) {name}\b", source)]
+    preload = [name for name in _SLOW_IMPORTS if re.search(rf"\b(import|from)\b.* {name}\b", source)]
     if details.get("kind") == "svg":  # cairo is found by running a program, which the guards would forbid.
         preload = ["resvg_py", *(["cairosvg"] if details["formats"] or details["renderer"] == "cairo" else [])]
     worker = worker_for(policy.python, preload, take=True)

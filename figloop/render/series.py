@@ -1,5 +1,6 @@
 """The data series in a Scene, with the names and values that a reader would take from the figure."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -92,7 +93,13 @@ def panel_name(scene: Scene, index: int) -> str:
     group = scene.panels[index].group
     titles = [panel.title for panel in scene.panels if panel.group == group and panel.title]
     frames = list(dict.fromkeys(panel.group for panel in scene.panels if panel.kind != "colorbar"))
-    return titles[0] if titles else str(frames.index(group) + 1) if group in frames else "colour bar"
+    return (
+        re.sub(r"^\([a-z]\) ", "", titles[0])
+        if titles
+        else str(frames.index(group) + 1)
+        if group in frames
+        else "colour bar"
+    )
 
 
 def as_text(values: Floats, axis: Axis | None, mark: Mark | None = None) -> list[str]:

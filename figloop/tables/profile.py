@@ -17,14 +17,17 @@ _SAMPLE_ROWS, _SAMPLE_COLUMNS, _CELL = 3, 20, 40
 def variables_for(tables: Sequence[Table]) -> list[str]:
     if len(tables) == 1:
         return ["df"]
-    names = [re.sub(r"[^a-z0-9]+", "_", table.name.lower().rpartition(".")[0]).strip("_") for table in tables]
+    names = [
+        re.sub(r"[^a-z0-9]+", "_", (table.sheet or table.name.rpartition(".")[0]).lower()).strip("_")
+        for table in tables
+    ]
     usable = len(set(names)) == len(names) and all(name.isidentifier() and not iskeyword(name) for name in names)
     return [f"df_{name}" if usable else f"df{number}" for number, name in enumerate(names, 1)]
 
 
 def profile(table: Table, variable: str) -> str:
     frame = table.frame
-    lines = [f"Table {table.name}: {count_of(len(frame), 'row')}. Load it with:", *table.load_lines(variable)]
+    lines = [f"Table {table.title}: {count_of(len(frame), 'row')}. Load it with:", *table.load_lines(variable)]
     lines += ["Columns:", *(describe_column(table, name) for name in frame.columns[:MAX_COLUMNS])]
     if (hidden := len(frame.columns) - MAX_COLUMNS) > 0:
         lines.append(f"- and {hidden:,} more, up to {_cell(frame.columns[-1])}")
@@ -49,7 +52,9 @@ def describe_column(table: Table, name: str, values_shown: int | None = None) ->
         facts = f"text, {table.distinct(name):,} distinct: {', '.join(map(_cell, common))}{more}"
     else:
         facts = f"{kind}, {_cell(column.min())} to {_cell(column.max())}, {table.distinct(name):,} distinct"
-    return f"- {literal(shorten(name, 200))}: {facts}" + (f", {missing:,} missing" if missing else "")
+    facts += f", {missing:,} missing" if missing else ""
+    facts += f", in {table.units[name]}" if name in table.units else ""
+    return f"- {literal(shorten(name, 200))}: {facts}"
 
 
 def _cell(value: object) -> str:

@@ -2,7 +2,9 @@
 
 import os
 import re
+import sys
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -11,12 +13,15 @@ import pandas as pd
 
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
-from figloop.tables.delimited import read_delimited
 from figloop.tables.frames import table_from_frame
+from figloop.tables.loading import Hints
+from figloop.tables.reading import format_of, parse_table
 from figloop.tables.table import Table
 
 MAX_BYTES = 500 * 2**20
-SUFFIXES = (".csv", ".tsv", ".txt")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".parquet", ".json", ".jsonl", ".ndjson")
+STANDARD_INPUT = "-"
+_SUFFIX_OF = {"delimited": ".csv", "excel": ".xlsx", "json": ".json", "parquet": ".parquet"}
 
 TableSource = str | os.PathLike[str] | pd.DataFrame
 Data = TableSource | Sequence[TableSource]
@@ -45,7 +50,9 @@ def named_in(request: str, *, any_url: bool) -> list[str]:
     tables = [url for url in urls if url.partition("?")[0].lower().endswith(SUFFIXES)]
     words = [next(filter(None, groups)) for groups in _PATH.findall(_URL.sub(" ", request))]
     paths = [word.lstrip("([").rstrip(_TRAILING) for word in words]
-    tables += [path for path in paths if path.lower().endswith(SUFFIXES) and os.path.isfile(os.path.expanduser(path))]
+    tables += [
+        path for path in paths if (file := _file_and_sheet(path)[0]).suffix.lower() in SUFFIXES and os.path.isfile(file)
+    ]
     return list(dict.fromkeys(tables or (urls if any_url else [])))
 
 
@@ -54,43 +61,57 @@ def without_url_secrets(request: str) -> str:
     return _URL.sub(lambda url: re.sub(r"(?<=://)[^/]*@|\?.+", "", url[0]), request)
 
 
-async def load_table(source: TableSource, taken: Collection[str] = ()) -> Table:
+async def load_table(source: TableSource, taken: Collection[str] = (), hints: Hints | None = None) -> Table:
     """`taken` are file names in use; a table that shares one gets a number."""
     if not (isinstance(source, str) and is_url(source)):
-        return read_table(source, taken)
+        return read_table(source, taken, hints)
     download = await fetch(source, FetchPolicy())
     if download.media_type == "text/html":
         raise InputError(f"{without_secrets(source)} is a web page, not a table. Give the address of the raw file.")
-    name = re.sub(r"[^\w.-]+", "_", PurePosixPath(unquote(urlsplit(source).path)).name).strip("._")[-80:] or "data"
-    return _parse(free_name(name if name.lower().endswith(SUFFIXES) else f"{name}.csv", taken), download.content)
+    parts, format = urlsplit(source), format_of(download.content)
+    name = re.sub(r"[^\w.-]+", "_", PurePosixPath(unquote(parts.path)).name).strip("._")[-80:] or "data"
+    name = free_name(name if name.lower().endswith(SUFFIXES) else name + _SUFFIX_OF[format], taken)
+    sheet = unquote(parts.fragment) if format == "excel" and parts.fragment else None
+    return parse_table(name, download.content, sheet, hints or Hints())
 
 
-async def load_tables(sources: Sequence[TableSource], taken: Collection[str] = ()) -> list[Table]:
-    tables: list[Table] = []
+async def load_tables(
+    sources: Sequence[TableSource],
+    taken: Collection[str] = (),
+    hints: Hints | None = None,
+    earlier: Sequence[Table] = (),
+) -> list[Table]:
+    """Sheets of one workbook share its file, and so its name."""
+    tables = list(earlier)
     for source in sources:
-        tables.append(await load_table(source, [*taken, *(table.name for table in tables)]))
-    return tables
+        path = None if isinstance(source, pd.DataFrame) else _file_and_sheet(source)[0].resolve()
+        others = [table.name for table in tables if table.path is None or table.path != path]
+        tables.append(await load_table(source, [*taken, *others], hints))
+    return tables[len(earlier) :]
 
 
-def read_table(source: TableSource, taken: Collection[str] = ()) -> Table:
+def read_table(source: TableSource, taken: Collection[str] = (), hints: Hints | None = None) -> Table:
     if isinstance(source, pd.DataFrame):
         return table_from_frame(source, free_name("data.csv", taken))
-    path = Path(source).expanduser()
+    path, sheet = _file_and_sheet(source)
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is larger than {MAX_BYTES // 2**20} MB, the limit. Aggregate or sample it first.")
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES)
+        is_too_large = source != STANDARD_INPUT and path.stat().st_size > MAX_BYTES
+        with nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb") as file:
+            content = b"" if is_too_large else file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"The table {path} cannot be read ({error.strerror}). Check the path.") from None
-    return replace(_parse(free_name(path.name, taken), content), path=path.resolve())
+    if is_too_large or len(content) > MAX_BYTES:
+        raise InputError(f"{path} is larger than {MAX_BYTES // 2**20} MB, the limit. Aggregate or sample it first.")
+    is_a_file = source != STANDARD_INPUT and path.is_file() and path.parts[1:2] != ("dev",)
+    name = free_name(path.name if is_a_file else "data" + _SUFFIX_OF[format_of(content)], taken)
+    return replace(parse_table(name, content, sheet, hints or Hints()), path=path.resolve() if is_a_file else None)
 
 
-def _parse(name: str, content: bytes) -> Table:
-    table = read_delimited(name, content)
-    if table.frame.empty:
-        raise InputError(f"{name} has a header but no rows. Give a table with data in it.")
-    return table
+def _file_and_sheet(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
+    """`book.xlsx#Control`, unless a file has that very name."""
+    words = os.path.expanduser(source)
+    match = re.fullmatch(r"(.*?\.\w+)#(.+)", words)
+    return (Path(match[1]), match[2]) if match and not os.path.exists(words) else (Path(words), None)
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

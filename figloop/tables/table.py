@@ -1,6 +1,7 @@
 """A table of the user's, with the pandas lines that load it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -8,6 +9,7 @@ from typing import Literal
 import pandas as pd
 
 ColumnKind = Literal["number", "date", "text"]
+Format = Literal["delimited", "excel", "json", "parquet"]
 
 FRAME = "\0"
 """Stands for the variable in a table's load lines. No literal can hold it unescaped."""
@@ -22,8 +24,20 @@ class Table:
     """The file, unchanged."""
     template: tuple[str, ...]
     path: Path | None = None
+    format: Format = "delimited"
+    sheet: str | None = None
+    header_rows: int = 1
+    """How many rows lie above the data."""
     notes: tuple[str, ...] = ()
     """What was skipped or converted."""
+    doubts: Mapping[str, str] = field(default_factory=dict)
+    """For each column that can be read in two ways, the message that says how to settle it."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """The currency or percent sign that a column's cells carried."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}#{self.sheet}" if self.sheet else self.name
 
     def load_lines(self, variable: str = "df") -> list[str]:
         """Plain pandas that gives `frame` from the file."""
@@ -31,7 +45,8 @@ class Table:
 
     def start_of_file(self, size: int) -> str:
         """Titles and cells as the user wrote them, with their units and currency signs."""
-        return self.content[:size].decode(errors="ignore")
+        text = self.content[:size].decode(errors="ignore") if self.format in ("delimited", "json") else ""
+        return " ".join([text, *self.units.values()])
 
     @cached_property
     def kinds(self) -> dict[str, ColumnKind]:

@@ -3,6 +3,7 @@
 import io
 import shutil
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from figloop.errors import InputError
@@ -68,7 +69,9 @@ class AttachedFiles:
 
     def _table(self, name: str) -> Table | None:
         path = self._workspace / name
-        return read_table(path) if path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".txt" else None
+        with suppress(InputError):  # Not every JSON or text file is a table, and read_file still serves it.
+            return read_table(path) if path.suffix.lower() in SUFFIXES and path.suffix.lower() != ".txt" else None
+        return None
 
     async def read_file(self, name: str, offset: int = 0, question: str = "Describe this, with all its text.") -> str:
         """Read an attached text, table or PDF; `offset` goes on in a long one. For a picture, ask a `question`."""

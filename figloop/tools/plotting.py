@@ -23,9 +23,9 @@ class ChartCall(Chart):
 
 
 def table_named(tables: Sequence[Table], name: str | None) -> Table:
-    matching = [table for table in tables if name in (table.name, None) or len(tables) == 1]
+    matching = [table for table in tables if name in (table.name, table.title, None) or len(tables) == 1]
     if len(matching) != 1:
-        raise InputError(f"Give `table` as one of: {', '.join(table.name for table in tables) or 'there are none'}.")
+        raise InputError(f"Give `table` as one of: {', '.join(table.title for table in tables) or 'there are none'}.")
     return matching[0]
 
 

@@ -38,6 +38,8 @@ NamedCritics = Annotated[
     Option("--critic", metavar="NAME[@MODEL][=CONCERN]", help="One critic of a panel. Can be repeated."),
 ]
 Protocol = Annotated[Literal["native", "react", "line"], Option(help="How the model writes its tool calls.")]
+Decimal = Annotated[Literal[".", ","] | None, Option(help="The decimal mark, where 1,234 could be either.")]
+DateOrder = Annotated[Literal["day-first", "month-first"] | None, Option(help="Where 01/02/2024 could be either.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, for programs.")]
 
 

@@ -30,6 +30,8 @@ def _shared(
     size: flags.Size = None,
     dpi: flags.Dpi = None,
     guide: flags.Guide = None,
+    decimal: flags.Decimal = None,
+    date_order: flags.DateOrder = None,
     ignore: flags.Ignore = None,
     min_font_size: flags.MinFontSize = None,
     as_json: flags.Json = False,

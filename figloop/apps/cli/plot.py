@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 @loop_command()
 def plot(
-    arguments: Annotated[list[str], typer.Argument(metavar='DATA... "REQUEST"', help="Tables, then what to show.")],
+    arguments: Annotated[
+        list[str], typer.Argument(metavar='DATA... "REQUEST"', help="Tables (- for standard input), then what to show.")
+    ],
     **options: Any,
 ) -> "Result":
     """Make a reviewed figure from tables and a request.
@@ -24,8 +26,10 @@ def plot(
 
     warm_up()  # It imports matplotlib while this process imports pandas.
     from figloop.apps import looping
+    from figloop.tables.sources import SUFFIXES
 
     *data, request = arguments
-    if os.path.isfile(request):
+    is_a_table = request == "-" or os.path.isfile(request.partition("#")[0]) or os.path.isfile(request)
+    if is_a_table or (" " not in request and request.lower().endswith(SUFFIXES)):
         data, request = arguments, ""
     return looping.plot(data, request, **options)

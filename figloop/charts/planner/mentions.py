@@ -7,13 +7,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from figloop.charts.planner.cues import CUE_WORDS
-from figloop.charts.planner.words import FILLER, Word, split
+from figloop.charts.planner.words import FILLER, Word, loosely, split
 from figloop.tables.table import Table
 
 _REACH = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mention:
     column: str
     at: int
@@ -26,22 +26,36 @@ def words_of(column: str) -> list[Word]:
     return split(re.sub(r"[(\[].*?[)\]]", " ", column)) or split(column)
 
 
-def find_columns(request: list[Word], table: Table) -> list[Mention]:
-    """In the request's order. The words that are taken are marked as used."""
-    names = {column: words for column in table.kinds if (words := words_of(column))}
+def _names(table: Table) -> dict[str, list[Word]]:
+    return {column: words for column in table.kinds if (words := words_of(column))}
+
+
+def find_named(request: list[Word], table: Table) -> list[Mention]:
+    """The columns that are spelled out, typos aside, or whose initials are. The words that are taken become used."""
+    names = _names(table)
     _mend_typos(request, {word.stem for words in names.values() for word in words})
     found = _spelled_out(request, {column: split(column) for column in names}, "stem")
     found += _spelled_out(request, names, "stem")
-    found += _scattered(request, names, found)
-    found += _by_one_word(request, names, table, found)
-    return sorted(found, key=lambda mention: mention.at)
+    for column in (name for name in names if name.isalpha() and name.isupper() and len(name) > 2):
+        for start in range(len(request)):
+            run = request[start : start + len(column)]
+            if "".join(word.stem[:1] for word in run if not word.used) == column.lower() and run[0].stem not in FILLER:
+                found.append(_take(column, request, list(range(start, start + len(column)))))
+    return found
+
+
+def find_implied(request: list[Word], table: Table, named: list[Mention]) -> list[Mention]:
+    """The columns that are meant by synonyms, by words in another order, or by a part of their name."""
+    names = _names(table)
+    found = _scattered(request, names, named)
+    return found + _by_one_word(request, names, table, [*named, *found])
 
 
 def _mend_typos(request: list[Word], stems: set[str]) -> None:
     known = sorted(stems | CUE_WORDS)
     for word in request:
         if len(word.stem) >= 5 and word.stem.isalpha() and not ({word.stem, word.meaning} & {*known, *FILLER}):
-            edits = 1 if len(word.stem) < 9 else 2
+            edits = 1 if len(word.stem) < 8 else 2
             close = process.extractOne(word.stem, known, scorer=OSA.distance, score_cutoff=edits)
             if close and close[0][0] == word.stem[0]:
                 word.stem = close[0]
@@ -95,6 +109,9 @@ def _by_one_word(
         if word.used or word.stem in FILLER or word.stem in CUE_WORDS or not word.stem.isalpha():
             continue
         owners = [column for column, words in names.items() if any(_is_akin(word, each) for each in words)]
+        owners = owners or [column for column, words in names.items() if words[-1].meaning in loosely(word.meaning)]
+        # The last word of a name says what it is: "type" is Creative Type, but "order" is not Order Date.
+        owners = [column for column in owners if _is_akin(word, names[column][-1])] or owners
         if any(mention.column in owners for mention in (*earlier, *found)):
             word.used = True
         elif len(owners) == 1 or (len(owners) <= 4 and all(table.kinds[column] == "number" for column in owners)):

@@ -9,10 +9,14 @@ from itertools import pairwise
 _SYNONYMS = """
 max maximum high highest; min minimum low lowest; average avg mean; temperature temp tmp;
 precipitation precip prcp rain rainfall; quantity qty; number num nbr; amount amt; percent pct percentage;
-price cost; sale revenue turnover; profit earning; salary pay wage income; weight mass wt; height ht;
-population pop; year yr; month mo; category cat type kind class; country nation origin; gender sex;
+price cost; sale revenue turnover sold; profit earning profitability; salary pay wage income; weight mass wt; height ht;
+population pop; year yr; month mo; category cat; country nation origin originate; gender sex;
 department dept; customer client; product item; speed velocity; duration runtime length; score rating;
 latitude lat; longitude lon lng; humidity hum; pressure pres; volume vol; employee staff; city town
+"""
+_LOOSE = """
+country region location place area; category type kind class genre group; sale gross profit salary; price budget spend;
+duration time long; mpg mileage economy efficiency; horsepower power hp; weight heavy; temperature hot warm cold
 """
 _STANDARD = {word: group.split()[0] for group in _SYNONYMS.split(";") for word in group.split()}
 
@@ -24,6 +28,7 @@ see set should show showing shown that the their them then there these they this
 various view visualisation visualise visualization visualize want was we were what when where which whose with would
 you across among based according compare compared comparing comparison table differ vary varie change changed break
 broken down depict illustrate represent render axis x y given within
+individual row record entry level number best asc order ordered wise select being got its whether should amount
 """
 FILLER = frozenset(_FILLER.split())
 
@@ -39,6 +44,11 @@ class Word:
     @property
     def meaning(self) -> str:
         return _STANDARD.get(self.stem, self.stem)
+
+
+def loosely(meaning: str) -> set[str]:
+    """Words that will do for it when no column comes closer."""
+    return {word for group in _LOOSE.split(";") if meaning in group.split() for word in group.split()}
 
 
 def split(text: str) -> list[Word]:

@@ -32,12 +32,19 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 
 def _claims(series: Series, origin: Origin, *, has_the_axis: bool) -> Iterator[tuple[str, str, str]]:
     """Each label that says what a column's values are."""
-    if origin.column and series.named:
+    if origin.column and series.named and not _is_a_category(series.name, origin):
         yield "series", series.name, origin.column
     if origin.column and series.y_axis and has_the_axis:
         yield "axis", series.y_axis.label, origin.column
     if origin.x_column:
         yield "axis", series.x_axis.label, origin.x_column
+
+
+def _is_a_category(label: str, origin: Origin) -> bool:
+    """A series named for a group of rows, such as the days of 'rain', claims nothing about its measure."""
+    table = origin.table
+    texts = (name for name, kind in table.kinds.items() if kind == "text" and table.distinct(name) <= 100)
+    return any(label.lower() == str(each).lower() for name in texts for each in table.frame[name].unique())
 
 
 def _meanings(column: str) -> set[str]:

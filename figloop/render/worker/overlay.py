@@ -35,6 +35,12 @@ class Overlay:
         for name in ("remove", "unlink", "rmdir"):
             setattr(os, name, self._remover(getattr(os, name)))
         os.rename = os.replace = self._rename  # type: ignore[assignment]
+        if "pandas" in sys.modules:  # pyarrow opens files without Python.
+            self._wrap(sys.modules["pandas"], "read_parquet", lambda path, *_, **__: self._for_native_reader(path))
+
+    def _for_native_reader(self, path: str) -> str:
+        sys.audit("open", path, "r", os.O_RDONLY)
+        return self._moved.get(path, path)
 
     def _outside(self, path: Any) -> str | None:
         """The absolute path, unless it needs no redirection."""
