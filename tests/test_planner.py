@@ -106,3 +106,9 @@ def test_very_many_points_become_a_density():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 2)), columns=["height", "weight"])
     result = figloop.plot(frame, "height vs weight")
     assert result.findings == [] and "density" in " ".join(result.notes)
+
+
+def test_a_word_among_numbers_is_named_and_not_counted():
+    frame = pd.DataFrame({"site": list("ABCD"), "AMOUNT": ["1", "2", "about 3", "4"]})
+    with pytest.raises(InputError, match="'AMOUNT' holds 'about 3'"):
+        figloop.suggest(frame, "total amount by site")

@@ -3,6 +3,7 @@
 Each step is also carried out here, because the drawing is laid out for the rows that remain.
 """
 
+import math
 import operator
 import re
 from dataclasses import dataclass, field
@@ -110,6 +111,10 @@ def _drop_incomplete(rows: Rows, chart: Chart) -> None:
             raise InputError(f"The column {quoted(name)} has no values to draw. Choose another.")
         if missing:
             rows.notes.append(f"Not drawn: {count_of(missing, 'row')} with no {quoted(name)}.")
+        if rows.frame[name].dtype == float and (endless := int((rows.frame[name].abs() == math.inf).sum())):
+            rows.notes.append(f"Not drawn: {count_of(endless, 'row')} where {quoted(name)} is infinite.")
+            rows.frame = rows.frame[rows.frame[name].abs() != math.inf]
+            rows.lines.append(f"df = df[~np.isinf({cell(name)})]")
     needed = [name for name in (chart.x, chart.color, chart.facet) if name and rows.frame[name].isna().any()]
     if needed:
         rows.frame = rows.frame.dropna(subset=needed)

@@ -7,8 +7,8 @@ import pandas as pd
 from figloop.tables.dates import convert_dates, convert_ordered
 from figloop.tables.loading import Hints, Loading, cell
 from figloop.tables.numbers import MISSING_WORDS, convert_numbers, decimal_marks, is_number
-from figloop.tables.table import FRAME
-from figloop.text import count_of, literal
+from figloop.tables.table import FRAME, kind_of
+from figloop.text import count_of, literal, quoted
 
 _SAMPLE = 200
 
@@ -17,7 +17,7 @@ def settle_columns(loading: Loading, hints: Hints) -> None:
     _drop_empty_parts(loading)
     for label in list(loading.frame.columns):
         _settle_typed(loading, str(label))
-    texts = {name: _distinct(loading, name) for name in loading.frame.select_dtypes("str").columns}
+    texts = {str(name): _distinct(loading, str(name)) for name, dtype in loading.frame.dtypes.items() if dtype == "str"}
     marks = {
         mark for values in texts.values() if _are_mostly_numbers(values) for mark in decimal_marks(values[:_SAMPLE])
     }
@@ -36,6 +36,9 @@ def _settle_typed(loading: Loading, name: str) -> None:
         loading.do(f"{code} = {code}.dt.tz_localize(None)")
     elif pd.api.types.is_integer_dtype(column) and _is_a_packed_date(name, column):
         loading.do(f'{code} = pd.to_datetime({code}.astype(str), format="%Y%m%d")')
+    elif kind_of(column) == "number" and re.search(r"(?i)(\b|_)date$|^datum$", name) and column.between(2e4, 6e4).all():
+        loading.do(f'{code} = pd.to_datetime({code}, unit="D", origin="1899-12-30")')
+        loading.notes.append(f"read {quoted(name)} as a spreadsheet's date numbers")
 
 
 def _settle_text(loading: Loading, name: str, values: list[str], hints: Hints, marks: set[str]) -> None:

@@ -108,7 +108,9 @@ def _is_a_subheader(header: Row, below: Row, later: list[Row]) -> bool:
     """Words stand over every column of numbers, and not merely the words for a missing value."""
     numeric = [place for place in range(len(below)) if all(place < len(row) and is_number(row[place]) for row in later)]
     words = [below[place].strip() for place in numeric if below[place].strip()]
-    return bool(words) and not any(word.lower() in MISSING_WORDS for word in words)
+    has_a_label = any(each.strip() for place, each in enumerate(below) if place not in numeric)
+    gaps = [word.lower() in MISSING_WORDS for word in words]
+    return bool(words) and not (any(gaps) if has_a_label else all(gaps))
 
 
 def _layout(start: int, header: list[Row], rows: list[Row]) -> Layout:
@@ -117,7 +119,10 @@ def _layout(start: int, header: list[Row], rows: list[Row]) -> Layout:
     spanning, names = "", []
     for place, own in enumerate(last):
         spanning = (bands[0][place] or (spanning if own else "")) if bands else ""
-        name = " ".join(dict.fromkeys(filter(None, [spanning, own]))) or f"column {place + 1}"
+        name = (
+            " ".join(dict.fromkeys(filter(None, [spanning, "" if spanning and own == "-" else own])))
+            or f"column {place + 1}"
+        )
         names.append(next(each for n in range(1, width + 2) if (each := name + f" ({n})" * (n > 1)) not in names))
     return Layout(start, start + len(header), names, is_plain=names == header[0] and len(header) == 1)
 

@@ -15,12 +15,13 @@ _SIGNS = r"US\$|R\$|[$€£¥₹%]|USD|EUR|GBP|CHF"
 _GAPS = " \u00a0\u202f\u2009'’"
 _DIGITS = rf"(?:\d{{1,3}}(?:[,.{_GAPS}]\d{{2,3}})*[,.{_GAPS}]\d{{3}}|\d+)(?:[.,]\d*)?(?:[eE][-+]?\d+)?|[.,]\d+"
 _NUMBER = re.compile(rf"\s*[(+\-−–]?\s*(?:{_SIGNS})?\s*[(\-−]?({_DIGITS})\s*(?:{_SIGNS})?\s*[)\-]?\s*(?:{_SIGNS})?\s*")
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # East Asian full-width forms.
 _CODE = re.compile(r"\s*(0\d+|\d{17,})\s*")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
+    return bool(_NUMBER.fullmatch(text.translate(_NARROW)))
 
 
 def are_codes(values: Iterable[str]) -> bool:
@@ -29,7 +30,7 @@ def are_codes(values: Iterable[str]) -> bool:
 
 
 def _digits(values: Iterable[str]) -> list[str]:
-    return [match[1] for value in values if (match := _NUMBER.fullmatch(value))]
+    return [match[1] for value in values if (match := _NUMBER.fullmatch(value.translate(_NARROW)))]
 
 
 def decimal_marks(values: Iterable[str]) -> set[str]:
@@ -59,6 +60,8 @@ def convert_numbers(
         return False
     mark = _decimal_mark(loading, column, present, decimal, elsewhere)
     code, used = cell(column), set("".join(present))
+    if any(ord(each) in _NARROW for each in used):
+        code, used = code + '.str.normalize("NFKC")', set("".join(used).translate(_NARROW))
     if used & set("(−–") or any(each.rstrip().endswith("-") for each in present):
         code += r'.str.replace(r"^(.*)-\s*$", r"-\1", regex=True).str.replace(r"[(−–]", "-", regex=True)'
     if used - set(f"0123456789-+eE{mark}"):

@@ -24,7 +24,8 @@ def format_of(content: bytes) -> Format:
 
 
 def parse_table(name: str, content: bytes, sheet: str | None, hints: Hints) -> Table:
-    format = format_of(content)
+    is_meant_as_json = name.lower().endswith((".json", ".jsonl")) and content.lstrip().startswith((b"`", b"/"))
+    format = "json" if is_meant_as_json else format_of(content)
     if sheet is not None and format != "excel":
         raise InputError(f"{name} is no workbook, so it has no sheet {sheet!r}. Leave out the #.")
     loading: Loading = {

@@ -26,6 +26,8 @@ def arrange(said: Said, traits: Traits) -> tuple[Chart, list[str]]:
     if not said.columns and not counts_over_time and said.kind != "heatmap":
         raise InputError("It names no column.")
     parts = _parts(said, traits)
+    if not parts.measures and said.aggregate not in (None, "count"):
+        _refuse_text_as_a_measure(said, traits)
     kind = _kind(said, traits, parts)
     x, measures, groups = _places(said, traits, parts, kind)
     color, facet = _color_and_facet(said, traits, groups, kind, several=len(measures) > 1)
@@ -56,6 +58,14 @@ def arrange(said: Said, traits: Traits) -> tuple[Chart, list[str]]:
     )
     chart = chart.model_copy(update={"aggregate": _aggregate(said, chart, traits)})
     return chart, [name for name in said.columns if name not in chart.columns and not traits.names_rows(name)]
+
+
+def _refuse_text_as_a_measure(said: Said, traits: Traits) -> None:
+    for name in said.columns:
+        if odd := traits.spoiling_cell(name):
+            raise InputError(f"The column {quoted(name)} holds {quoted(odd)} among its numbers. Correct that cell.")
+    if said.aggregate in ("mean", "median"):
+        raise InputError(f"It asks for a {said.aggregate}, and names no column of numbers.")
 
 
 def _parts(said: Said, traits: Traits) -> _Parts:

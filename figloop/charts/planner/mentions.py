@@ -11,6 +11,7 @@ from figloop.charts.planner.words import FILLER, Word, loosely, split
 from figloop.tables.table import Table
 
 _REACH = 4
+_LEADS = ("number", "order")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,11 @@ def _spelled_out(request: list[Word], names: dict[str, list[Word]], form: str) -
                 run = request[start:end]
                 if any(word.used for word in run) or "".join(getattr(word, form) for word in run) != name:
                     continue
-                if name not in FILLER or run[0].text == column:
+                # A column may be called Amount or Number, but "number of days" does not mean it.
+                is_a_noun = len(name) > 4 and not (
+                    end < len(request) and request[end].stem in ("of", "by") and name in _LEADS
+                )
+                if name not in FILLER or run[0].text == column or is_a_noun:
                     found.append(_take(column, request, list(range(start, end))))
     return found
 

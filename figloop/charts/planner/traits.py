@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from figloop.charts.planner.mentions import words_of
+from figloop.tables.numbers import is_number
 from figloop.tables.table import Table
 
 FEW_LEVELS = 10
@@ -46,6 +47,18 @@ class Traits:
         """Such as a title or an order number, or a column with one value: there is nothing to group by."""
         distinct = self.table.distinct(column)
         return self.table.kinds[column] == "text" and (distinct == 1 or distinct > 100)
+
+    def spoiling_cell(self, column: str) -> str | None:
+        """The word that keeps a column of numbers from being read as numbers."""
+        cells = (
+            map(str, self.table.frame[column].dropna().unique()[:1000]) if self.table.kinds[column] == "text" else ()
+        )
+        numeric = {each: is_number(each) for each in cells}
+        return (
+            next((each for each in numeric if not numeric[each]), None)
+            if 2 * sum(numeric.values()) > len(numeric)
+            else None
+        )
 
     def adds_up(self, column: str) -> bool:
         meanings = set(self._meanings(column))
