@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in image pixels."""
 
 Severity = Literal["error", "warning"]
 Verdict = Literal["approved", "revise", "unreadable"]
+MediumName = Literal["plot", "drawing", "picture"]
 
 MEASURING_CRITIC = "measuring"
 
@@ -39,6 +40,8 @@ class Draft(Record):
     origin: Literal["user", "chart", "model"]
     """Whose code it holds. `chart` is figloop's own; `model` is never lifted, and means the strict sandbox."""
     summary: str = ""
+    chart: dict[str, Any] | None = None
+    """The Chart that it was compiled from, which lets the planner revise it."""
 
     def with_source(self, source: str) -> Self:
         return self.model_copy(update={"source": source})
@@ -112,21 +115,57 @@ class Stop(StrEnum):
     ERROR = "error"
 
 
+class Region(Record):
+    """The part of a round's picture that a request is about."""
+
+    round: int
+    box: Box
+    about: str
+    """Where it is and what lies in it, for a coder that sees no picture."""
+
+
 class Run(BaseModel):
     """Everything that `run.json` holds."""
 
+    medium: MediumName = "plot"
     requests: list[str] = []
+    regions: dict[int, Region] = {}
+    """By request."""
     inputs: list[str] = []
+    tables: list[tuple[str, str | None]] = []
+    """The inputs that are tables, each with its sheet."""
+    settings: dict[str, Any] = {}
     rounds: list[Round] = []
+    chosen: int | None = None
+    """The round that the user picked as the best."""
     stop: Stop | None = None
     reason: str = ""
     notes: list[str] = []
     usage: Usage = Usage()
     seconds: float = 0.0
 
+    @model_validator(mode="after")
+    def _indices_fit(self) -> Self:
+        for place, round in enumerate(self.rounds):
+            has_a_parent = round.parent is None or 0 <= round.parent < place
+            if round.index != place or not has_a_parent or round.request not in (None, *range(len(self.requests))):
+                raise ValueError(f"round {place} names a round or a request that does not exist")
+        if self.chosen is not None and not 0 <= self.chosen < len(self.rounds):
+            raise ValueError("the chosen round does not exist")
+        return self
+
+    def lineage(self, round: Round) -> list[Round]:
+        """The rounds that lead to it, oldest first, with itself at the end."""
+        line = [round]
+        while (parent := line[-1].parent) is not None:
+            line.append(self.rounds[parent])
+        return line[::-1]
+
     @property
     def best(self) -> Round | None:
-        """Of the renderings for the latest request: the fewest measured errors, then approved, then latest."""
+        """The user's pick, else of the latest request's renderings: fewest errors, then approved, then latest."""
+        if self.chosen is not None:
+            return self.rounds[self.chosen]
         rivals = [each for each in self.rounds if each.request == len(self.requests) - 1 and each.failure is None]
         return max(rivals, key=lambda each: (-len(each.errors), each.approved, each.index), default=None)
 

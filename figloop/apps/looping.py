@@ -14,6 +14,7 @@ from figloop.creators.draw_session import DrawSession
 from figloop.creators.improve_session import ImproveSession
 from figloop.creators.options import Choices, Options
 from figloop.creators.plot_session import PlotSession
+from figloop.creators.resumed_session import ResumedSession, Steering
 from figloop.creators.session import Session, checked_request
 from figloop.errors import InputError
 from figloop.render.policy import Reach, interpreter
@@ -35,10 +36,16 @@ def improve(
     data: Data | None = None,
     python: str | os.PathLike[str] | None = None,
     renderer: Renderer = "resvg",
+    from_round: int | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Start the loop from a script or an SVG file, which is left untouched."""
+    """Start the loop from a script or an SVG file, which is left untouched, or go on with a run folder."""
     path = Path(file).expanduser()
+    if path.is_dir():
+        steering = Steering(from_round, data=as_list(data), python=interpreter(python), renderer=renderer)
+        return _finished(ResumedSession(path, options, steering), request)
+    if from_round is not None:
+        raise InputError(f"--from-round needs a run folder, and {path} is none.")
     choices = Choices(options, path.parent)
     return _finished(improving_session(path, as_list(data), interpreter(python), choices, renderer=renderer), request)
 

@@ -13,13 +13,13 @@ from figloop.charts.preparing import Rows, cell, prepare
 from figloop.charts.validation import validate
 from figloop.editing.source import IMPORTS
 from figloop.errors import InputError
+from figloop.records import Draft
 from figloop.tables.table import Table, kind_of
 from figloop.text import literal
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 _WIDTH, _HEIGHT = 8.0, 4.5
-_TITLE_CHARACTERS = 72
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,11 @@ class Compiled:
     script: str
     notes: list[str]
     """What was left out or grouped."""
+    chart: Chart
+
+    def as_draft(self, author: str, summary: str) -> Draft:
+        chart = self.chart.model_dump(mode="json", exclude_defaults=True)
+        return Draft(source=self.script, author=author, origin="chart", summary=summary, chart=chart)
 
 
 def compile_chart(chart: Chart, table: Table, *, own_look: bool = True) -> Compiled:
@@ -49,7 +54,7 @@ def compile_chart(chart: Chart, table: Table, *, own_look: bool = True) -> Compi
     ]
     body = "\n\n".join("\n".join(block) for block in blocks)
     imports = sorted(line for name, line in IMPORTS.items() if re.search(rf"(?<![\w.\"']){name}\.", body))
-    return Compiled("\n".join(imports) + f"\n\n{body}\n", rows.notes)
+    return Compiled("\n".join(imports) + f"\n\n{body}\n", rows.notes, chart)
 
 
 def _look(chart: Chart) -> list[str]:
@@ -91,6 +96,7 @@ def _axes(chart: Chart, rows: Rows, drawing: Drawing, *, grid: bool) -> list[str
         lines.append(f"ax.xaxis.set_major_locator({locator})")
         lines.append("ax.xaxis.set_major_formatter(mdates.ConciseDateFormatter(ax.xaxis.get_major_locator()))")
     elif x.abs().max() >= 10_000 or chart.log in ("x", "both"):
+        lines += ['ax.locator_params(axis="x", nbins=4)'] if chart.facet and chart.log not in ("x", "both") else []
         lines.append('ax.xaxis.set_major_formatter("{x:,.10g}")')
     elif (x == x.round()).all():
         lines.append('ax.locator_params(axis="x", integer=True)')
@@ -115,7 +121,7 @@ def _log_scales(chart: Chart, rows: Rows, value_axis: str) -> list[str]:
 def _title(chart: Chart, drawing: Drawing) -> str:
     subtitle = f"the {'bottom' if chart.sort == 'ascending' else 'top'} {chart.top}" if chart.top else drawing.subtitle
     words = labels.title(chart) + (f": {subtitle}" if subtitle and chart.title is None else "")
-    return literal(textwrap.fill(words, _TITLE_CHARACTERS))
+    return literal(textwrap.fill(words, drawing.title_characters))
 
 
 def _axis_labels(chart: Chart, drawing: Drawing) -> tuple[str, str]:
@@ -127,14 +133,15 @@ def _axis_labels(chart: Chart, drawing: Drawing) -> tuple[str, str]:
     return (y, x) if drawing.horizontal else (x, y)
 
 
-def _legend_title(chart: Chart) -> str:
-    return f"title={literal(labels.label(chart, chart.color))}, " if chart.color else ""
+def _legend_options(chart: Chart) -> str:
+    title = f"title={literal(labels.label(chart, chart.color))}, " if chart.color else ""
+    return title + "markerscale=2, " * (chart.kind == "scatter")
 
 
 def _single(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> list[str]:
     x, y = _axis_labels(chart, drawing)
     size = f"({_WIDTH:g}, {max(_HEIGHT, round(drawing.least_height, 1)):g})"
-    legend = f'ax.legend({_legend_title(chart)}loc="upper left", bbox_to_anchor=(1, 1))'
+    legend = f'ax.legend({_legend_options(chart)}loc="upper left", bbox_to_anchor=(1, 1))'
     return [
         f'fig, ax = plt.subplots(figsize={size}, layout="constrained")',
         *panel,
@@ -172,5 +179,5 @@ def _facets(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> lis
         f'fig.suptitle({_title(chart, drawing)}, x=0.01, ha="left")',
     ]
     if drawing.legend:
-        lines.append(f'fig.legend(*ax.get_legend_handles_labels(), {_legend_title(chart)}loc="outside right center")')
+        lines.append(f'fig.legend(*ax.get_legend_handles_labels(), {_legend_options(chart)}loc="outside right center")')
     return lines

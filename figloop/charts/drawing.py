@@ -22,6 +22,7 @@ class Drawing:
     least_height: float = 0
     largest_value: float = 0
     subtitle: str = ""
+    title_characters: int = 72
     has_axes: bool = True
     """False where there is no value axis to rule, format and label."""
     axis_labels: tuple[str, str] | None = None

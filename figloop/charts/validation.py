@@ -37,6 +37,8 @@ def _problem(chart: Chart, table: Table) -> str | None:
             return (
                 f"The column {quoted(name)} holds {table.kinds[name]}s, and a {chart.kind} chart needs numbers there."
             )
+    if chart.top and not (chart.x if chart.kind in ("bar", "pie", "box") else chart.color):
+        return "A top few can be kept only of categories."
     if chart.x is None:
         is_whole = (chart.kind == "box" and chart.measures) or (chart.kind == "heatmap" and len(chart.measures) > 1)
         return None if is_whole else f"A {chart.kind} chart needs a column for x."
@@ -48,8 +50,6 @@ def _problem(chart: Chart, table: Table) -> str | None:
         return f"A {chart.kind} chart shows one measure by one category. Use facet for a second category."
     if chart.error and (chart.kind not in ("bar", "line") or chart.aggregate != "mean"):
         return "Error bars go on a bar or line chart of a mean."
-    if chart.top and chart.kind not in ("bar", "pie", "box") and not chart.color:
-        return "A top few can be kept only of categories."
     if len(set(roles)) < len(roles):
         return "Each column can play only one of the parts x, y, color and facet."
     if chart.kind != "histogram" and not chart.measures and not counts:

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from figloop.creators.parts import Brief, Coder, Medium, NoDraftError, Rendering
 from figloop.critics.critic import Critic, all_at_once, measured_review
 from figloop.errors import BudgetError, FigloopError
-from figloop.models.meter import Meter, metering
-from figloop.records import MEASURING_CRITIC, Draft, Review, Round, Stop, Usage, Working
+from figloop.models.meter import Meter, current_meter, metering
+from figloop.records import MEASURING_CRITIC, Draft, Region, Review, Round, Stop, Usage, Working
 from figloop.runs.folder import EXPORTS
 from figloop.runs.journal import Journal
 from figloop.text import count_of, listing, one_line
 
 Ending = tuple[Stop, str]
 _NO_CODER = Stop.STALLED, "No mechanical fix mends what is left. Edit the script, or add a model."
+_FAILED = Stop.STALLED, "The draft failed, and no model is there to correct it. Edit it, and run it again."
 _REPEATED = Stop.STALLED, "The coder repeated an earlier draft."
 
 
@@ -28,14 +29,17 @@ class Commander:
     rounds: int
     budget: int | None = None
     formats: Sequence[str] = ()
+    line: list[Round] = field(default_factory=list)
+    """The rounds that lead to the next one."""
     _meter: Meter = field(default_factory=Meter)
     _since: float = 0.0
     _charged: Usage = field(default_factory=Usage)
 
-    async def run(self, request: str, start: Draft | None = None) -> None:
+    async def run(self, request: str, start: Draft | None = None, region: Region | None = None) -> None:
         """However it ends, the journal holds every round and the true reason."""
-        self.journal.begin(request)
-        self._meter, self._since, self._charged = Meter(self.budget, self.journal.note), time.monotonic(), Usage()
+        self.journal.begin(request, region)
+        self._meter = Meter(self.budget, self.journal.note, shared=current_meter().shared)
+        self._since, self._charged = time.monotonic(), Usage()
         ending: Ending = Stop.ERROR, "figloop itself failed."
         try:
             with metering(self._meter):
@@ -52,7 +56,7 @@ class Commander:
     async def _loop(self, start: Draft | None) -> Ending:
         if start is not None:
             # The user's own figure cannot answer a request for a change, if there is a coder to make it.
-            answers = self.coder is None or not self._brief().request
+            answers = self.coder is None or not self.journal.run.requests[-1]
             if (latest := await self._judge(start, answers=answers)) and answers and (ending := _ending(latest)):
                 return ending
         seen: set[str] = set()
@@ -63,7 +67,7 @@ class Commander:
                 self._record_miss(str(error))
                 continue
             if draft is None:
-                return _NO_CODER
+                return _FAILED if self.line and self.line[-1].failure else _NO_CODER
             if _essence(draft) in seen:
                 return _REPEATED
             latest = await self._judge(draft)
@@ -102,13 +106,13 @@ class Commander:
         return await all_at_once(critic.review(rendering.evidence, round.findings) for critic in self.critics)
 
     def _brief(self) -> Brief:
-        return Brief(self.journal.run.requests, self.journal.run.rounds)
+        return Brief.of(self.journal.run, self.line)
 
     def _record(self, rendering: Rendering, *, answers: bool = True) -> Round:
         run, evidence = self.journal.run, rendering.evidence
         round = Round(
             index=len(run.rounds),
-            parent=run.rounds[-1].index if run.rounds else None,
+            parent=self.line[-1].index if self.line else None,
             request=len(run.requests) - 1 if answers else None,
             draft=rendering.draft,
             failure=rendering.failure,
@@ -117,6 +121,7 @@ class Commander:
             sources=tuple(rendering.sources),
         )
         self.journal.add(round, rendering.files)
+        self.line.append(round)
         return round
 
     def _record_miss(self, reason: str) -> None:
@@ -129,6 +134,7 @@ class Commander:
         now, usage = time.monotonic(), self._meter.usage
         round = round.model_copy(update={"usage": usage - self._charged, "seconds": float(f"{now - self._since:.2f}")})
         self._since, self._charged = now, usage
+        self.line[-1] = round
         self.journal.complete(round)
         return round
 

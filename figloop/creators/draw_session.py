@@ -13,7 +13,6 @@ from figloop.records import Draft
 from figloop.render.svg import Renderer
 from figloop.render.svg_document import read_svg
 from figloop.render.workers import warm_up
-from figloop.runs.folder import DRAWING
 from figloop.tools.canvas.fields import MAX_SIDE
 
 DEFAULT_SIZE = "400x300"
@@ -25,7 +24,7 @@ _NEEDS_A_MODEL = (
 
 
 class DrawSession(Session):
-    source_name = DRAWING
+    medium_name = "drawing"
 
     def __init__(self, path: Path | None, choices: Choices, renderer: Renderer) -> None:
         super().__init__(choices)

@@ -30,7 +30,7 @@ def feedback(brief: Brief) -> list[str]:
     earlier = [critique for round in rendered[:-1] if (critique := _critique(round))]
     if earlier and earlier[-1] != _critique(rendered[-1]):
         paragraphs.append(f"Asked for earlier, so do not undo it: {one_line(earlier[-1], _EARLIER_CHARACTERS)}")
-    if latest.request != len(brief.requests) - 1 and brief.requests[-1]:
+    if brief.is_new and brief.requests[-1]:
         paragraphs.append(f"It does not yet do what the user now asks: {brief.requests[-1]}")
     return paragraphs
 

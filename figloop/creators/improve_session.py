@@ -58,7 +58,7 @@ class ImproveSession(Session):
             owned = self._belongings(text, captured, policy, {table.name: table.path for table in tables})
             inputs = {table.name: table.content for table in tables} | self._house.files()
             inputs = {name: path.read_bytes() for name, path in owned.files.items()} | inputs
-            copies = self._open_journal(f"improve {self._path.stem}", inputs, keep=self._path)
+            copies = self._open_journal(f"improve {self._path.stem}", inputs, self._path, tables)
         medium = ScriptMedium(policy, self._choices.settings, self._house, tables, renamed=owned.renamed)
         self._set_policies(medium, owned, copies)
         medium.latest = text, captured

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, Self
 
 from figloop.checks.evidence import Evidence
-from figloop.records import Draft, Round, Source
+from figloop.records import Draft, Round, Run, Source
 from figloop.text import listing
 
 _REQUESTS_KEPT = 6
@@ -24,7 +24,7 @@ class Rendering:
 
 def mended_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:
     summary = f"With no model: {listing(dict.fromkeys(fixes), 10)}."
-    return Draft(source=source, author="mechanical fixes", origin=draft.origin, summary=summary)
+    return draft.model_copy(update={"source": source, "author": "mechanical fixes", "summary": summary})
 
 
 class Medium(Protocol):
@@ -43,6 +43,20 @@ class Brief:
     requests: Sequence[str]
     history: Sequence[Round] = ()
     """The rounds that lead to the one to revise, oldest first."""
+    is_new: bool = True
+    """No round in the history answers the last request."""
+
+    @classmethod
+    def of(cls, run: Run, history: Sequence[Round]) -> Self:
+        """A request that only other branches of the run answered no longer holds."""
+        answered = {round.request for round in history}
+        abandoned = {round.request for round in run.rounds} - answered - {0}
+        requests = [
+            f"{words} ({run.regions[place].about})" if place in run.regions else words
+            for place, words in enumerate(run.requests)
+            if place not in abandoned
+        ]
+        return cls(requests, history, is_new=len(run.requests) - 1 not in answered)
 
     @property
     def request(self) -> str:

@@ -16,9 +16,9 @@ from figloop.text import listing, quoted
 class PlannerCoder:
     name = "planner"
 
-    def __init__(self, *, own_look: bool) -> None:
+    def __init__(self, previous: Chart | None = None, *, own_look: bool) -> None:
         self._own_look = own_look
-        self._last: tuple[Table, Chart] | None = None
+        self._previous = previous
         self._draft: Draft | None = None
         self._together: Table | None = None
 
@@ -36,9 +36,8 @@ class PlannerCoder:
             note(f"Not understood, and so without effect: {listing(map(quoted, planned.unused), 12)}.")
         for remark in compiled.notes:
             note(remark)
-        self._last = table, planned.chart
-        summary = f"Read the request as: {planned.reading}."
-        self._draft = Draft(source=compiled.script, author=self.name, origin="chart", summary=summary)
+        self._previous = planned.chart
+        self._draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.")
 
     async def write(self, brief: Brief) -> Draft | None:
         """It has one answer to each request."""
@@ -49,7 +48,7 @@ class PlannerCoder:
         plans, errors = [], []
         for table in tables:
             try:
-                previous = self._last[1] if self._last and self._last[0] is table else None
+                previous = self._previous if self._previous and {*self._previous.columns} <= {*table.kinds} else None
                 plans.append((table, plan(table, request, previous, compared="Table" if self._together else None)))
             except InputError as error:
                 errors.append(str(error))

@@ -48,7 +48,8 @@ class PlotSession(Session):
         else:
             request = request or "Show the most telling overview of the data."
             coder = hire_plot_coder(staff, tables, self._choices, self._house, [], notes)
-        copies = self._open_journal(request, {table.name: table.content for table in tables} | self._house.files())
+        inputs = {table.name: table.content for table in tables} | self._house.files()
+        copies = self._open_journal(request, inputs, tables=tables)
         self._medium.policy, self._medium.latest = replace(self._medium.policy, inputs=copies), None
         await self._command(self._medium, coder, request, notes)
 

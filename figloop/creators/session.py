@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from figloop.creators.commander import Commander
@@ -10,11 +10,13 @@ from figloop.creators.options import Choices
 from figloop.creators.parts import Coder, Medium
 from figloop.creators.staff import Staff, hire
 from figloop.errors import InputError
-from figloop.records import Draft, Listener
-from figloop.runs.folder import SCRIPT, RunFolder
+from figloop.records import Draft, Listener, MediumName, Region, Round, Run
+from figloop.runs.folder import RunFolder
 from figloop.runs.journal import Journal
+from figloop.runs.lock import held
 from figloop.runs.result import Result
 from figloop.tables.sources import without_url_secrets
+from figloop.tables.table import Table
 from figloop.text import printable
 
 MAX_REQUEST = 20_000
@@ -22,12 +24,13 @@ UNANSWERED = "With no model coder the request is not carried out; the fixes only
 
 
 class Session(ABC):
-    source_name = SCRIPT
+    medium_name: MediumName = "plot"
 
     def __init__(self, choices: Choices) -> None:
         self.listener: Listener = choices.given.get("on_event") or (lambda _: None)
         self._choices = choices
         self._staff: Staff | None = None
+        self._owns_staff = True
         self._journal: Journal | None = None
 
     @abstractmethod
@@ -38,10 +41,14 @@ class Session(ABC):
     def result(self) -> Result | None:
         if self._journal is None:
             return None
-        return Result(self._journal.folder.path, self._journal.run.model_copy(deep=True), self.source_name)
+        return Result(self._journal.folder.path, self._journal.run.model_copy(deep=True))
+
+    def borrow(self, staff: Staff) -> None:
+        """Works with models that other runs share, and that stay open."""
+        self._staff, self._owns_staff = staff, False
 
     async def close(self) -> None:
-        if self._staff is not None:
+        if self._staff is not None and self._owns_staff:
             await self._staff.close()
 
     async def _hired(self) -> Staff:
@@ -49,26 +56,44 @@ class Session(ABC):
             self._staff = await asyncio.to_thread(hire, self._choices.given)
         return self._staff
 
-    def _open_journal(self, title: str, inputs: Mapping[str, bytes], keep: Path | None = None) -> dict[str, Path]:
+    def _open_journal(
+        self, title: str, inputs: Mapping[str, bytes], keep: Path | None = None, tables: Sequence[Table] = ()
+    ) -> dict[str, Path]:
         """Returns where the folder holds each input."""
         if self._journal is None:
             folder = RunFolder.create(
                 self._choices.out, without_url_secrets(title), inputs, keep=keep, runs=self._choices.runs
             )
-            self._journal = Journal(folder, lambda event: self.listener(event))
+            self._journal = Journal(folder, lambda event: self.listener(event), Run(medium=self.medium_name))
+        settings = self._choices.settings
+        self._journal.run.tables = [(table.name, table.sheet) for table in tables]
+        self._journal.run.settings = settings.model_dump(mode="json", exclude_defaults=True, exclude={"trust_code"})
+        self._journal.run.settings |= {"style": Path(settings.style).name} if settings.style else {}
         return self._journal.add_inputs(inputs)
 
     async def _command(
-        self, medium: Medium, coder: Coder | None, request: str, notes: list[str], start: Draft | None = None
+        self,
+        medium: Medium,
+        coder: Coder | None,
+        request: str,
+        notes: list[str],
+        start: Draft | None = None,
+        *,
+        base: Round | None = None,
+        region: Region | None = None,
     ) -> None:
+        """Goes on from `base`, by default the last round."""
         assert self._journal is not None and self._staff is not None
+        journal, choices = self._journal, self._choices
         for note in (*self._staff.notes, *notes):
-            self._journal.note(note)
-        choices = self._choices
+            journal.note(note)
+        base = base or next(reversed(journal.run.rounds), None)
+        line = journal.run.lineage(base) if base else []
         commander = Commander(
-            medium, coder, self._staff.critics, self._journal, choices.rounds, choices.budget, choices.formats
+            medium, coder, self._staff.critics, journal, choices.rounds, choices.budget, choices.formats, line
         )
-        await commander.run(without_url_secrets(request), start)
+        with held(journal.folder.path):
+            await commander.run(without_url_secrets(request), start, region)
 
 
 def checked_request(request: str) -> str:

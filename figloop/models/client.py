@@ -104,13 +104,11 @@ class ModelClient(SimpleClient):
         cache = _cache_for(endpoint, messages, request, extra)
         if cache and (cached := cache.get()):
             return cached
-        meter = current_meter()
-        meter.admit()
         reply: CreateResult = await _retrying(endpoint)(_call, endpoint, messages, request, extra)
         tokens = reply.usage
         usage = Usage(calls=1, prompt_tokens=tokens.prompt_tokens or 0, completion_tokens=tokens.completion_tokens or 0)
         self._usage += usage
-        meter.record(usage, self.count_tokens(messages) + len(str(reply.content)) // CHARACTERS_A_TOKEN)
+        await current_meter().record(usage, self.count_tokens(messages) + len(str(reply.content)) // CHARACTERS_A_TOKEN)
         if isinstance(reply.content, str):
             reply = reply.model_copy(update={"content": endpoint.redacted(reply.content)})
         if cache and reply.content and is_whole(reply):
@@ -131,6 +129,7 @@ def is_whole(reply: CreateResult) -> bool:
 async def _call(
     endpoint: Endpoint, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
 ) -> CreateResult:
+    await current_meter().admit()
     try:
         # The client's own timeout is for each read, which a server that trickles never reaches.
         async with asyncio.timeout(endpoint.timeout):

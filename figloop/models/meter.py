@@ -1,12 +1,23 @@
 """Counts what model calls cost, for whichever run makes them. Clients can then be shared between runs."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from figloop.errors import BudgetError
 from figloop.records import Usage
+
+
+class Allowance(Protocol):
+    """A rate limit and a budget that several runs share."""
+
+    async def reserve(self) -> float:
+        """The seconds to wait before a request. Raises BudgetError if there is to be none."""
+
+    async def spend(self, tokens: int) -> None: ...
 
 
 @dataclass
@@ -18,15 +29,24 @@ class Meter:
     spent: int = 0
     """Tokens, estimated for a server that reports none."""
 
-    def admit(self) -> None:
-        if self.budget is not None and self.spent >= self.budget:
-            raise BudgetError(
-                f"The budget of {self.budget:,} tokens is spent ({self.spent:,}). Raise --budget to go on."
-            )
+    shared: Allowance | None = None
 
-    def record(self, usage: Usage, estimate: int) -> None:
+    async def admit(self) -> None:
+        """Before each request, a retry too."""
+        require_budget(self.budget, self.spent)
+        if self.shared is not None:
+            await asyncio.sleep(await self.shared.reserve())
+
+    async def record(self, usage: Usage, estimate: int) -> None:
         self.usage += usage
         self.spent += usage.tokens or estimate
+        if self.shared is not None:
+            await self.shared.spend(usage.tokens or estimate)
+
+
+def require_budget(budget: int | None, spent: int) -> None:
+    if budget is not None and spent >= budget:
+        raise BudgetError(f"The budget of {budget:,} tokens is spent ({spent:,}). Raise --budget to go on.")
 
 
 _current: ContextVar[Meter | None] = ContextVar("meter", default=None)

@@ -97,11 +97,15 @@ async def capture(source: str, policy: Policy, formats: Sequence[str] = ()) -> C
     outcome = await run_job(source, policy, formats=list(formats))
     if outcome.ended_badly:
         return Capture(error=f"The script {outcome.ended_badly}.", output=outcome.output)
+    return read_result(outcome.result, outcome.output, policy)
+
+
+def read_result(packed: bytes, output: str, policy: Policy) -> Capture:
     try:
-        result = _Result.model_validate(unpack(outcome.result))
+        result = _Result.model_validate(unpack(packed))
     except ValueError:
-        return Capture(error="The script left a result that cannot be read.", output=outcome.output)
-    facts: dict[str, Any] = {"output": outcome.output, "files_read": result.files_read}
+        return Capture(error="The script left a result that cannot be read.", output=output)
+    facts: dict[str, Any] = {"output": output, "files_read": result.files_read}
     if result.failure:
         crash = result.failure
         return Capture(error=_explain(crash, policy), trace=printable(crash.trace[:1200]), crashed=True, **facts)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import os
 import re
 import shutil
 import signal
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +28,8 @@ _PROGRAMS = ("/bin", "/usr/bin", "/usr/local/bin")
 _START_SECONDS = 180  # The first start on a machine builds matplotlib's font list.
 _POLL_SECONDS = 0.05
 _OUTPUT_SHOWN = 2000
+# More jobs at once would only slow each other towards their time limits. Those that wait are not on the clock.
+_SUPERVISORS = ThreadPoolExecutor(max(4, os.cpu_count() or 1), "figloop-job")
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Outcome:
 
 async def run_job(source: str, policy: Policy, **details: Any) -> Outcome:
     cancelled = threading.Event()
-    work = asyncio.ensure_future(asyncio.to_thread(_run, source, policy, details, cancelled))
+    work = asyncio.wrap_future(_SUPERVISORS.submit(_run, source, policy, details, cancelled))
     try:
         return await asyncio.shield(work)
     except asyncio.CancelledError:
@@ -49,6 +53,8 @@ async def run_job(source: str, policy: Policy, **details: Any) -> Outcome:
 
 
 def _run(source: str, policy: Policy, details: dict[str, Any], cancelled: threading.Event) -> Outcome:
+    if cancelled.is_set():
+        return Outcome(b"", "", "was cancelled")
     preload = [name for name in _SLOW_IMPORTS if re.search(rf"\b(import|from)\b.* {name}\b", source)]
     if details.get("kind") == "svg":  # cairo is found by running a program, which the guards would forbid.
         preload = ["resvg_py", *(["cairosvg"] if details["formats"] or details["renderer"] == "cairo" else [])]

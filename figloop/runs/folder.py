@@ -13,6 +13,7 @@ from typing import Any, Self
 
 from figloop.errors import InputError
 from figloop.records import Round, Run
+from figloop.runs.lock import held
 from figloop.text import listing
 
 FORMAT = 1
@@ -42,12 +43,49 @@ class RunFolder:
         try:
             folder = cls(out.expanduser() if out else new_folder(title, runs))
             folder.path.mkdir(parents=True, exist_ok=True)
-            folder._make_way(inputs, keep)
+            with held(folder.path):
+                folder._make_way(inputs, keep)
         except OSError as error:
             raise InputError(
                 f"{out or RUNS} cannot be used as a folder ({error.strerror}). Choose another --out."
             ) from None
         return folder
+
+    @classmethod
+    def open(cls, path: Path) -> tuple[Self, Run]:
+        folder, file = cls(path), path / RECORD
+        try:
+            record = json.loads(file.read_bytes())
+            if record["format"] > FORMAT:
+                raise InputError(
+                    f"{file} has format {record['format']}, and this figloop reads up to {FORMAT}. Upgrade figloop."
+                )
+            folder._digests = dict(record["files"])
+            return folder, Run.model_validate(record)
+        except OSError as error:
+            raise InputError(f"{path} is no run folder: {RECORD} cannot be read ({error.strerror}).") from None
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise InputError(f"{file} is damaged, or not figloop's. The rounds are still under rounds/.") from None
+
+    def inside(self, name: str) -> Path:
+        """A folder may come from anywhere, so neither a name nor a link may lead out of it."""
+        file = self.path / name
+        if "\0" in name or not Path(os.path.realpath(file)).is_relative_to(self.path.resolve()):
+            raise InputError(f"{file} leads out of the run folder. Put a copy there instead.")
+        return file
+
+    def read(self, name: str) -> bytes:
+        try:
+            return self.inside(name).read_bytes()
+        except OSError as error:
+            raise InputError(f"{self.path / name} cannot be read ({error.strerror}). Put it back.") from None
+
+    def names_in(self, round: Round) -> list[str]:
+        return [name for name in RESERVED if round_file(round, name) in self._digests]
+
+    def was_changed(self, name: str) -> bool:
+        """It is there, and is not as figloop wrote it."""
+        return (self.path / name).is_file() and _digest(self.read(name)) != self._digests.get(name)
 
     def _make_way(self, inputs: Mapping[str, bytes], keep: Path | None) -> None:
         """Clear away an earlier run's files, if they are as figloop left them and nobody else's are in the way."""
@@ -116,12 +154,17 @@ class RunFolder:
         self._digests[name] = _digest(content)
 
     def remove(self, name: str) -> None:
-        if self._digests.pop(name, None):
+        if name in self._digests and not self.was_changed(name):
+            del self._digests[name]
             (self.path / name).unlink(missing_ok=True)
 
     def write_record(self, run: Run) -> None:
         files = {name: digest for name, digest in self._digests.items() if name != RECORD}
         self.write(RECORD, json.dumps(as_record(run) | {"files": files}, indent=1))
+
+
+def source_name(run: Run) -> str:
+    return {"plot": SCRIPT, "drawing": DRAWING, "picture": PICTURE}[run.medium]
 
 
 def round_file(round: Round | int, name: str) -> str:

@@ -4,19 +4,21 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from figloop.records import Listener, Noted, Round, RoundDone, Run, Stop, Usage
-from figloop.runs.folder import EXPORTS, PICTURE, REPORT, RunFolder, round_file
+from figloop.records import Listener, Noted, Region, Round, RoundDone, Run, Stop, Usage
+from figloop.runs.folder import EXPORTS, PICTURE, REPORT, SCRIPT, VALUES, RunFolder, round_file
 from figloop.runs.report import report_html
 from figloop.text import printable
 
+_UNKNOWN = -1  # What a run that was killed left at the top of its folder.
+
 
 class Journal:
-    def __init__(self, folder: RunFolder, listener: Listener) -> None:
+    def __init__(self, folder: RunFolder, listener: Listener, run: Run | None = None) -> None:
+        """With a `run`, it goes on from what the folder holds."""
         self.folder = folder
-        self.run = Run()
+        self.run = run or Run()
         self.listener = listener
-        self._files: dict[int, list[str]] = {}
-        self._published: int | None = None
+        self._published = _UNKNOWN if run and not run.stop else self.run.best.index if self.run.best else None
         self._last_saved = time.monotonic()
 
     def add_inputs(self, inputs: Mapping[str, bytes]) -> dict[str, Path]:
@@ -24,10 +26,15 @@ class Journal:
         self.run.inputs = list(inputs)
         return {name: self.folder.add_input(name, content) for name, content in inputs.items()}
 
-    def begin(self, request: str) -> None:
+    def begin(self, request: str, region: Region | None = None) -> None:
+        self.run.regions |= {len(self.run.requests): region} if region else {}
         self.run.requests.append(request)
-        self.run.stop, self.run.reason = None, ""
+        self.run.stop, self.run.reason, self.run.chosen = None, "", None
         self._last_saved = time.monotonic()
+        self._save()
+
+    def choose(self, index: int) -> None:
+        self.run.chosen = index
         self._save()
 
     def note(self, note: str) -> None:
@@ -39,7 +46,6 @@ class Journal:
     def add(self, round: Round, files: Mapping[str, bytes | str]) -> None:
         for name, content in files.items():
             self.folder.write(round_file(round, name), content)
-        self._files[round.index] = list(files)
         self.run.rounds.append(round)
         self._save()
 
@@ -73,13 +79,12 @@ class Journal:
         if best == self._published or (best is None and self.run.stop is None):
             return
         # A figure for an earlier request is no answer to this one. It stays under rounds/.
-        current = [] if best is None else self._files[best]
-        earlier = [] if self._published is None else self._files[self._published]
-        for name in {*earlier, *EXPORTS.values()} - {*current}:
+        current = [] if best is None else self.folder.names_in(self.run.rounds[best])
+        for name in {PICTURE, SCRIPT, VALUES, *EXPORTS.values()} - {*current}:
             self.folder.remove(name)
         for name in current:
             self.folder.write(name, self._read(best or 0, name))
         self._published = best
 
     def _read(self, index: int, name: str) -> bytes:
-        return (self.folder.path / round_file(index, name)).read_bytes()
+        return self.folder.read(round_file(index, name))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from figloop.records import Finding, Round, Run, Stop, Usage
-from figloop.runs.folder import PICTURE, REPORT, SCRIPT, as_record
+from figloop.runs.folder import PICTURE, REPORT, as_record, source_name
 
 
 @dataclass(frozen=True, repr=False)
@@ -14,7 +14,6 @@ class Result:
 
     folder: Path
     _run: Run
-    _source_name: str = SCRIPT
 
     @property
     def approved(self) -> bool:
@@ -62,7 +61,7 @@ class Result:
     @property
     def source(self) -> Path | None:
         """The script or SVG document that makes the figure."""
-        return self.folder / self._source_name if self.best else None
+        return self.folder / source_name(self._run) if self.best else None
 
     @property
     def report(self) -> Path:

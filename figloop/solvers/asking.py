@@ -17,7 +17,7 @@ from figloop.creators.plot_session import PlotSession
 from figloop.errors import BudgetError, FigloopError, InputError
 from figloop.group_chats.image_agent import ImageAgent
 from figloop.models.client import ModelClient, ToolsRefusedError
-from figloop.models.meter import Meter, current_meter, metering
+from figloop.models.meter import Meter, current_meter, metering, require_budget
 from figloop.models.replies import without_thinking
 from figloop.models.roles import cast
 from figloop.records import Usage
@@ -188,7 +188,7 @@ class Asking:
     async def make_figure(self, request: str, files: list[str] | None = None) -> str:
         """Make a reviewed figure from a request in words, and from attached tables by their names."""
         meter, out = current_meter(), self._out() / f"figure-{len(self.answer.files) + 1}"
-        meter.admit()
+        require_budget(meter.budget, meter.spent)
         budget = None if meter.budget is None else meter.budget - meter.spent
         choices = Choices(self.choices.given | {"out": out, "budget": budget})
         session = PlotSession([self._attached.named(name) for name in files or []], choices, names_in_prose=False)
@@ -196,7 +196,7 @@ class Asking:
             await session.run(request)
         finally:
             await session.close()
-            meter.record(session.result.usage if session.result else Usage(), 0)
+            await meter.record(session.result.usage if session.result else Usage(), 0)
         result = session.result
         if result is None or result.figure is None:
             raise InputError(result.reason if result else "No figure was made.")

@@ -59,8 +59,9 @@ class PlottingTools:
 
     def draw_chart(self, table: str | None = None, **fields: Any) -> str:
         """Submit a standard chart of one table. It comes out well laid out, so prefer it when it fits."""
-        compiled = compile_chart(Chart(**fields), table_named(self.tables, table), own_look=self.own_look)
-        self.draft = Draft(source=compiled.script, author=self.author, origin="chart", summary=" ".join(compiled.notes))
+        chart = Chart(**fields)
+        compiled = compile_chart(chart, table_named(self.tables, table), own_look=self.own_look)
+        self.draft = compiled.as_draft(self.author, " ".join(compiled.notes))
         return _SUBMITTED
 
     def run_script(self, script: Annotated[str, Field(min_length=1)]) -> str:

@@ -11,14 +11,19 @@ if TYPE_CHECKING:
 
 @loop_command(show_changes=True)
 def improve(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A script or an SVG file. It is left untouched.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A script or SVG file, which is left untouched, or a run folder.")
+    ],
     request: Annotated[str, typer.Argument(metavar='["REQUEST"]', help="What to change, or to keep.")] = "",
     data: flags.Data = None,
     python: flags.Python = None,
     renderer: flags.Renderer = "resvg",
+    from_round: Annotated[
+        int | None, typer.Option(metavar="N", help="In a run folder, the round to go on from. Default: the best.")
+    ] = None,
     **options: Any,
 ) -> "Result":
-    """Repair a figure: mechanical fixes first, then a model if there is one.
+    """Repair a figure: mechanical fixes first, then a model if there is one. Or revise an earlier run.
 
     Exits 0 if it was approved, 1 with a figure that was not, and 2 with none.
 
@@ -30,4 +35,4 @@ def improve(
     warm_up(interpreter(python), preload=())
     from figloop.apps import looping
 
-    return looping.improve(file, request, data=data, python=python, renderer=renderer, **options)
+    return looping.improve(file, request, data=data, python=python, renderer=renderer, from_round=from_round, **options)

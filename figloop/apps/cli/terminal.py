@@ -83,7 +83,12 @@ def live_progress() -> Iterator["Listener"]:
 def show_changes(result: "Result") -> None:
     from figloop.runs.changes import diff_lines
 
-    for line in diff_lines(result.rounds[0].draft.source, result.best.draft.source) if result.best else ():
+    if (best := result.best) is None:
+        return
+    start = best
+    while start.parent is not None and start.request == best.request:
+        start = result.rounds[start.parent]
+    for line in diff_lines(start.draft.source, best.draft.source):
         result_console.print(styled((line, {"+": "green", "-": "red", "@": "dim"}.get(line[:1], ""))))
 
 

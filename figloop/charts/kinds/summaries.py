@@ -1,5 +1,7 @@
 """Lines, areas and bars: one value for each x and series."""
 
+import math
+
 from figloop.charts import labels
 from figloop.charts.chart import Chart
 from figloop.charts.drawing import Drawing, errors, is_ordered, largest, summary
@@ -9,6 +11,7 @@ from figloop.tables.table import kind_of
 from figloop.text import keywords, literal, quoted
 
 MAX_BARS, MAX_LINE_POINTS = 50, 20_000
+_LABEL_CHARACTERS = 40
 _UPRIGHT_CHARACTERS = 70  # Of tick labels, across one full-width panel.
 
 
@@ -77,11 +80,14 @@ def bar(chart: Chart, rows: Rows, frame: str) -> Drawing:
     both = "errors.{0} = " * bool(chart.error) + "values.{0}"
     if kind_of(places) == "date":
         drawing.body.append(f"{both.format('index')} = values.index.astype(str)")
+    longest = int(places.astype(str).str.len().max())
+    if longest > _LABEL_CHARACTERS:
+        drawing.body.append(f"{both.format('index')} = values.index.astype(str).str.wrap({_LABEL_CHARACTERS})")
     if len(chart.measures) > 1:
         drawing.body.append(
             f"{both.format('columns')} = {literal([labels.label(chart, each) for each in chart.measures])}"
         )
-    characters = shown * (places.astype(str).str.len().max() + 1) * (2.5 if chart.facet else 1)
+    characters = shown * (longest + 1) * (2.5 if chart.facet else 1)
     drawing.horizontal = (
         not ordered and characters > _UPRIGHT_CHARACTERS if chart.horizontal is None else chart.horizontal
     )
@@ -91,7 +97,10 @@ def bar(chart: Chart, rows: Rows, frame: str) -> Drawing:
     if drawing.horizontal:
         series = 1 if chart.stacked else rows.distinct(chart.color) if chart.color else len(chart.measures)
         drawing.body.append("ax.yaxis.set_inverted(True)")
-        drawing.least_height = 1.2 + shown * max(0.2, 0.1 * series)
+        drawing.title_characters -= min(longest, _LABEL_CHARACTERS) * 3 // 4
+        drawing.least_height = 1.2 + shown * max(
+            0.2, 0.1 * series, 0.17 * min(3, math.ceil(longest / _LABEL_CHARACTERS))
+        )
     return drawing
 
 

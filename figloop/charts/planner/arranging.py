@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from figloop.charts.chart import Aggregate, Chart, Kind
+import pandas as pd
+
+from figloop.charts.chart import Aggregate, Chart, Kind, TimeUnit
 from figloop.charts.planner.listening import Said
 from figloop.charts.planner.traits import FEW_LEVELS, Traits
 from figloop.charts.validation import MAX_SERIES
@@ -38,7 +40,7 @@ def arrange(said: Said, traits: Traits) -> tuple[Chart, list[str]]:
     choices: dict[str, Any] = {
         "time_unit": (said.time_unit or ("year" if kind in ("box", "pie", "heatmap") else None)) if has_dates else None,
         "stacked": "stacked" in layouts,
-        "horizontal": True if "horizontal" in layouts and not said.axes else False if "vertical" in layouts else None,
+        "horizontal": True if "horizontal" in layouts else False if "vertical" in layouts else None,
         "sort": next((each for each in ("ascending", "descending") if each in layouts), None),
         "log": ("x" if kind == "histogram" or "log x" in layouts else "both" if "log both" in layouts else "y")
         if any("log" in each for each in layouts)
@@ -57,6 +59,10 @@ def arrange(said: Said, traits: Traits) -> tuple[Chart, list[str]]:
         **choices,
     )
     chart = chart.model_copy(update={"aggregate": _aggregate(said, chart, traits)})
+    if has_dates and chart.aggregate and not chart.time_unit:
+        chart = chart.model_copy(
+            update={"time_unit": _readable_unit(traits.table.frame[x], 300 if kind == "line" and not color else 100)}
+        )
     return chart, [name for name in said.columns if name not in chart.columns and not traits.names_rows(name)]
 
 
@@ -66,6 +72,14 @@ def _refuse_text_as_a_measure(said: Said, traits: Traits) -> None:
             raise InputError(f"The column {quoted(name)} holds {quoted(odd)} among its numbers. Correct that cell.")
     if said.aggregate in ("mean", "median"):
         raise InputError(f"It asks for a {said.aggregate}, and names no column of numbers.")
+
+
+def _readable_unit(dates: "pd.Series[Any]", most: int) -> TimeUnit | None:
+    """Where rows are combined anyway, hundreds of points would show noise and hide the course."""
+    if dates.nunique() <= most:
+        return None
+    days = (dates.max() - dates.min()).days
+    return "hour" if days < 5 else "day" if days < 120 else "week" if days < 500 else "month" if days < 5000 else "year"
 
 
 def _parts(said: Said, traits: Traits) -> _Parts:

@@ -55,6 +55,7 @@ LAYOUTS = {
     "vertical": "vertical, vertically",
     "facet": "facet, faceted, panel, subplot, small multiple, separate, separately, one chart, one for each, own chart",
     "color": "color, colour, colored, coloured, coloring, colouring",
+    "linear": "linear scale",
     "log x": "log x, logarithmic x",
     "log both": "log log",
     "log": "log scale, logarithmic scale, log, logarithmic",

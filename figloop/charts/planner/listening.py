@@ -87,6 +87,8 @@ def listen(request: str, traits: Traits) -> Said:
         said.columns = list(dict.fromkeys([*said.columns, traits.calendar]))
     said.layouts |= cues.take(words, cues.LAYOUTS)
     said.axes = _axes(said)
+    if said.axes:  # "On the horizontal axis" does not turn the bars.
+        said.layouts.pop("horizontal", None)
     return said
 
 

@@ -16,6 +16,7 @@ from figloop.tables.table import Table
 from figloop.text import listing, one_line
 
 MAX_REQUEST = 2000
+_INFLECTIONS = ("ing", "ed", "able", "ability", "ate", "ly")
 _VAGUE = ("overview", "summary", "summarize", "summarise", "explore")
 
 
@@ -117,6 +118,17 @@ def _inherit(said: Said, previous: Chart, table: Table) -> None:
     said.kind = said.kind or said.hint or previous.kind
     for name in ("aggregate", "time_unit", "where", "title", "top", "error"):
         setattr(said, name, getattr(said, name) or getattr(previous, name))
+    if said.kind == previous.kind:
+        lying = {True: "horizontal", False: "vertical", None: None}[previous.horizontal]
+        log = {"x": "log x", "y": "log", "both": "log both", None: None}[previous.log]
+        for kept, rivals in (
+            (previous.sort, ("ascending", "descending")),
+            (lying, ("horizontal", "vertical")),
+            ("stacked" * previous.stacked, ("grouped",)),
+            (log, ("linear",)),
+        ):
+            if kept and not said.layouts.keys() & rivals:
+                said.layouts.setdefault(kept, 0)
 
 
 def _own_words(mentions: list[Mention]) -> dict[str, str]:
@@ -126,7 +138,7 @@ def _own_words(mentions: list[Mention]) -> dict[str, str]:
         name = labels.readable(mention.column)
         for part in words_of(mention.column):
             longer = [word for word in mention.words if word.stem.startswith(part.stem) and len(part.stem) > 3]
-            if longer and len(longer[0].stem) > len(part.stem) + 2:
+            if longer and len(longer[0].stem) > len(part.stem) + 2 and not longer[0].stem.endswith(_INFLECTIONS):
                 name = name.replace(part.text, longer[0].stem).replace(part.text.title(), longer[0].stem.title())
         if name != labels.readable(mention.column):
             spelled[mention.column] = name
