@@ -162,6 +162,19 @@ class Run(BaseModel):
         return line[::-1]
 
     @property
+    def title(self) -> str:
+        started_from = (
+            f"{'Review' if self.medium == 'picture' else 'Improve'} {self.rounds[0].draft.author}"
+            if self.rounds and self.rounds[0].draft.origin == "user"
+            else ""
+        )
+        return (
+            next(iter(self.requests), "")
+            or started_from
+            or f"Overview of {', '.join(name for name, _ in self.tables) or 'a figure'}"
+        )
+
+    @property
     def best(self) -> Round | None:
         """The user's pick, else of the latest request's renderings: fewest errors, then approved, then latest."""
         if self.chosen is not None:

@@ -187,7 +187,7 @@ def new_folder(title: str, runs: Path) -> Path:
     words = "-".join(re.findall(r"[a-z0-9]+", title.lower())[:6])[:48].strip("-")
     stem = "-".join(filter(None, [f"{datetime.now():%Y%m%d-%H%M%S}", words]))
     for suffix in itertools.chain([""], (f"-{number}" for number in itertools.count(2))):
-        runs.mkdir(exist_ok=True)
+        runs.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
             (runs / (stem + suffix)).mkdir()
             return runs / (stem + suffix)

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Callable
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from figloop.records import Round, Run
 from figloop.runs.changes import diff_lines
@@ -12,16 +12,17 @@ from figloop.text import count_of
 
 
 @cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("figloop.runs"),
+def templates(*packages: str) -> Environment:
+    """Those that show a run, and those of other packages that build on them."""
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(each) for each in ("figloop.runs", *packages)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["counted"] = count_of
-    return templates
+    environment.filters["counted"] = count_of
+    return environment
 
 
 def report_html(run: Run, picture_of: Callable[[Round], bytes]) -> str:
@@ -33,4 +34,4 @@ def report_html(run: Run, picture_of: Callable[[Round], bytes]) -> str:
     def picture(round: Round) -> str:
         return base64.b64encode(picture_of(round)).decode()
 
-    return _templates().get_template("report.html").render(run=run, picture=picture, changes=changes)
+    return templates().get_template("report.html").render(run=run, picture=picture, changes=changes)

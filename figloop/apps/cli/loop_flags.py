@@ -39,29 +39,46 @@ def _shared(
     """Only its signature is used."""
 
 
+Command = Callable[..., None]
+
+
+def with_loop_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]:
+    """Gives a command the shared options as `**options`."""
+
+    def decorate(run: Command) -> Command:
+        @wraps(run)
+        def command(**options: Any) -> None:
+            flags.load_dotenv()
+            options["critics"] = flags.panel(options["critics"], options.pop("critic"))
+            options["trust_code"] = options.get("trust_code") or None  # Leaves the project's setting in force.
+            run(**options)
+
+        own = [each for each in inspect.signature(run).parameters.values() if each.kind is not each.VAR_KEYWORD]
+        shared = [each for each in inspect.signature(_shared).parameters.values() if each.name not in without]
+        command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        command.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        return command
+
+    return decorate
+
+
 def loop_command(
     *, without: tuple[str, ...] = (), show_changes: bool = False
-) -> Callable[[Callable[..., "Result"]], Callable[..., None]]:
-    """Gives a command the shared options as `**options`, shows its progress, and prints its Result."""
+) -> Callable[[Callable[..., "Result"]], Command]:
+    """For a command that makes one run: shows its progress, and prints its Result."""
 
-    def decorate(start: Callable[..., "Result"]) -> Callable[..., None]:
+    def decorate(start: Callable[..., "Result"]) -> Command:
+        @with_loop_options(without=without)
         @wraps(start)
         def command(*, as_json: bool, **options: Any) -> None:
             from figloop.apps.cli import terminal
 
-            flags.load_dotenv()
-            options["critics"] = flags.panel(options["critics"], options.pop("critic"))
-            options["trust_code"] = options.get("trust_code") or None  # Leaves the project's setting in force.
             with terminal.live_progress() as listener:
                 result = start(**options, on_event=listener)
             if show_changes and not as_json:
                 terminal.show_changes(result)
             terminal.finish(result, as_json=as_json)
 
-        own = [each for each in inspect.signature(start).parameters.values() if each.kind is not each.VAR_KEYWORD]
-        shared = [each for each in inspect.signature(_shared).parameters.values() if each.name not in without]
-        command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-        command.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
         return command
 
     return decorate

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import ask, bench, check, doctor, draw, improve, looking, plot, rules, serve
+from figloop.apps.cli import ask, bench, check, doctor, draw, improve, looking, plot, rules, serve, studio
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
@@ -31,6 +31,7 @@ for command in (
     looking.chat,
     ask.ask,
     serve.serve,
+    studio.studio,
     rules.rules,
     doctor.doctor,
 ):

@@ -30,6 +30,7 @@ def serve(
     import asyncio
 
     from figloop.apps.cli import terminal
+    from figloop.apps.loopback import listen
     from figloop.apps.server import serving
     from figloop.render.workers import warm_up
     from figloop.tools.maths import maths_server
@@ -53,7 +54,7 @@ def serve(
         warm_up()
     if not http:
         return asyncio.run(server.run_stdio_async(show_banner=False))
-    listener, given = serving.listen(port), os.environ.get("FIGLOOP_TOKEN", "").strip()
+    listener, given = listen(port), os.environ.get("FIGLOOP_TOKEN", "").strip()
     token = given or secrets.token_urlsafe(24)
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
     terminal.progress_console.print(

@@ -47,13 +47,6 @@ class _OneToken(TokenVerifier):
         return AccessToken(token=token, client_id="local", scopes=[]) if is_right else None
 
 
-def listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", port))
-    except (OSError, OverflowError) as error:
-        raise InputError(f"Port {port} cannot be used ({error}). Choose another --port.") from None
-
-
 async def serve_http(server: FastMCP, listener: socket.socket, token: str) -> None:
     server.auth = _OneToken(token)
     await server.run_http_async(

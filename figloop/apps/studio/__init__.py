@@ -1,0 +1,1 @@
+"""The studio: one local web page to watch and steer the loop."""

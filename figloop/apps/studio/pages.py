@@ -1,0 +1,70 @@
+"""The studio's HTML. Rounds are shown by the same templates as in report.html."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote
+
+from figloop.apps.studio.desk import Desk
+from figloop.apps.studio.uploads import Upload
+from figloop.creators.reopening import SavedRun
+from figloop.records import Round
+from figloop.runs.changes import diff_lines
+from figloop.runs.report import templates
+from figloop.text import printable
+
+_VIEWS = ("figure", "compare", "source")
+
+
+class Pages:
+    def __init__(self, desk: Desk, root: str, models: str | None) -> None:
+        """`models` says who takes part, or is None with no model."""
+        self._desk, self._root, self._models = desk, root, models
+
+    def _render(self, template: str, **facts: Any) -> str:
+        page = templates(__package__).get_template(template)
+        return printable(page.render(root=self._root, models=self._models, when=_when, **facts))
+
+    def new(self) -> str:
+        return self._render("new.html", listed=self._desk.listed(), name=None)
+
+    def problem(self, message: str) -> str:
+        return self._render("problem.html", listed=self._desk.listed(), name=None, message=message)
+
+    def preview(self, upload: Upload) -> str:
+        return self._render("preview.html", upload=upload, preview=upload.preview)
+
+    def run(self, name: str, query: Mapping[str, str]) -> str:
+        saved = SavedRun(self._desk.path_of(name))
+        run, work = saved.run, self._desk.working.get(name)
+        state = self._desk.state_of(name, run.stop)
+
+        def asked(key: str) -> Round | None:
+            return next((each for each in run.rounds if str(each.index) == query.get(key)), None)
+
+        drawn = [each for each in run.rounds if each.size]
+        latest = (drawn if state == "running" else run.rounds)[-1:]
+        shown = asked("round") or (None if state == "running" else run.best) or next(iter(latest), None)
+        earlier = [each for each in drawn if shown and each.index != shown.index]
+        parent = next((each for each in earlier if shown and each.index == shown.parent), None)
+        other = asked("against") or parent or next(iter(earlier), None)
+        view = query.get("view", "") if query.get("view") in _VIEWS and run.medium != "picture" else "figure"
+        return self._render(
+            "run.html",
+            listed=self._desk.listed(),
+            name=name,
+            here=f"{self._root}runs/{quote(name, safe='')}",
+            run=run,
+            state=state,
+            step=work and work.step,
+            shown=shown,
+            other=other,
+            view=view,
+            changes=diff_lines(other.draft.source, shown.draft.source) if shown and other and view == "compare" else [],
+            source=saved.draft_of(shown).source if shown and view == "source" else "",
+        )
+
+
+def _when(timestamp: float) -> str:
+    then = datetime.fromtimestamp(timestamp)
+    return f"{then:%H:%M}" if then.date() == datetime.now().date() else f"{then.day} {then:%b %Y}"

@@ -1,0 +1,134 @@
+"""What the studio's page may ask for."""
+
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+from urllib.parse import quote
+
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from figloop.apps.studio.desk import Desk
+from figloop.apps.studio.pages import Pages
+from figloop.apps.studio.starting import session_for
+from figloop.apps.studio.uploads import MAX_BYTES, Uploads, too_large
+from figloop.creators.options import Choices, Options
+from figloop.creators.reopening import SavedRun, choose_best
+from figloop.creators.resumed_session import ResumedSession, Steering
+from figloop.errors import InputError
+from figloop.runs.folder import PICTURE, round_file
+from figloop.runs.report import templates
+
+_MAX_MESSAGE = 6 * 2**20
+_Edge = Annotated[FiniteFloat, Field(ge=0, le=1e6)]
+Form = TypeVar("Form", bound=BaseModel)
+
+
+class _Start(BaseModel):
+    request: str = ""
+    files: list[str] = []
+    decimal: Literal[".", ",", ""] = ""
+    date_order: Literal["day-first", "month-first", ""] = ""
+
+
+class _Steer(BaseModel):
+    round: int
+    request: str = ""
+    box: tuple[_Edge, _Edge, _Edge, _Edge] | None = None
+    source: str | None = None
+
+
+class Routes:
+    def __init__(self, desk: Desk, uploads: Uploads, pages: Pages, options: Options, root: str) -> None:
+        self._desk, self._uploads, self._pages, self._options, self._root = desk, uploads, pages, options, root
+
+    def table(self) -> list[BaseRoute]:
+        return [
+            Route("/", self.new),
+            Route("/style.css", self.style),
+            Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
+            Route("/uploads", self.upload, methods=["POST"]),
+            Route("/uploads/{id}", self.preview),
+            Route("/runs", self.start, methods=["POST"]),
+            Route("/runs/{name}", self.run),
+            Route("/runs/{name}/steer", self.steer, methods=["POST"]),
+            Route("/runs/{name}/stop", self.stop, methods=["POST"]),
+            Route("/runs/{name}/best", self.choose, methods=["POST"]),
+            Route("/runs/{name}/{round:int}/figure.{kind}", self.file),
+        ]
+
+    async def new(self, request: Request) -> Response:
+        return HTMLResponse(self._pages.new())
+
+    async def style(self, request: Request) -> Response:
+        return Response(templates().get_template("style.css").render(), media_type="text/css")
+
+    async def run(self, request: Request) -> Response:
+        return HTMLResponse(self._pages.run(request.path_params["name"], request.query_params))
+
+    async def upload(self, request: Request) -> Response:
+        name = request.query_params.get("name", "")
+        if int(request.headers.get("content-length", 0)) > MAX_BYTES:
+            raise too_large(name)
+        return HTMLResponse(self._pages.preview(await self._uploads.add(name, request.stream())))
+
+    async def preview(self, request: Request) -> Response:
+        return HTMLResponse(self._pages.preview(self._uploads.get(request.path_params["id"])))
+
+    async def start(self, request: Request) -> Response:
+        form, options = await _form(request, _Start), self._options.copy()
+        options["decimal"] = form.decimal or options.get("decimal")
+        options["date_order"] = form.date_order or options.get("date_order")
+        choices = Choices(options)
+        choices.runs = self._desk.runs
+        return self._to_run(await self._desk.start(session_for(self._uploads, form.files, choices), form.request))
+
+    async def steer(self, request: Request) -> Response:
+        form, path = await _form(request, _Steer), self._path(request)
+        if not form.request.strip() and form.source is None:
+            raise InputError("Say what should change.")
+        session = ResumedSession(path, self._options, Steering(form.round, form.box, form.source))
+        return self._to_run(await self._desk.start(session, form.request))
+
+    async def stop(self, request: Request) -> Response:
+        await self._desk.stop(self._path(request).name)
+        return self._to_run(self._path(request).name)
+
+    async def choose(self, request: Request) -> Response:
+        choose_best(self._path(request), (await _form(request, _Steer)).round)
+        return self._to_run(self._path(request).name)
+
+    async def file(self, request: Request) -> Response:
+        saved, kind = SavedRun(self._path(request)), request.path_params["kind"]
+        round, name = saved.round(request.path_params["round"]), f"figure.{kind}"
+        if name in saved.folder.names_in(round):
+            content = saved.folder.read(round_file(round, name))
+        elif kind in ("svg", "pdf") and round.size and saved.run.medium != "picture":
+            content = (await saved.medium(saved.choices(self._options)).export(saved.draft_of(round), [kind]))[kind]
+        else:
+            raise InputError(f"Round {round.index} has no {name}.")
+        if name == PICTURE:
+            return Response(content, media_type="image/png")
+        # Never as a document: an SVG can hold a script.
+        headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Security-Policy": "sandbox"}
+        return Response(content, headers=headers, media_type="application/octet-stream")
+
+    def _path(self, request: Request) -> Path:
+        return self._desk.path_of(request.path_params["name"])
+
+    def _to_run(self, name: str) -> Response:
+        return JSONResponse({"go": f"{self._root}runs/{quote(name, safe='')}"})
+
+
+async def _form(request: Request, shape: type[Form]) -> Form:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MAX_MESSAGE:
+            raise InputError("That is more text than the studio takes. A script may have 5 MB.")
+    try:
+        return shape.model_validate_json(body)
+    except ValidationError:
+        raise InputError("The studio did not understand the page. Reload it.") from None

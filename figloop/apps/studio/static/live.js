@@ -1,0 +1,40 @@
+// Asks for the page again, and replaces the parts that have changed. A reload is thus the same as an update.
+const parts = (page) => [...page.querySelectorAll("[data-live]")];
+
+export function followServer(afterChange) {
+  const known = new Map(parts(document).map((part) => [part.id, part.outerHTML]));
+  const talk = () => document.querySelector("#talk");
+  talk()?.scrollTo(0, talk().scrollHeight);
+  if (location.search) talk()?.scrollTo(0, talk().querySelector(".shown")?.offsetTop);
+
+  function replace(part) {
+    const old = document.getElementById(part.id);
+    if (!old || known.get(part.id) === part.outerHTML) return;
+    known.set(part.id, part.outerHTML);
+    const focused = old.contains(document.activeElement) && document.activeElement.id;
+    const wasAtTheEnd = old.scrollHeight - old.scrollTop - old.clientHeight < 40;
+    const { scrollTop, scrollLeft } = old;
+    old.replaceWith(part);
+    part.scrollTo(scrollLeft, part.id === "talk" && wasAtTheEnd ? part.scrollHeight : scrollTop);
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    afterChange();
+  }
+
+  async function update() {
+    let answered = true;
+    if (!document.hidden) {
+      try {
+        const reply = await fetch(location.href);
+        answered = reply.status !== 403;
+        if (reply.ok) parts(new DOMParser().parseFromString(await reply.text(), "text/html")).forEach(replace);
+      } catch {
+        answered = false;
+      }
+    }
+    document.querySelector("#lost").hidden = answered;
+    later();
+  }
+
+  const later = () => setTimeout(update, document.querySelector(".working") ? 400 : 2500);
+  later();
+}

@@ -1,0 +1,74 @@
+// The server writes all HTML. Nothing here builds markup from text.
+import { followServer } from "./live.js";
+import { markedBox, startMarking } from "./marking.js";
+import { startUploads, uploadIds } from "./uploads.js";
+
+const keyOf = (field) => `${location.pathname}#${field.id}`;
+
+function restoreTyping() {
+  for (const field of document.querySelectorAll("[data-kept]")) {
+    const kept = sessionStorage.getItem(keyOf(field));
+    if (kept !== null && kept !== field.value) field.value = kept;
+  }
+}
+
+async function submit(form) {
+  const button = form.querySelector("button:not([type=button])");
+  const alert = form.querySelector(".alert") ?? document.createElement("p");
+  if (button.disabled) return;
+  const fields = Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));
+  const round = Number(document.querySelector("#stage")?.dataset.shown);
+  const body = { ...fields, round, files: uploadIds(), box: form.id === "remark" ? markedBox() : null };
+  button.disabled = true;
+  form.ariaBusy = "true";
+  alert.textContent = "";
+  try {
+    const reply = await fetch(form.action, { method: "POST", body: JSON.stringify(body) });
+    if (!reply.ok) throw new Error(await reply.text());
+    for (const field of form.querySelectorAll("[data-kept]")) sessionStorage.removeItem(keyOf(field));
+    sessionStorage.removeItem(form.id);
+    location.assign((await reply.json()).go);
+  } catch (error) {
+    alert.textContent = error.message;
+  } finally {
+    button.disabled = false;
+    form.ariaBusy = null;
+  }
+}
+
+function highlight({ target, type }) {
+  for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
+  const finding = type !== "focusout" && target.closest(".findings li");
+  const figure = finding && document.querySelector(`.stage .figure[data-round="${finding.parentNode.dataset.round}"]`);
+  figure?.querySelector?.(`.box[data-finding="${finding.dataset.finding}"]`)?.classList.add("lit");
+}
+
+for (const type of ["pointerover", "focusin", "focusout"]) document.addEventListener(type, highlight);
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  submit(event.target);
+});
+document.addEventListener("input", ({ target }) => {
+  if ("kept" in target.dataset) sessionStorage.setItem(keyOf(target), target.value);
+});
+document.addEventListener("change", ({ target }) => {
+  if (!("query" in target.dataset)) return;
+  const choices = [...document.querySelectorAll("[data-query]")].map((each) => [each.name, each.value]);
+  location.search = new URLSearchParams([["view", "compare"], ...choices]);
+});
+document.addEventListener("keydown", (event) => {
+  const sends = event.target.id === "request" ? !event.shiftKey : event.ctrlKey || event.metaKey;
+  if (event.key === "Enter" && sends && !event.isComposing && event.target.matches("textarea")) {
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  }
+});
+
+document.querySelector("#past").open = matchMedia("(min-width: 70rem)").matches;
+restoreTyping();
+if (document.querySelector("#start")) startUploads();
+const redrawMark = document.querySelector("#remark") ? startMarking() : () => {};
+followServer(() => {
+  restoreTyping();
+  redrawMark();
+});

@@ -1,0 +1,173 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+import pytest
+from PIL import Image
+
+import figloop
+from tests.conftest import ROOT
+from tests.test_resuming import script
+
+
+@contextmanager
+def studio(*options):
+    command = [sys.executable, "-m", "figloop", "studio", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[-1]
+        finally:
+            process.send_signal(signal.SIGTERM)
+            assert process.communicate(timeout=60)[1] == ""
+
+
+@pytest.fixture
+def expect(page):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: errors.append(dialog))
+    yield expect
+    assert errors == []
+
+
+def start(page, address, files, request=""):
+    page.goto(address)
+    page.set_input_files("#files", files)
+    page.locator(".preview").nth(len(files) - 1).wait_for()
+    page.fill("#request", request)
+    page.get_by_role("button", name="Make the figure").click()
+
+
+def record():
+    (file,) = Path("figloop-runs").glob("*/run.json")
+    return json.loads(file.read_text())
+
+
+def test_with_no_key_from_upload_to_download(page, expect, sales):
+    with studio() as address:
+        page.goto(address)
+        expect(page.locator(".who")).to_contain_text("No model")
+        page.set_input_files("#files", sales)
+        expect(page.locator(".preview")).to_contain_text("36 rows")
+        page.fill("#request", "something nice")
+        page.reload()
+        expect(page.locator(".preview th").first).to_contain_text("date")
+        page.press("#request", "Enter")
+        expect(page.get_by_role("alert")).to_contain_text("cannot draw 'something nice'")
+        page.fill("#request", "total revenue by region")
+        page.press("#request", "Enter")
+        expect(page.locator("#heading")).to_contain_text("approved")
+
+        page.fill("#request", "show the mean")
+        page.press("#request", "Enter")
+        expect(page.locator("#send")).to_contain_text("from round 1")
+        page.get_by_role("link", name="Compare").click()
+        expect(page.locator(".pair img")).to_have_count(2)
+        expect(page.locator(".diff .added").first).to_contain_text(".mean()")
+
+        page.get_by_role("link", name="Source").click()
+        page.fill(".editor", page.input_value(".editor").replace("Mean revenue by region", "Mine"))
+        page.reload()
+        page.get_by_role("button", name="Run it").click()
+        expect(page.locator("#send")).to_contain_text("from round 2")
+        for name, content in {"PNG": b"\x89PNG", "SVG": b"<svg", "PDF": b"%PDF", "Script": b'"Mine"'}.items():
+            with page.expect_download() as download:
+                page.get_by_role("link", name=name, exact=True).click()
+            assert content in download.value.path().read_bytes()
+
+        page.click("#round-0")
+        page.get_by_role("button", name="Make this the best").click()
+        expect(page.locator("#round-0")).to_contain_text("best")
+    assert record()["best"] == 0
+    assert "Total revenue" in next(Path("figloop-runs").glob("*/figure.py")).read_text()
+
+
+def test_live_rounds_a_boxed_remark_and_stopping(page, expect, sales, models):
+    may_answer = threading.Event()
+    server = models(
+        coder=[script("First"), lambda _: may_answer.wait(120) and script("Second"), script("Third")],
+        critic=["<img src=x onerror=alert(1)> Say what is summed.", "NO_ISSUES", "NO_ISSUES"],
+    )
+    server.replies["coder"].append(server.stall)
+    with studio() as address:
+        start(page, address, [sales], "revenue by region")
+        expect(page.locator("#talk")).to_contain_text("<img src=x onerror=alert(1)> Say what")
+        page.fill("#request", "this is too plain")
+        page.reload()
+        expect(page.locator(".working")).to_contain_text("coder is drafting")
+        may_answer.set()
+        expect(page.locator("#heading")).to_contain_text("approved")
+
+        page.click("#round-0")
+        frame = page.locator("#shown img").bounding_box()
+        page.mouse.move(frame["x"] + 0.3 * frame["width"], frame["y"] + 2)
+        page.mouse.down()
+        page.mouse.move(frame["x"] + 0.7 * frame["width"], frame["y"] + 0.3 * frame["height"])
+        page.mouse.up()
+        page.keyboard.press("Enter")
+        expect(page.locator("#send")).to_contain_text("from round 2")
+        told = server.to("coder")[-1].text
+        assert "this is too plain (The user marked the region 30% to 70%" in told and "the title 'First'" in told
+        assert record()["rounds"][2]["parent"] == 0
+
+        page.focus("#shown")
+        for key in ("Enter", "ArrowRight", "Shift+ArrowDown", "Enter", "x", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator(".working")).to_contain_text("coder is drafting")
+        page.get_by_role("button", name="Stop").click()
+        expect(page.locator("#heading")).to_contain_text("cancelled")
+    assert "37% to 67% from the left and 35% to 67%" in record()["regions"]["2"]["about"]
+
+
+def test_past_runs_are_listed_and_a_finding_lights_its_box(page, expect):
+    figloop.improve(ROOT / "docs/faults/legend-covers-data.py")
+    page.set_viewport_size({"width": 390, "height": 800})
+    with studio() as address:
+        page.goto(address)
+        page.get_by_text("Runs", exact=True).click()
+        page.get_by_role("link", name="Improve legend-covers-data.py").click()
+        page.locator(".findings li").first.focus()
+        expect(page.locator('.figure[data-round="0"] .box.lit')).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_scripts_drawings_and_pictures_can_be_dropped_in(page, expect, sales, models, tmp_path):
+    models(critic=["NO_ISSUES", "NO_ISSUES", "The picture is empty."])
+    (tmp_path / "plot.py").write_text(script("Own").strip("`python\n") + "\n")
+    (tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="90" onload="alert(1)">'
+        '<rect width="50" height="50"/></svg>'
+    )
+    Image.new("RGB", (80, 60), "teal").save("photo.jpg")
+    with studio() as address:
+        for files, said in ((["plot.py", sales], "Approved"), (["a.svg"], "Approved"), (["photo.jpg"], "is empty")):
+            start(page, address, files)
+            expect(page.locator("#talk")).to_contain_text(said)
+            expect(page.locator("#shown img")).to_be_visible()
+
+
+def test_it_answers_only_its_own_page_and_serves_only_its_runs(sales, tmp_path):
+    run = figloop.plot(sales, "total revenue by region").folder
+    outside = figloop.plot(sales, "total profit by region", out="outside").folder
+    (run.parent / "link").symlink_to(outside)
+    with studio() as address, httpx2.Client(base_url=address, timeout=60) as client:
+        assert "script-src 'self'" in client.get(f"runs/{run.name}").headers["content-security-policy"]
+        assert client.get(address.rsplit("/", 2)[0] + "/").status_code == 403
+        assert client.get("", headers={"Host": "example.test"}).status_code == 403
+        assert client.post("runs", json={}, headers={"Origin": "http://example.test"}).status_code == 403
+        assert "attachment" in client.get(f"runs/{run.name}/0/figure.svg").headers["content-disposition"]
+        (run / "rounds/00/figure.py").unlink()
+        (run / "rounds/00/figure.py").symlink_to(sales)
+        for path in ("runs/link/0/figure.png", "runs/..%2Foutside/0/figure.png", f"runs/{run.name}/0/figure.py"):
+            assert client.get(path).status_code in (400, 404)
+        assert "100 MB" in client.post("uploads?name=big.csv", content=(b"1" * 2**20 for _ in range(101))).text
+        assert client.post("uploads?name=../e.csv", content=b"").text.startswith("e.csv is empty")
+        assert "did not understand" in client.post("runs", content=b"[" * 10_000).text
