@@ -1,40 +1,50 @@
 """Reads a small text file as editors really save it, and words a validation error."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
 
 from figloop.errors import ConfigError
 from figloop.text import one_line
 
-MAX_BYTES = 2**20
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 KEY_FILE_NAMES = (".env", "OAI_CONFIG_LIST")
 _KEY_FILES = re.compile(r"^\.|oai_config|secrets?\b|credentials?\b|^id_[re]|\.(env|pem|key)$", re.IGNORECASE)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, megabytes: int = 1) -> str:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(megabytes * 2**20 + 1)
     except OSError as error:
         raise ConfigError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
-    if len(content) > MAX_BYTES:
-        raise ConfigError(f"{path} is larger than 1 MB, the limit for a settings file. Check the path.")
+    if len(content) > megabytes * 2**20:
+        raise ConfigError(f"{path} is larger than {megabytes} MB, the limit for such a file. Check the path.")
     try:
         return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeDecodeError:
         return content.decode("cp1252", errors="replace")
 
 
+def load_dotenv() -> None:
+    """Variables that are set already win over the file."""
+    if Path(".env").is_file():
+        import dotenv
+
+        dotenv.load_dotenv(stream=io.StringIO(read_text(Path(".env")), newline=None))
+
+
 def may_hold_keys(path: Path) -> bool:
     return bool(_KEY_FILES.search(path.name))
 
 
-def first_problem(error: ValidationError, known_fields: Iterable[str]) -> str:
+def first_problem(error: "ValidationError", known_fields: Iterable[str]) -> str:
     """Names the field and never its value, which may be a key."""
     problem = error.errors(include_input=False)[0]
     message = problem["msg"].removeprefix("Value error, ")

@@ -26,7 +26,7 @@ class Belongings:
 
 def belongings(script: str, captured: Capture, home: Home, taken: Collection[str]) -> Belongings:
     found = Belongings()
-    spelled = _paths_spelled_in(script, home.cwd)
+    spelled = paths_spelled_in(script, home.cwd)
     # A library written in C opens files unseen, so the script's own words count too, unless it wrote there.
     unseen = [
         path for path in spelled.values() if path.suffix.lower() in (".h5", ".hdf5", ".nc", ".parquet", ".feather")
@@ -56,7 +56,7 @@ def _place(found: Belongings, path: Path, spellings: list[str], home: Home, take
         found.notes.append(f"{path.name} is copied in as {name}. Point figure.py at that name to run it in the folder.")
 
 
-def _paths_spelled_in(script: str, cwd: Path) -> dict[str, Path]:
+def paths_spelled_in(script: str, cwd: Path) -> dict[str, Path]:
     try:
         constants = [node.value for node in ast.walk(Source(script).tree) if isinstance(node, ast.Constant)]
     except SyntaxError:

@@ -15,7 +15,7 @@ class Allowance(Protocol):
     """A rate limit and a budget that several runs share."""
 
     async def reserve(self) -> float:
-        """The seconds to wait before a request. Raises BudgetError if there is to be none."""
+        """0 if a request may go now, else the seconds until it is worth asking again. May raise BudgetError."""
 
     async def spend(self, tokens: int) -> None: ...
 
@@ -34,8 +34,8 @@ class Meter:
     async def admit(self) -> None:
         """Before each request, a retry too."""
         require_budget(self.budget, self.spent)
-        if self.shared is not None:
-            await asyncio.sleep(await self.shared.reserve())
+        while self.shared is not None and (wait := await self.shared.reserve()):
+            await asyncio.sleep(wait)
 
     async def record(self, usage: Usage, estimate: int) -> None:
         self.usage += usage

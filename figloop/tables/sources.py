@@ -51,7 +51,7 @@ def named_in(request: str, *, any_url: bool) -> list[str]:
     words = [next(filter(None, groups)) for groups in _PATH.findall(_URL.sub(" ", request))]
     paths = [word.lstrip("([").rstrip(_TRAILING) for word in words]
     tables += [
-        path for path in paths if (file := _file_and_sheet(path)[0]).suffix.lower() in SUFFIXES and os.path.isfile(file)
+        path for path in paths if (file := file_and_sheet(path)[0]).suffix.lower() in SUFFIXES and os.path.isfile(file)
     ]
     return list(dict.fromkeys(tables or (urls if any_url else [])))
 
@@ -84,7 +84,7 @@ async def load_tables(
     """Sheets of one workbook share its file, and so its name."""
     tables = list(earlier)
     for source in sources:
-        path = None if isinstance(source, pd.DataFrame) else _file_and_sheet(source)[0].resolve()
+        path = None if isinstance(source, pd.DataFrame) else file_and_sheet(source)[0].resolve()
         others = [table.name for table in tables if table.path is None or table.path != path]
         tables.append(await load_table(source, [*taken, *others], hints))
     return tables[len(earlier) :]
@@ -93,7 +93,7 @@ async def load_tables(
 def read_table(source: TableSource, taken: Collection[str] = (), hints: Hints | None = None) -> Table:
     if isinstance(source, pd.DataFrame):
         return table_from_frame(source, free_name("data.csv", taken))
-    path, sheet = _file_and_sheet(source)
+    path, sheet = file_and_sheet(source)
     try:
         is_too_large = source != STANDARD_INPUT and path.stat().st_size > MAX_BYTES
         with nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb") as file:
@@ -107,7 +107,7 @@ def read_table(source: TableSource, taken: Collection[str] = (), hints: Hints | 
     return replace(parse_table(name, content, sheet, hints or Hints()), path=path.resolve() if is_a_file else None)
 
 
-def _file_and_sheet(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
+def file_and_sheet(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
     """`book.xlsx#Control`, unless a file has that very name."""
     words = os.path.expanduser(source)
     match = re.fullmatch(r"(.*?\.\w+)#(.+)", words)

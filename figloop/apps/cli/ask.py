@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from figloop.apps.cli import flags
+from figloop.configs.files import load_dotenv
 
 if TYPE_CHECKING:
     from figloop.solvers.records import Answer
@@ -58,7 +59,7 @@ def ask(
             terminal.styled((f"{line.kind.title()}: ", _COLORS.get(line.kind, "bold")), line.text)
         )
 
-    flags.load_dotenv()
+    load_dotenv()
     answer = asking.ask(
         question,
         files=file or (),

@@ -3,6 +3,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from figloop.apps.cli import flags
+from figloop.configs.files import load_dotenv
 
 app = typer.Typer(help="Small benchmarks of how well models use tools.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -19,7 +20,7 @@ def structured(config: flags.ConfigFile = None, model: flags.Model = None, as_js
     from figloop.apps.cli import terminal
     from figloop.blocking import run_blocking
 
-    flags.load_dotenv()
+    load_dotenv()
     with terminal.live_progress() as listener:
         result = run_blocking(run_bench(config, model, listener))
     if as_json:
@@ -54,7 +55,7 @@ def unicorn(
     from figloop.apps.cli import terminal
     from figloop.blocking import run_blocking
 
-    flags.load_dotenv()
+    load_dotenv()
     with terminal.live_progress() as listener:
         work = run_bench(
             agent, runs or RUNS[agent], out, {"rounds": rounds, "config": config, "model": model, "on_event": listener}

@@ -1,6 +1,7 @@
 import typer
 
 from figloop.apps.cli import flags
+from figloop.configs.files import load_dotenv
 
 
 def doctor(config: flags.ConfigFile = None, model: flags.Model = None, as_json: flags.Json = False) -> None:
@@ -25,7 +26,7 @@ def doctor(config: flags.ConfigFile = None, model: flags.Model = None, as_json: 
                 terminal.result_console.print(terminal.styled(state, (f"{each.subject}: ", "bold"), each.detail))
         return found
 
-    flags.load_dotenv()
+    load_dotenv()
     diagnoses = run_blocking(examine_and_show())
     if as_json:
         terminal.show_json([asdict(each) for each in diagnoses])

@@ -1,6 +1,5 @@
 """Options that mean the same in every command."""
 
-import io
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -47,13 +46,3 @@ def panel(count: int | None, named: list[str] | None) -> int | list[str]:
     if count is not None and named:
         raise InputError("Give --critics or --critic, not both.")
     return named or [] if count is None else count
-
-
-def load_dotenv() -> None:
-    """Variables that are set already win over the file."""
-    if Path(".env").is_file():
-        import dotenv
-
-        from figloop.configs.files import read_text
-
-        dotenv.load_dotenv(stream=io.StringIO(read_text(Path(".env")), newline=None))

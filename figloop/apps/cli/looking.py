@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from figloop.apps.cli import flags
+from figloop.configs.files import load_dotenv
 from figloop.errors import FigloopError
 
 _LEAVING = ("exit", "quit", "/exit", "/quit")
@@ -38,7 +39,7 @@ def describe(
         if text and not as_json:
             terminal.result_console.print(terminal.styled((f"{speaker}: ", "bold cyan"), text, "\n"))
 
-    flags.load_dotenv()
+    load_dotenv()
     result = looking.describe(
         images,
         request,
@@ -79,7 +80,7 @@ def review(
     from figloop.apps import looking
     from figloop.apps.cli import terminal
 
-    flags.load_dotenv()
+    load_dotenv()
     opinion = looking.review(
         image, request, critics=flags.panel(critics, critic), guide=guide or "", config=config, model=model
     )
@@ -107,7 +108,7 @@ def chat(
     from figloop.group_chats.image_agent import ImageAgent
     from figloop.render.picture_sources import load_picture
 
-    flags.load_dotenv()
+    load_dotenv()
     waiting = [run_blocking(load_picture(image)) for image in images or []]
     agent, failed = ImageAgent("assistant", seeing_model(config, model)), False
     if sys.stdin.isatty():

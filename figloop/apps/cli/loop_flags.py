@@ -6,6 +6,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from figloop.apps.cli import flags
+from figloop.configs.files import load_dotenv
 
 if TYPE_CHECKING:
     from figloop.runs.result import Result
@@ -48,7 +49,7 @@ def with_loop_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], C
     def decorate(run: Command) -> Command:
         @wraps(run)
         def command(**options: Any) -> None:
-            flags.load_dotenv()
+            load_dotenv()
             options["critics"] = flags.panel(options["critics"], options.pop("critic"))
             options["trust_code"] = options.get("trust_code") or None  # Leaves the project's setting in force.
             run(**options)

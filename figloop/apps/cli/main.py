@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import ask, bench, check, doctor, draw, improve, looking, plot, rules, serve, studio
+from figloop.apps.cli import ask, batch, bench, check, doctor, draw, improve, looking, plot, rules, serve, studio
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
@@ -32,6 +32,7 @@ for command in (
     ask.ask,
     serve.serve,
     studio.studio,
+    batch.batch,
     rules.rules,
     doctor.doctor,
 ):

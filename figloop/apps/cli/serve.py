@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from figloop.apps.cli import flags
+from figloop.configs.files import load_dotenv
 
 
 def serve(
@@ -35,7 +36,7 @@ def serve(
     from figloop.render.workers import warm_up
     from figloop.tools.maths import maths_server
 
-    flags.load_dotenv()
+    load_dotenv()
     server = (
         maths_server()
         if maths

@@ -1,0 +1,1 @@
+"""Many jobs at once, here or on a cluster."""
