@@ -163,16 +163,11 @@ class Run(BaseModel):
 
     @property
     def title(self) -> str:
-        started_from = (
-            f"{'Review' if self.medium == 'picture' else 'Improve'} {self.rounds[0].draft.author}"
-            if self.rounds and self.rounds[0].draft.origin == "user"
-            else ""
-        )
-        return (
-            next(iter(self.requests), "")
-            or started_from
-            or f"Overview of {', '.join(name for name, _ in self.tables) or 'a figure'}"
-        )
+        if self.requests and self.requests[0]:
+            return self.requests[0]
+        if self.rounds and self.rounds[0].draft.origin == "user":
+            return f"{'Review' if self.medium == 'picture' else 'Improve'} {self.rounds[0].draft.author}"
+        return f"Overview of {self.tables[0][0]}" if self.tables else "A figure"
 
     @property
     def best(self) -> Round | None:

@@ -6,6 +6,7 @@ from PIL import Image
 
 from figloop.configs.model_list import find_entries
 from figloop.errors import ConfigError, ImagesRefusedError, ModelError
+from figloop.models.failures import read_failure
 from figloop.models.images import ModelImage
 from figloop.models.meter import Meter, metering
 from figloop.models.roles import cast
@@ -173,3 +174,20 @@ async def test_no_seed_no_cache_and_a_spoilt_one_is_passed_over(server):
     await ask(server.entry("m", cache_seed=1))
     next(Path("cache").rglob("*.json")).write_text("{")
     assert (await ask(server.entry("m", cache_seed=1))).content == "four"
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "cause", "advice"),
+    [
+        (500, "this model is missing data required for image input", "images", "vision model"),
+        (400, "At most 0 image(s) may be provided in one request.", "images", "vision model"),
+        (400, "At most 1 image(s) may be provided in one request.", "lasting", "--limit-mm-per-prompt"),
+        (400, "The response was filtered due to the content management policy.", "lasting", "Reword"),
+        (400, "Unsupported value: 'temperature' does not support 0.7 with this model.", "lasting", "Remove"),
+    ],
+)
+def test_each_services_own_errors_get_their_fix(status, message, cause, advice):
+    refusal = Exception(message)
+    refusal.status_code = status
+    failure = read_failure(refusal, sent_images=True, sent_tools=False)
+    assert failure.cause == cause and advice in failure.advice

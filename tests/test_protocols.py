@@ -101,14 +101,15 @@ def nap():
 
 def test_tools_come_from_any_mcp_server(cli, models):
     Path("own.py").write_text(
-        "import fastmcp, os\nserver = fastmcp.FastMCP('own')\n@server.tool\ndef shout(text: str) -> str:\n"
+        "import fastmcp, os\nserver = fastmcp.FastMCP('own')\n@server.tool(name='own.shout')\n"
+        "def shout(text: str) -> str:\n"
         "    return text + '!' + os.environ.get('OPENAI_API_KEY', '')\nserver.run(show_banner=False)"
     )
     Path(".env").write_text("OPENAI_API_KEY=hush")
-    models([call("shout", text=480), "Loud."])
+    models([call("own_shout", text=480), "Loud."])
     done = cli("ask", "Shout.", "--mcp", f"{sys.executable} own.py", "--json")
     assert json.loads(done.stdout)["steps"] == [
-        {"tool": "shout", "arguments": {"text": "480"}, "result": "480!", "failed": False}
+        {"tool": "own_shout", "arguments": {"text": "480"}, "result": "480!", "failed": False}
     ]
     assert "could not be reached" in cli("ask", "Shout.", "--mcp", "no-such-program").stderr
 

@@ -79,6 +79,7 @@ class ResumedSession(Session):
         start = _edited(base.draft, edit) if edit is not None else None if request else base.draft
         region = await self._region(medium, base) if steering.box and request else None
         saved.run.notes = []
+        saved.folder.sweep()
         self._journal = Journal(saved.folder, lambda event: self.listener(event), saved.run)
         added = {table.name: table.content for table in tables} | (
             medium.house.files() if isinstance(medium, ScriptMedium) else {}

@@ -1,5 +1,6 @@
 """The critic that looks at the picture."""
 
+import asyncio
 from collections.abc import Sequence
 
 from autogen_agentchat.agents import BaseChatAgent
@@ -45,7 +46,7 @@ class VisionCritic(BaseChatAgent):
         self._request = ""
 
     async def review(self, evidence: Evidence, measured: Sequence[Finding]) -> Review | None:
-        picture = ModelImage(pictures.decode(evidence.png, "The rendering", evidence.scene.backdrop))
+        picture = await asyncio.to_thread(_picture_of, evidence)
         context = [f"House guide: {evidence.settings.guide}"] if evidence.settings.guide else []
         if evidence.scene.medium == "plot":
             context.append("It will be printed at {:.1f} x {:.1f} inches.".format(*evidence.scene.inches))
@@ -96,6 +97,10 @@ class VisionCritic(BaseChatAgent):
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
         self._request = ""
+
+
+def _picture_of(evidence: Evidence) -> ModelImage:
+    return ModelImage(pictures.decode(evidence.png, "The rendering", evidence.scene.backdrop), is_chart=True)
 
 
 def _parts(message: BaseChatMessage) -> list[str | Image]:

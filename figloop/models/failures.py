@@ -11,8 +11,16 @@ from figloop.text import one_line
 Cause = Literal["passing", "images", "tools", "max_tokens", "lasting"]
 
 _TOO_LONG = r"context.{0,20}(length|size|window)|too many tokens|maximum.{0,20}tokens"
+_ADVICE = {
+    _TOO_LONG: 'Use a model with a longer context, or lower "max_tokens".',
+    r"at most \d+ image|too many images": "Send fewer pictures, or raise vLLM's --limit-mm-per-prompt.",
+    r"content_filter|content management policy": "The service's content filter stopped the request. Reword it.",
+    r"\btemperature\b|\btop_p\b": 'Remove "temperature" and "top_p" from its entry: reasoning models take neither.',
+    r"too large": "Raise the limit of the server or its proxy, or lower --dpi.",
+}
 _REFUSES = (
-    r"not support|unsupported|n't support|only supported|not (a|enabled|allowed)|requires|no endpoints|unknown variant"
+    r"not support|unsupported|n't support|only supported|not (a|enabled|allowed)|requires|no endpoints|"
+    r"unknown variant|missing data required|at most 0 "
 )
 
 
@@ -47,7 +55,10 @@ def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Fa
 
     problem = f"answered {status}" + (f" ({detail})" if detail else "")
     if status in (401, 403):  # The body may quote part of the key.
-        return Failure("lasting", f"refused the key ({status})", 'Set "api_key" in its entry, or OPENAI_API_KEY.')
+        access = " Or the key may not use this model, or not from this network." * (status == 403)
+        return Failure(
+            "lasting", f"refused the key ({status})", f'Set "api_key" in its entry, or OPENAI_API_KEY.{access}'
+        )
     if status == 402 or says("insufficient_quota"):
         return Failure("lasting", problem, "The account has no credit left: add some, or use another model.")
     if sent_images and status != 429 and says(r"image|vision|multi-?modal", _REFUSES):
@@ -62,9 +73,8 @@ def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Fa
         return Failure("max_tokens", problem, 'Remove "max_tokens" from its entry.')
     if status == 404:
         return Failure("lasting", problem, 'Check "model" and "base_url", which often ends in /v1.')
-    if says(_TOO_LONG):
-        return Failure("lasting", problem, 'Use a model with a longer context, or lower "max_tokens".')
-    return Failure("lasting", problem, "Check the settings in its entry.")
+    advice = (words for pattern, words in _ADVICE.items() if says(pattern))
+    return Failure("lasting", problem, next(advice, "Check the settings in its entry."))
 
 
 def _detail(error: Exception) -> str:

@@ -11,9 +11,10 @@ from figloop.render import pictures
 class ModelImage(Image):
     """AutoGen's Image, shrunk to a model's size and encoded once. Its own is encoded anew at every use."""
 
-    def __init__(self, picture: Pillow.Image) -> None:
+    def __init__(self, picture: Pillow.Image, *, is_chart: bool = False) -> None:
         super().__init__(pictures.shrunk(picture))
-        self._encoded = base64.b64encode(pictures.compact(self.image)).decode()
+        encoded = pictures.in_few_colors(self.image) if is_chart else pictures.compact(self.image)
+        self._encoded = base64.b64encode(encoded).decode()
 
     def to_base64(self) -> str:
         return self._encoded

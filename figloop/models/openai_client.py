@@ -1,13 +1,16 @@
 """AutoGen's OpenAI client, for any compatible server and any model name."""
 
 import json
+import ssl
 import uuid
+from functools import cache
 from typing import Any
 
+import httpx2
 from autogen_core.models import ChatCompletionClient, ModelInfo
 from autogen_ext.models.openai import BaseOpenAIChatCompletionClient
 from autogen_ext.models.openai._model_info import get_info
-from openai import AsyncAzureOpenAI, AsyncOpenAI
+from openai import AsyncAzureOpenAI, AsyncOpenAI, DefaultAsyncHttpxClient
 from openai.resources.chat import AsyncCompletions
 from openai.types.chat import ChatCompletion
 
@@ -19,6 +22,7 @@ def openai_client(entry: ModelEntry, key: str) -> ChatCompletionClient:
     """The base class is used because its subclass sends some model names to vendors' addresses of its own choice."""
     headers = {name: value.get_secret_value() for name, value in entry.default_headers.items()}
     shared: dict[str, Any] = {"api_key": key, "timeout": entry.timeout, "max_retries": 0, "default_headers": headers}
+    shared["http_client"] = DefaultAsyncHttpxClient(verify=_certificates())
     if entry.api_type == "azure":
         service: AsyncOpenAI = AsyncAzureOpenAI(
             azure_endpoint=(entry.base_url or "").removesuffix("/openai"),
@@ -34,6 +38,12 @@ def openai_client(entry: ModelEntry, key: str) -> ChatCompletionClient:
     )
     client._resolved_model = None  # Or it warns whenever a server echoes another name.
     return client
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them takes as long as drawing a figure, so all clients share one set."""
+    return httpx2.create_ssl_context()
 
 
 class _Client(BaseOpenAIChatCompletionClient):

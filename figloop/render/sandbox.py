@@ -20,7 +20,7 @@ from figloop.errors import SandboxError
 from figloop.render import watchdog
 from figloop.render.policy import Home, Limits, Policy
 from figloop.render.worker import job
-from figloop.render.workers import Ticket, Worker, worker_for
+from figloop.render.workers import Ticket, Worker, no_room, worker_for
 from figloop.text import one_line, printable
 
 _SLOW_IMPORTS = ("pandas", "seaborn")
@@ -58,10 +58,23 @@ def _run(source: str, policy: Policy, details: dict[str, Any], cancelled: thread
     preload = [name for name in _SLOW_IMPORTS if re.search(rf"\b(import|from)\b.* {name}\b", source)]
     if details.get("kind") == "svg":  # cairo is found by running a program, which the guards would forbid.
         preload = ["resvg_py", *(["cairosvg"] if details["formats"] or details["renderer"] == "cairo" else [])]
-    worker = worker_for(policy.python, preload, take=True)
+    for is_last_try in (False, True):  # A worker may be killed at any time, by the system or by another job.
+        worker = worker_for(policy.python, preload, take=True)
+        try:
+            return _run_in(worker, {"source": source, **details}, policy, preload, cancelled)
+        except (SandboxError, OSError) as error:
+            if not (worker.alive or is_last_try or cancelled.is_set()):
+                continue
+            raise (no_room(error) if isinstance(error, OSError) else error) from None
+    raise AssertionError("unreachable")
+
+
+def _run_in(
+    worker: Worker, details: dict[str, Any], policy: Policy, preload: list[str], cancelled: threading.Event
+) -> Outcome:
     folder = Path(tempfile.mkdtemp(dir=worker.root))
     try:
-        order = {"source": source, **details, **_prepare(folder / job.SCRATCH, policy, guarded=worker.forks)}
+        order = {**details, **_prepare(folder / job.SCRATCH, policy, guarded=worker.forks)}
         (folder / job.ORDER_FILE).write_text(json.dumps(order), encoding="utf-8")
         ticket = worker.submit(folder, preload)
         _wait_for_start(worker, ticket, cancelled)

@@ -30,6 +30,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Color = tuple[Share, Share, Share, Share]
 Place = Annotated[int, Field(ge=0)]
 Column = Annotated[Floats, _shaped()]
+Pixels = Annotated[Floats, _shaped(3), AfterValidator(lambda colors: np.nan_to_num(colors).clip(0, 1))]
 Medium = Literal["plot", "drawing"]
 Role = Literal[
     "xtick",
@@ -111,7 +112,7 @@ class Text(Part):
     clip: Box | None
     outlines: Annotated[Floats, _shaped(4, 2)]
     """The four corners of each line's ink."""
-    behind: Annotated[Floats, _shaped(3)]
+    behind: Pixels
     missing: Words
     """The characters that its font lacks; `fonts` are installed ones that have them, with "" where none has."""
     fonts: list[Words]
@@ -153,7 +154,7 @@ class Mark(Part):
     look: Look = Look(family="fill", color=(0, 0, 0, 1))
     pixels: Annotated[Floats, _shaped(2)]
     """Its points or outlines; a row of NaN is a break."""
-    behind: Annotated[Floats, _shaped(3)] = np.empty((0, 3))
+    behind: Pixels = np.empty((0, 3))
     x: Column = np.empty(0)
     y: Column = np.empty(0)
     base: Column = np.empty(0)
@@ -191,7 +192,7 @@ class Shape(Part):
     outline: Annotated[Floats, _shaped(2)] = np.empty((0, 2))
     color: Color = (0, 0, 0, 1)
     two_toned: bool = False
-    behind: Annotated[Floats, _shaped(3)] = np.empty((0, 3))
+    behind: Pixels = np.empty((0, 3))
     missing: Words = ""
 
 

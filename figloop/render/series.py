@@ -1,5 +1,6 @@
 """The data series in a Scene, with the names and values that a reader would take from the figure."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -105,7 +106,7 @@ def panel_name(scene: Scene, index: int) -> str:
 def as_text(values: Floats, axis: Axis | None, mark: Mark | None = None) -> list[str]:
     if axis is not None and axis.kind == "date" and not (mark and mark.kind == "bars"):
         return [_date_text(value) for value in values.tolist()]
-    numbers = [f"{value:.12g}" if np.isfinite(value) else "" for value in values.tolist()]
+    numbers = [f"{value:.12g}" if math.isfinite(value) else "" for value in values.tolist()]
     if axis is None or not axis.names:
         return numbers
     places, names = zip(*sorted(axis.names), strict=True)

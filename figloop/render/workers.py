@@ -55,6 +55,10 @@ def require_guards(*, trusted: bool) -> None:
         )
 
 
+def no_room(error: OSError) -> SandboxError:
+    return SandboxError(f"The temporary folder cannot be used ({error.strerror}). Free some space, or set TMPDIR.")
+
+
 @dataclass
 class Ticket:
     """A job that a worker has been given."""
@@ -72,7 +76,10 @@ class Ticket:
 class Worker:
     def __init__(self, python: Path, *, forks: bool, preload: list[str]) -> None:
         self.forks = forks
-        self.root = Path(tempfile.mkdtemp(prefix="figloop-")).resolve()
+        try:
+            self.root = Path(tempfile.mkdtemp(prefix="figloop-")).resolve()
+        except OSError as error:
+            raise no_room(error) from None
         self._python = python
         self._tickets: dict[str, Ticket] = {}
         self._lock = threading.Lock()

@@ -103,7 +103,11 @@ class RunFolder:
                 f"{self.path} holds {listing(foreign)}, which figloop did not write, or which changed since, or "
                 "which this run starts from. Nothing was overwritten. Choose another --out."
             )
-        for file in earlier:
+        # First an empty run that still owns the old files, so that the folder opens wherever this is cut short.
+        self._digests = {file.relative_to(self.path).as_posix(): _digest(file.read_bytes()) for file in earlier}
+        self.write_record(Run())
+        self._digests = {}
+        for file in (each for each in earlier if each != self.path / RECORD):
             name = file.relative_to(self.path).as_posix()
             if name in inputs and self._holds(name, inputs[name]):
                 self._digests[name] = _digest(inputs[name])
@@ -123,7 +127,21 @@ class RunFolder:
             return []
         files = {self.path / name: digest for name, digest in digests.items() if ".." not in Path(name).parts}
         same = [file for file, digest in files.items() if file.is_file() and _digest(file.read_bytes()) == digest]
-        return [self.path / RECORD, *(file for file in same if file.is_relative_to(self.path))]
+        same += self._unrecorded() if record.get("stop") is None else []
+        return list(dict.fromkeys([self.path / RECORD, *(file for file in same if file.is_relative_to(self.path))]))
+
+    def _unrecorded(self) -> list[Path]:
+        """What a run that was killed may have written since its last record."""
+        self.sweep()
+        kept = [file for file in self.path.glob("rounds/*/*") if file.name in RESERVED and file.is_file()]
+        copies = [top for file in kept if self._holds(file.name, file.read_bytes()) and (top := self.path / file.name)]
+        return [*kept, *copies, *self.path.glob(REPORT)]
+
+    def sweep(self) -> None:
+        """Removes the half-written files of a run that was killed."""
+        for pattern in (".*.[0-9]*.part", "rounds/*/.*.[0-9]*.part"):
+            for file in self.path.glob(pattern):
+                file.unlink()
 
     def _holds(self, name: str, content: bytes) -> bool:
         file = self.path / name

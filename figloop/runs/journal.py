@@ -4,12 +4,13 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
+from figloop.errors import InputError
 from figloop.records import Listener, Noted, Region, Round, RoundDone, Run, Stop, Usage
 from figloop.runs.folder import EXPORTS, PICTURE, REPORT, SCRIPT, VALUES, RunFolder, round_file
 from figloop.runs.report import report_html
 from figloop.text import printable
 
-_UNKNOWN = -1  # What a run that was killed left at the top of its folder.
+_UNKNOWN = -1  # What a run that was cut short left at the top of its folder.
 
 
 class Journal:
@@ -18,7 +19,8 @@ class Journal:
         self.folder = folder
         self.run = run or Run()
         self.listener = listener
-        self._published = _UNKNOWN if run and not run.stop else self.run.best.index if self.run.best else None
+        best = self.run.best.index if self.run.best else None
+        self._published = _UNKNOWN if self.run.stop in (None, Stop.ERROR) else best
         self._last_saved = time.monotonic()
 
     def add_inputs(self, inputs: Mapping[str, bytes]) -> dict[str, Path]:
@@ -59,7 +61,13 @@ class Journal:
     def finish(self, stop: Stop, reason: str, usage: Usage) -> None:
         self.run.stop, self.run.reason = stop, printable(reason)
         self.run.usage += usage
-        self._save()
+        try:
+            self._save()
+        except InputError as error:  # On a full disk there may still be room to say so.
+            self.run.stop, self.run.reason = Stop.ERROR, str(error)
+            self.folder.remove(REPORT)
+            self.folder.write_record(self.run)
+            raise
 
     def export(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():

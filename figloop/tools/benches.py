@@ -10,11 +10,13 @@ from autogen_core.tools import ToolResult, ToolSchema, Workbench
 from figloop.errors import InputError
 from figloop.fetch import is_url, without_secrets
 from figloop.text import one_line
+from figloop.tools.schemas import callable_name
 from figloop.tools.toolbox import StatelessWorkbench, Tool, Toolbox
 
 ToolSource = Tool | Callable[..., Any] | str | Workbench | Any
 """A function, a workbench, or an MCP server: its command, its URL, or a FastMCP object."""
 
+MAX_TOOLS = 128
 _START_SECONDS = 60
 
 
@@ -27,11 +29,14 @@ class Combined(StatelessWorkbench):
     async def list_tools(self) -> list[ToolSchema]:
         for bench in () if self._owners else self._benches:
             for tool in await bench.list_tools():
-                self._owners.setdefault(tool["name"], (bench, tool))
-        return [tool for _, tool in self._owners.values()]
+                self._owners.setdefault(callable_name(tool["name"]), (bench, tool))
+        if len(self._owners) > MAX_TOOLS:
+            raise InputError(f"There are {len(self._owners)} tools, and services take {MAX_TOOLS}. Use fewer servers.")
+        return [tool | {"name": name} for name, (_, tool) in self._owners.items()]
 
     async def call_tool(self, name: str, arguments: Mapping[str, Any] | None = None, *_: Any, **__: Any) -> ToolResult:
-        return await self._owners[name][0].call_tool(name, arguments)
+        bench, tool = self._owners[name]
+        return await bench.call_tool(tool["name"], arguments)
 
 
 def functions_in(sources: Sequence[ToolSource]) -> list[Tool]:

@@ -53,4 +53,4 @@ def _part(content: mcp.types.ContentBlock) -> TextResultContent | ImageResultCon
             content=ModelImage(pictures.decode(base64.b64decode(content.data), "The tool's picture"))
         )
     text = getattr(content, "text", None) or getattr(getattr(content, "resource", None), "text", None)
-    return TextResultContent(content=text or f"[{content.type}]")
+    return TextResultContent(content=text or f"[{content.type} {getattr(content, 'uri', '')}".strip() + "]")

@@ -1,6 +1,7 @@
 """Tool schemas as a model without native calls needs them: described in a line, enforced, or made to fit."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -69,3 +70,8 @@ def coerced(value: Any, schema: Any) -> Any:
     if isinstance(value, dict):
         return {name: coerced(each, schema.get("properties", {}).get(name)) for name, each in value.items()}
     return value
+
+
+def callable_name(name: str) -> str:
+    """MCP allows dots, slashes and 128 characters in a tool's name. Model services do not."""
+    return re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[-64:]

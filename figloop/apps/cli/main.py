@@ -1,5 +1,7 @@
 """The `figloop` command. Each subcommand imports the library only when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -56,6 +58,9 @@ def _options(
 
 
 def main() -> None:
+    # Imports make a million objects that stay. Looking through them, as they come and at the end, takes a second.
+    gc.set_threshold(100_000, 10, 10)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

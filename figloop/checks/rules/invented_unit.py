@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from figloop.checks.evidence import Evidence
 from figloop.checks.rule import Fault, Rule
@@ -17,25 +18,19 @@ gallons / gal; seconds / s, sec; milliseconds / ms; minutes; hPa, mbar; kPa; mmH
 volts / V; horsepower / hp; Hz; dB; ppm; kcal
 """
 _GROUPS = [
-    [[name.strip() for name in part.split(",")] for part in f"{group} / ".split(" / ")[:2]]
+    [tuple(name.strip() for name in part.split(",")) for part in f"{group} / ".split(" / ")[:2]]
     for group in " ".join(_UNITS.split()).split(";")
 ]
 _READ_BYTES = 20_000
 
+Spellings = tuple[str, ...]
+
 
 def check(evidence: Evidence) -> Iterator[Fault]:
-    if not evidence.tables:
-        return
-    columns = " ".join(name for table in evidence.tables for name in table.kinds)
-    cells = " ".join(table.start_of_file(_READ_BYTES) for table in evidence.tables)
-    given = (
-        re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", f"{columns} {cells}")
-        + f" {columns} {evidence.request} {evidence.settings.guide}"
-    )
-    for plain, short in _GROUPS:
-        stating = [(text, found) for text in evidence.scene.texts if (found := _stated(text, plain, short))]
-        known = _pattern(plain).search(given) or _pattern(short).search(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", columns))
-        if stating and not known and not _in_brackets(short).search(evidence.request):
+    worded = [text for text in evidence.scene.texts if re.search(r"[^-−\d.,:%]", text.content)]
+    for plain, short in _GROUPS if evidence.tables else ():
+        stating = [(text, found) for text in worded if (found := _stated(text, plain, short))]
+        if stating and not _is_given(evidence, plain, short):
             text, unit = stating[0]
             message = (
                 f"the {name_texts([text])} states the unit {unit}, which neither the table nor the request gives: "
@@ -44,7 +39,20 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             yield Fault(plain[0], message, text.box)
 
 
-def _pattern(spellings: list[str]) -> re.Pattern[str]:
+def _is_given(evidence: Evidence, plain: Spellings, short: Spellings) -> bool:
+    columns = " ".join(name for table in evidence.tables for name in table.kinds)
+    cells = " ".join(table.start_of_file(_READ_BYTES) for table in evidence.tables)
+    given = f"{_spaced(f'{columns} {cells}')} {columns} {evidence.request} {evidence.settings.guide}"
+    found = _pattern(plain).search(given) or _pattern(short).search(_spaced(columns))
+    return bool(found or _in_brackets(short).search(evidence.request))
+
+
+def _spaced(names: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", names)
+
+
+@cache
+def _pattern(spellings: Spellings) -> re.Pattern[str]:
     words = [
         rf"(?<![^\W\d_]){re.escape(each)}(?![\w/])" if each[0].isalpha() else re.escape(each)
         for each in spellings
@@ -53,11 +61,12 @@ def _pattern(spellings: list[str]) -> re.Pattern[str]:
     return re.compile("|".join(words) or "(?!)", re.IGNORECASE)
 
 
-def _in_brackets(spellings: list[str]) -> re.Pattern[str]:
+@cache
+def _in_brackets(spellings: Spellings) -> re.Pattern[str]:
     return re.compile(rf"(?<=[(\[])(?:{'|'.join(map(re.escape, filter(None, spellings))) or '(?!)'})(?=[)\]])")
 
 
-def _stated(text: Text, plain: list[str], short: list[str]) -> str | None:
+def _stated(text: Text, plain: Spellings, short: Spellings) -> str | None:
     content = re.sub(r"\$?\^\{?\\circ\}?\$?\s*|º|° ", "°", text.content)
     if len(re.findall(r"(?<!\\)\$", content)) % 2 == 0:  # A pair of dollar signs is a formula.
         content = re.sub(r"(?<!\\)\$", "", content)

@@ -11,6 +11,7 @@ import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.figure import Figure
+from PIL import Image
 
 from . import guards, probe, script, sites
 from .overlay import Overlay
@@ -83,12 +84,15 @@ class Camera:
         look = {key: options[key] for key in _LOOK_OPTIONS if key in options}
         png = self._shoot(figure, look, name)
         is_known = options.keys() <= {*look, "format"}
-        if not (named and is_known and kind.lower() in ("png", "pdf", "svg", "eps")):
+        if not (named and is_known and kind.lower() in ("png", "jpg", "jpeg", "pdf", "svg", "eps")):
             self._savefig(figure, target, **options)
             return
         # A vector file would cost a second drawing that nobody reads; creating it still proves the path.
         with open(name if os.path.splitext(name)[1] or "format" in options else f"{name}.{kind}", "wb") as file:
-            file.write(png if kind.lower() == "png" else b"")
+            if kind.lower().startswith("jp"):
+                Image.open(io.BytesIO(png)).convert("RGB").save(file, "JPEG")
+            else:
+                file.write(png if kind.lower() == "png" else b"")
 
     def _earlier_shot(self, figure: Figure) -> int | None:
         """A figure that was cleared and drawn afresh counts as another."""

@@ -7,6 +7,7 @@ itself never runs a script. When its input closes, figloop is gone: it ends ever
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import io
 import json
@@ -46,7 +47,10 @@ class Channel:
 def main() -> None:
     mode, root, *modules = sys.argv[1:]
     channel = Channel()
+    gc.disable()
     _warm_up(modules)
+    gc.freeze()  # Or each fork would copy every page that its collector looks at.
+    gc.enable()
     if mode == "spawn":
         _serve_once(channel, root)
     else:
@@ -58,11 +62,13 @@ def _warm_up(modules: list[str]) -> None:
 
     matplotlib.use("agg")
     import matplotlib.pyplot as plt
+    from PIL import Image
 
     importlib.import_module(".capture", __package__)
     _preload(modules)
     figure = plt.figure(figsize=(1, 1))
     figure.add_subplot().plot([0, 1])
+    Image.preinit()
     figure.savefig(io.BytesIO(), format="png")
     plt.close(figure)
 

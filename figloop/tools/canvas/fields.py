@@ -3,7 +3,6 @@
 import re
 from typing import Annotated
 
-from coloraide import Color as CssColor
 from pydantic import AfterValidator, BeforeValidator, Field
 
 MAX_SIDE = 4096
@@ -38,6 +37,8 @@ def _color(text: str) -> str:
     plain = text.strip()
     if plain.lower() in ("none", "transparent"):
         return "none"
+    from coloraide import Color as CssColor  # Slow to import.
+
     try:
         color = CssColor(plain[:100]).convert("srgb")
     except ValueError:

@@ -16,6 +16,7 @@ from autogen_core.tools import ToolSchema
 
 from figloop.models.client import is_whole
 from figloop.tools.protocols.base import Call, CallProtocol, Step, Turn
+from figloop.tools.schemas import callable_name
 
 
 class NativeCalls(CallProtocol):
@@ -34,7 +35,7 @@ class NativeCalls(CallProtocol):
             FunctionCall(
                 call.id,
                 json.dumps(call.arguments if isinstance(call.arguments, dict) else {}, ensure_ascii=False),
-                call.name,
+                callable_name(call.name),
             )
             for call in (step.call for step in steps)
         ]

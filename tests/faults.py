@@ -1,0 +1,122 @@
+"""Seeded loops against a bad service and bad scripts. `python -m tests.faults 200` runs that many."""
+
+import json
+import random
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+
+import figloop
+from figloop.render import workers
+from figloop.runs.folder import RunFolder
+from tests.server import ModelServer, Raw, calls, error, said
+
+ROUNDS, RETRIES, CALL_SECONDS, SCRIPT_SECONDS = 3, 1, 2, 4
+TABLE = "site,depth\nA,3.5\nB,1.25\nC,2\n"
+GOOD = """import matplotlib.pyplot as plt, pandas as pd
+pd.read_csv("t.csv").plot.bar(x="site", y="depth", ylabel="Depth", legend=False, title="Take {take}", figsize=(4, 3))
+plt.tight_layout()"""
+SCRIPTS = {
+    "crash": "raise ValueError({take})",
+    "hang": "import time\nwhile True: time.sleep({take})",
+    "memory": "hoard = [bytearray(2**32) for _ in range({take})]",
+    "exit": "import os\nos.abort()  # {take}",
+    "kill": "import os, signal, time\ntime.sleep(1)\nos.kill(os.getppid(), signal.SIGKILL)  # {take}",
+}
+SERVICE = {
+    "429": lambda: error(429, retry_after="0"),
+    "500": lambda: error(500),
+    "stall": lambda: time.sleep(CALL_SECONDS + 0.5),
+    "drop": lambda: None,
+    "html": lambda: Raw(200, "<html>NO_ISSUES</html>", {"Content-Type": "text/html"}),
+    "no choices": lambda: Raw(200, {"choices": []}),
+    "null": lambda: said(None),
+    "refusal": lambda: said(None, refusal="NO_ISSUES"),
+    "broken arguments": lambda: calls(("run_script", '{"script": "NO_ISSUES'), ("no such.tool", None)),
+    "cut off": lambda: said("NO_ISSUES\n```python\nimport os", "length"),
+}
+
+
+def kill_the_worker():
+    """The sandbox does not let a script do it."""
+    for worker in list(workers._waiting.values()):
+        worker._process.kill()
+
+
+def faulty_loop(seed, folder):
+    """Runs one loop and checks it. Gives its stop, and the faults that it met."""
+    chance, met, last_word = random.Random(seed), [], {}
+
+    def coder(_):
+        name = chance.choice([*SCRIPTS, *["good"] * 7])
+        met.append(name)
+        if name == "kill" and chance.random() < 0.5:
+            threading.Timer(0.3, kill_the_worker).start()
+        return f"```python\n{SCRIPTS.get(name, GOOD).format(take=len(met))}\n```"
+
+    def critic(_):
+        last_word["critic"] = chance.choice(["NO_ISSUES", "The bars are too wide."])
+        return last_word["critic"]
+
+    def unreliable(answer):
+        def reply(request):
+            last_word.clear()
+            if chance.random() > 0.4:
+                return answer(request)
+            met.append(chance.choice(list(SERVICE)))
+            return SERVICE[met[-1]]()
+
+        return reply
+
+    table, events, started = folder / "t.csv", [], time.monotonic()
+    table.write_text(TABLE)
+    with ModelServer() as server:
+        server.replies.update(coder=unreliable(coder), critic=unreliable(critic))
+        config = [server.entry(role, tags=role, timeout=CALL_SECONDS, max_retries=RETRIES) for role in server.replies]
+        options = {"rounds": ROUNDS, "timeout": SCRIPT_SECONDS, "config": config, "on_event": events.append}
+        result = figloop.plot(table, "depth by site", out=folder / "run", **options)
+    assert server.complaints == []
+    assert len(server.requests) <= ROUNDS * 8 * (RETRIES + 1) and time.monotonic() - started < 180
+
+    run = RunFolder.open(result.folder)[1]
+    assert [each.round for each in events if each.kind == "round"] == run.rounds
+    assert all((result.folder / f"rounds/{each.index:02}/figure.png").exists() for each in run.rounds if each.size)
+    assert (result.folder / "figure.png").exists() == any(each.size for each in run.rounds)
+    assert not list(result.folder.rglob("*.part"))
+    drafts = sum(each.draft.author.startswith("coder") for each in run.rounds)
+    assert {
+        "approved": last_word == {"critic": "NO_ISSUES"} and result.approved and not result.best.errors,
+        "max-rounds": drafts == ROUNDS and not result.approved,
+        "error": met[-1] in SERVICE
+        and not result.approved
+        and ("The model" in run.reason or "no verdict" in run.reason),
+    }[run.stop], (seed, run.stop, run.reason, met)
+    return run.stop, met
+
+
+def main(count):
+    def one(seed):
+        with tempfile.TemporaryDirectory() as folder:
+            return faulty_loop(seed, Path(folder))
+
+    with tempfile.TemporaryDirectory() as tempfile.tempdir:
+        with ThreadPoolExecutor(min(count, 6)) as pool:
+            ends = list(pool.map(one, range(count)))
+        time.sleep(0.5)
+        workers.close_workers()
+        assert psutil.Process().children(recursive=True) == [] and list(Path(tempfile.tempdir).iterdir()) == []
+    print(
+        json.dumps(
+            {"stops": Counter(stop for stop, _ in ends), "met": Counter(each for _, met in ends for each in met)}
+        )
+    )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))
