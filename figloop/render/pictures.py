@@ -82,6 +82,9 @@ def compact(picture: Image.Image) -> bytes:
 def in_few_colors(picture: Image.Image) -> bytes:
     """A chart keeps its look in 256 colours, at a third of the size. One with smooth shades is left as it is."""
     reduced = picture.quantize(256, Image.Quantize.FASTOCTREE)
+    palette, ground = np.reshape(reduced.getpalette() or [], (-1, 3)), np.asarray(reduced)[0, 0]
+    palette[ground] = picture.getpixel((0, 0))  # Averaging would turn white into nearly white.
+    reduced.putpalette(palette.ravel().tolist())
     errors = np.reshape(ImageChops.difference(picture, reduced.convert("RGB")).histogram(), (3, 256))
     is_faithful = errors[:, _VISIBLE_LEVELS:].sum(axis=1).max() < 0.03 * picture.width * picture.height
     return encode(reduced) if is_faithful else compact(picture)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import errno
 import json
 import os
 import re
@@ -18,7 +19,7 @@ from typing import Any
 
 from figloop.errors import SandboxError
 from figloop.render import watchdog
-from figloop.render.policy import Home, Limits, Policy
+from figloop.render.policy import MB, Home, Limits, Policy
 from figloop.render.worker import job
 from figloop.render.workers import Ticket, Worker, no_room, worker_for
 from figloop.text import one_line, printable
@@ -79,6 +80,8 @@ def _run_in(
         ticket = worker.submit(folder, preload)
         _wait_for_start(worker, ticket, cancelled)
         broken_limit = _supervise(ticket, folder, policy.limits, cancelled)
+        if ticket.status and not broken_limit and shutil.disk_usage(folder).free < MB:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         output = _read_output(folder / job.OUTPUT_FILE)
         result = (folder / job.RESULT_FILE).read_bytes() if (folder / job.RESULT_FILE).exists() else b""
         return Outcome(result, output, broken_limit or _abnormal_end(ticket.status, output, finished=bool(result)))
