@@ -28,5 +28,6 @@ def test_every_module_imports_without_what_only_linux_has():
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():
-    code = "import sys, figloop.apps.cli.main; print(*{'pandas', 'matplotlib', 'autogen_core', 'pydantic'} & {*sys.modules})"
+    heavy = {"pandas", "matplotlib", "autogen_core", "pydantic"}
+    code = f"import sys, figloop.apps.cli.main; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
