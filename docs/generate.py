@@ -1,4 +1,4 @@
-"""Writes rules.md and its pictures from the rules and the scripts in faults/. Run it with `make docs`.
+"""Writes commands.md from the command line, and rules.md and its pictures from faults/. Run it with `make docs`.
 
 Where no mechanical fix applies, a comment `instead: CODE` gives the line for the second picture.
 """
@@ -8,7 +8,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import typer
+
 import figloop
+from figloop.apps.cli.main import app
 from figloop.checks.rules import RULES
 from figloop.render import pictures
 from figloop.render.own_scripts import read_script
@@ -17,6 +20,37 @@ from figloop.text import listing
 
 DOCS = Path(__file__).parent
 TABLE = DOCS.parent / "examples" / "seattle-weather.csv"
+
+
+def commands(group=None, prefix="figloop"):
+    """Every command and group, by the words that call it."""
+    group = group or typer.main.get_command(app)
+    yield prefix, group
+    for name, command in getattr(group, "commands", {}).items():
+        yield from commands(command, f"{prefix} {name}")
+
+
+def commands_page() -> str:
+    parts = [
+        "# Commands",
+        "<!-- Generated from --help by `make docs`. -->",
+        "Results go to standard output, and progress to standard error. Bad input gives one message and exit status 2; "
+        "`FIGLOOP_DEBUG=1` adds the traceback.",
+    ]
+    takers: dict[tuple[str, str], list[str]] = {}
+    for words, command in commands():
+        if hasattr(command, "commands"):
+            continue
+        name, context = words.removeprefix("figloop "), typer.Context(command)
+        text, example = command.help.split("\n\nExample: ")
+        usage = " ".join([words, *command.collect_usage_pieces(context)])
+        parts += [f"## {name}", f"```sh\n{usage}\n{example}\n```", " ".join(text.split()).replace("<", "\\<")]
+        for option in (each for each in command.params if each.param_type_name == "option"):
+            takers.setdefault(option.get_help_record(context), []).append(name)
+    rows = [(f"`{flag}`", " ".join(text.split()), ", ".join(names)) for (flag, text), names in sorted(takers.items())]
+    table = [("option", "meaning", "commands"), ("---",) * 3, *rows]
+    lines = ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in table)
+    return "\n\n".join([*parts, "## Options", "\n".join(lines)]) + "\n"
 
 
 def example(rule: str) -> Path:
@@ -56,6 +90,7 @@ def before_and_after(rule: str, folder: Path) -> tuple[figloop.Result, figloop.R
 
 
 def main() -> None:
+    (DOCS / "commands.md").write_text(commands_page(), encoding="utf-8")
     (DOCS / "rules.md").write_text(rules_page(), encoding="utf-8")
     for rule in RULES:
         with tempfile.TemporaryDirectory() as folder:

@@ -87,7 +87,7 @@ def test_every_kind_of_job_runs_and_only_changed_ones_run_again(sales, cli, answ
     answering.replies["coder"] = lambda request: circle if "add_circle" in request.tools else chart()
     write_jobs(
         {"id": 1, "data": "sales.csv", "request": "<script>x</script>"},
-        {"id": "script", "script": "p.py"},
+        {"id": "script", "script": "p.py", "data": None, "request": None},
         {"id": "a drawing #1", "request": "a dot"},
         {"id": "lost", "data": "none.csv"},
     )

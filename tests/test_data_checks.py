@@ -111,3 +111,13 @@ def test_plot_always_checks_the_data_and_tells_the_coder(models, sales):
     assert figloop.plot(sales, "revenue by region").best.index == 1
     assert "data-not-used" in server.to("coder")[1].text
     assert "invented-unit" in server.to("coder")[1].text
+
+
+def test_an_ambiguous_table_can_be_settled_for_the_check(cli):
+    Path("t.csv").write_text("low;high\n1,250;7,500\n2,125;9,250\n1,750;8,125\n3,375;6,625\n")
+    Path("p.py").write_text(
+        "import matplotlib.pyplot as plt, pandas as pd\n"
+        "plt.plot(pd.read_csv('t.csv', sep=';', thousands=',').low, label='High'); plt.legend()"
+    )
+    assert "mislabelled-series" in cli("check", "p.py", "--data", "t.csv", "--decimal", ".").stdout
+    assert figloop.suggest("t.csv", "high vs low", decimal=".").kind == "scatter"

@@ -9,7 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from docs.generate import commands, commands_page
+from figloop.apps.cli.main import app
 from figloop.models.replies import fenced_blocks
 from tests.conftest import ROOT
 from tests.server import call
@@ -44,8 +47,23 @@ def test_the_examples_on_a_page_run(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_commands_page_is_current():
+    assert (ROOT / "docs/commands.md").read_text(encoding="utf-8") == commands_page(), "run `make docs`"
+
+
+@pytest.mark.parametrize("words", dict(commands()))
+def test_each_help_is_plain_and_has_an_example(words):
+    shown = CliRunner().invoke(app, [*words.split()[1:], "--help"], prog_name="figloop", terminal_width=78).output
+    assert f"Example: {words} " in shown.replace("\n", " ")
+    assert not re.search(r"<(str|list)|\{[A-Z]|[a-z,]\.\.\.$", shown, re.MULTILINE)
 
 
 def test_the_recording_replays_to_approval():

@@ -59,6 +59,13 @@ def test_a_plan_is_checked_carried_out_and_redone_and_the_best_score_wins(models
     assert all(told in server.requests[7].text for told in ("The West.", "Count all regions.", '"score":7'))
 
 
+def test_the_model_hears_of_an_ambiguous_column(models):
+    Path("t.csv").write_text("day,count\n01/02/2024,3\n02/03/2024,4\n")
+    server = models(["3"])
+    figloop.ask("How many in February?", files=["t.csv"])
+    assert "can be read in two ways" in server.requests[0].text
+
+
 def test_wording_alone_causes_no_replan(models):
     models([rating("simple"), "4", report("4"), critique(6, replan=True, improvements=["Replan: say it more warmly."])])
     assert figloop.ask("Two and two?", plan=True).stop == "answered"

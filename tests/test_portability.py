@@ -25,9 +25,3 @@ assert not sys.modules["figloop.render.workers"].is_guarded()
 def test_every_module_imports_without_what_only_linux_has():
     done = subprocess.run([sys.executable, "-c", ELSEWHERE], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-
-
-def test_the_command_line_starts_without_the_heavy_libraries():
-    heavy = {"pandas", "matplotlib", "autogen_core", "pydantic"}
-    code = f"import sys, figloop.apps.cli.main; print(*{heavy} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []

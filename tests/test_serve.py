@@ -97,7 +97,7 @@ async def test_files_are_confined_to_the_root_links_included(guarded, sales, tmp
     (root / ".env").write_text("A,B\n1,2")
     (root / "near.txt").write_text("Near")
     async with in_process(root) as client:
-        for path in ("../sales.csv", str(sales), "link.csv", "door/sales.csv"):
+        for path in ("../sales.csv", str(sales), "link.csv", "link.csv#Sheet1", "door/sales.csv"):
             assert "outside" in await refusal(client, "inspect_table", path=path)
         assert "keys" in await refusal(client, "inspect_table", path=".env")
         assert "outside" in await refusal(client, "save_figure", path="door/a.png", script="")
@@ -113,6 +113,18 @@ async def test_files_are_confined_to_the_root_links_included(guarded, sales, tmp
         assert "'Near' is 4 pt" in text_of(await client.call_tool("check_figure", {"path": "ok.py"}))
         await client.call_tool("improve", {"path": "ok.py"})
         assert json.loads(next(root.glob("figloop-runs/*improve-ok/run.json")).read_text())["inputs"] == ["near.txt"]
+
+
+async def test_an_ambiguous_table_is_named_and_can_be_settled(tmp_path):
+    Path("t.csv").write_text("Report\n\nday,count\n01/02/2024,3\n02/03/2024,4\n03/04/2024,6\n")
+    asked = {"data": ["t.csv"], "request": "count by day"}
+    async with in_process(tmp_path) as client:
+        said = text_of(await client.call_tool("inspect_table", {"path": "t.csv"}))
+        assert "--date-order" in said and "skipped" in said
+        settled = text_of(await client.call_tool("inspect_table", {"path": "t.csv", "date_order": "day-first"}))
+        assert "2024-02-01 to 2024-04-03" in settled and "--date-order" not in settled
+        assert "--date-order" in await refusal(client, "plot", **asked)
+        assert "%m/%d/%Y" in text_of(await client.call_tool("plot", asked | {"date_order": "month-first"}))
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

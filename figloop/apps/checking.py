@@ -12,7 +12,7 @@ from figloop.blocking import run_blocking
 from figloop.checks.evidence import Evidence
 from figloop.checks.measuring import active_rules, findings_in
 from figloop.checks.scripts import Checked, check_script, run_file
-from figloop.configs.settings import Settings, load_settings
+from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
 from figloop.errors import FigloopError, InputError
 from figloop.records import Finding
 from figloop.render.own_scripts import read_script
@@ -38,11 +38,12 @@ class Checker:
     ignore: Sequence[str] | None = None
     min_font_size: float | None = None
     trust_code: bool | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
     reach: Reach = None
 
     def settings(self, *near: Path) -> Settings:
-        given = {"ignore": self.ignore, "min_font_size": self.min_font_size, "trust_code": self.trust_code}
-        settings = load_settings(*near, **given)
+        settings = load_settings(*near, **{name: getattr(self, name, None) for name in Settings.model_fields})
         active_rules(settings)
         return settings
 
@@ -121,9 +122,11 @@ def check(
     python: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     trust_code: bool | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
 ) -> list[Finding]:
     """What is wrong with a live matplotlib Figure, or with the figures that a script makes."""
-    checker = Checker(data, python, timeout, ignore, min_font_size, trust_code)
+    checker = Checker(data, python, timeout, ignore, min_font_size, trust_code, decimal, date_order)
     if isinstance(figure, str | os.PathLike):
         return run_blocking(_findings_of_file(checker, os.fspath(figure)))
     from figloop.checks.live import shot_of

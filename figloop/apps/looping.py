@@ -10,6 +10,7 @@ from typing import Unpack
 from figloop.blocking import run_blocking
 from figloop.charts.chart import Chart
 from figloop.charts.planner.planning import plan
+from figloop.configs.settings import DateOrder, DecimalMark, load_settings
 from figloop.creators.draw_session import DrawSession
 from figloop.creators.improve_session import ImproveSession
 from figloop.creators.options import Choices, Options
@@ -21,6 +22,7 @@ from figloop.render.policy import Reach, interpreter
 from figloop.render.svg import Renderer
 from figloop.render.svg_document import is_svg_file
 from figloop.runs.result import Result
+from figloop.tables.loading import Hints
 from figloop.tables.sources import Data, TableSource, as_list, load_table
 
 
@@ -71,9 +73,12 @@ def draw(request: str, *, renderer: Renderer = "resvg", **options: Unpack[Option
     return _finished(DrawSession(None, Choices(options), renderer), request)
 
 
-def suggest(data: TableSource, request: str = "") -> Chart:
+def suggest(
+    data: TableSource, request: str = "", *, decimal: DecimalMark | None = None, date_order: DateOrder | None = None
+) -> Chart:
     """The chart that the planner would draw, with no model."""
-    return plan(run_blocking(load_table(data)), checked_request(request)).chart
+    hints = Hints.of(load_settings(decimal=decimal, date_order=date_order))
+    return plan(run_blocking(load_table(data, hints=hints)), checked_request(request)).chart
 
 
 def _finished(session: Session, request: str) -> Result:

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from figloop.errors import ConfigError
+from figloop.errors import InputError
 from figloop.text import one_line
 
 if TYPE_CHECKING:
@@ -18,14 +18,20 @@ KEY_FILE_NAMES = (".env", "OAI_CONFIG_LIST")
 _KEY_FILES = re.compile(r"^\.|oai_config|secrets?\b|credentials?\b|^id_[re]|\.(env|pem|key)$", re.IGNORECASE)
 
 
-def read_text(path: Path, megabytes: int = 1) -> str:
+def read_bytes(path: Path, megabytes: int, advice: str = "Check the path.") -> bytes:
+    """`advice` is for a file past the limit."""
     try:
         with path.open("rb") as file:
             content = file.read(megabytes * 2**20 + 1)
     except OSError as error:
-        raise ConfigError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
+        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
     if len(content) > megabytes * 2**20:
-        raise ConfigError(f"{path} is larger than {megabytes} MB, the limit for such a file. Check the path.")
+        raise InputError(f"{path} is larger than {megabytes} MB, the limit for such a file. {advice}")
+    return content
+
+
+def read_text(path: Path, megabytes: int = 1) -> str:
+    content = read_bytes(path, megabytes)
     try:
         return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeDecodeError:

@@ -9,6 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, 
 from figloop.configs.files import first_problem, read_text
 from figloop.errors import ConfigError
 
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["day-first", "month-first"]
+
 
 class Settings(BaseModel):
     model_config = ConfigDict(
@@ -22,8 +25,8 @@ class Settings(BaseModel):
     size: str | None = None
     dpi: Annotated[int, Field(ge=30, le=1200)] | None = None
     guide: str = ""
-    decimal: Literal[".", ","] | None = None
-    date_order: Literal["day-first", "month-first"] | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
 
     @field_validator("ignore", mode="before")
     @classmethod

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 
 from figloop.checks.measuring import active_rules
 from figloop.configs.model_list import Config
-from figloop.configs.settings import Settings, load_settings
+from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
 from figloop.critics.panel import Critics
 from figloop.errors import InputError
 from figloop.records import Listener
@@ -38,8 +38,8 @@ class Options(TypedDict, total=False):
     size: str | None
     dpi: int | None
     guide: str | None
-    decimal: Literal[".", ","] | None
-    date_order: Literal["day-first", "month-first"] | None
+    decimal: DecimalMark | None
+    date_order: DateOrder | None
     ignore: Sequence[str] | None
     min_font_size: float | None
     on_event: Listener | None

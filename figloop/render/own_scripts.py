@@ -8,20 +8,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from figloop.configs.files import read_bytes
 from figloop.errors import InputError
 from figloop.render.capture import Capture, capture
 from figloop.render.policy import Home, Policy, Reach
 
-MAX_BYTES = 5 * 2**20
+MAX_MEGABYTES = 5
 
 
 def read_script(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is larger than 5 MB, the limit for a script. Move its data to a file.")
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
+    content = read_bytes(path, MAX_MEGABYTES, "Move its data to a file.")
     if path.suffix == ".ipynb":
         raise InputError(f"{path} is a notebook. Call figloop.check(fig) in it, or export it as a script.")
     try:

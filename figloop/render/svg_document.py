@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from figloop.configs.files import read_bytes
 from figloop.errors import InputError
 
 SVG, XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
@@ -25,13 +26,7 @@ def is_svg_file(path: Path) -> bool:
 
 
 def read_svg(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is larger than 20 MB, the limit for a drawing. Simplify it.")
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
-    return decode_svg(content)
+    return decode_svg(read_bytes(path, MAX_BYTES // 2**20, "Simplify it."))
 
 
 def decode_svg(content: bytes) -> str:

@@ -13,7 +13,7 @@ from figloop.tables.delimited import encoding_of
 from figloop.tables.profile import profile
 from figloop.tables.sources import MAX_BYTES, SUFFIXES, free_name, read_table
 from figloop.tables.table import Table
-from figloop.text import one_line
+from figloop.text import literal, one_line
 
 _PAGE_CHARACTERS = 5000
 _MAX_PDF_PAGES = 500
@@ -43,6 +43,11 @@ def text_of_pdf(content: bytes, name: str) -> str:
     return "\n".join(f"[page {number}]\n{page}" for number, page in enumerate(pages, 1))
 
 
+def _described(table: Table) -> str:
+    doubted = (f"{literal(name)} can be read in two ways: say in your answer which you took." for name in table.doubts)
+    return "\n".join([profile(table, "df"), *doubted])
+
+
 class AttachedFiles:
     def __init__(self, paths: Sequence[Path], workspace: Path, limits: Limits, look: Look) -> None:
         """Code works on copies in `workspace`, so it cannot harm the user's files."""
@@ -64,7 +69,7 @@ class AttachedFiles:
 
     def overview(self) -> str:
         """For the prompt. A table's profile saves the model a step."""
-        tables = [profile(table, "df") for name in self.paths if (table := self._table(name))]
+        tables = [_described(table) for name in self.paths if (table := self._table(name))]
         return "\n\n".join([f"Attached files: {', '.join(self.paths)}.", *tables]) if self.paths else ""
 
     def _table(self, name: str) -> Table | None:

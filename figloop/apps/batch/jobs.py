@@ -47,6 +47,11 @@ class Job(BaseModel):
     def _one_table_is_a_list(cls, data: object) -> object:
         return [data] if isinstance(data, str) else data or ()
 
+    @field_validator("request", mode="before")
+    @classmethod
+    def _null_is_no_request(cls, request: object) -> object:
+        return "" if request is None else request
+
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
         if not (self.data or self.script or self.request.strip()):

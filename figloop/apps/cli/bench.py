@@ -3,15 +3,21 @@ from typing import Annotated, Any, Literal
 import typer
 
 from figloop.apps.cli import flags
+from figloop.apps.cli.usage import PlainUsage
 from figloop.configs.files import load_dotenv
 
-app = typer.Typer(help="Small benchmarks of how well models use tools.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(
+    help="Small benchmarks of how well models use tools.\n\nExample: figloop bench unicorn",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
 
 
-@app.command()
+@app.command(cls=PlainUsage)
 def structured(config: flags.ConfigFile = None, model: flags.Model = None, as_json: flags.Json = False) -> None:
-    """Count how often a model gives a usable tool call: when told how, when shown one, and when held to a schema.
+    """Count how often a model gives a usable tool call.
 
+    It is told how, shown an example, and held to a schema, in turn.
     With no model named or listed, it runs SmolLM2-360M-Instruct here, which needs the local extra.
 
     Example: figloop bench structured --model llama3.2
@@ -33,11 +39,11 @@ def structured(config: flags.ConfigFile = None, model: flags.Model = None, as_js
     return terminal.show_table([result["model"], *(name.replace("_", " ") for name in COUNTS)], rows)
 
 
-@app.command()
+@app.command(cls=PlainUsage)
 def unicorn(
     agent: Annotated[Literal["baseline", "planner", "model"], typer.Option(help="Who draws.")] = "baseline",
     runs: Annotated[
-        int | None, typer.Option(min=1, max=200, metavar="N", help="Default: 20, 1 and 3, by agent.")
+        int | None, typer.Option(min=1, max=200, metavar="N", help="How many drawings. Default: 20, 1 and 3, by agent.")
     ] = None,
     out: flags.Out = None,
     rounds: flags.Rounds = 4,
@@ -45,9 +51,10 @@ def unicorn(
     model: flags.Model = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Score drawings of a unicorn on ten checks, and write a contact sheet.
+    """Score drawings of a unicorn on ten checks.
 
     The baseline draws at random, the planner follows a fixed plan, and the model is the configured one.
+    The drawings go on a contact sheet.
 
     Example: figloop bench unicorn --agent model --runs 5
     """

@@ -24,6 +24,8 @@ def check(
     timeout: flags.Timeout = 60,
     ignore: flags.Ignore = None,
     min_font_size: flags.MinFontSize = None,
+    decimal: flags.Decimal = None,
+    date_order: flags.DateOrder = None,
     trust_code: flags.TrustCode = False,
     as_json: flags.Json = False,
 ) -> None:
@@ -44,7 +46,8 @@ def check(
     async def check_and_show() -> list["Checked"]:
         results: list[Checked] = []
         stems: Counter[str] = Counter()
-        async for checked in Checker(data, python, timeout, ignore, min_font_size, trust_code or None).files(files):
+        checker = Checker(data, python, timeout, ignore, min_font_size, trust_code or None, decimal, date_order)
+        async for checked in checker.files(files):
             if not as_json:
                 _show(checked)
             if annotate:

@@ -26,7 +26,9 @@ Dpi = Annotated[int | None, Option(metavar="N", help="The resolution of the PNG.
 Guide = Annotated[str | None, Option(metavar="TEXT", help="House rules, for the coder and the critic.")]
 Ignore = Annotated[list[str] | None, Option(metavar="RULE", help="Switch a rule off. Can be repeated.")]
 MinFontSize = Annotated[float | None, Option(metavar="POINTS", help="The smallest text that passes. Default: 6.")]
-Data = Annotated[list[str] | None, Option(metavar="FILE", help="A table to check the drawn values against.")]
+Data = Annotated[
+    list[str] | None, Option(metavar="FILE", help="A table to check the drawn values against. Can be repeated.")
+]
 Python = Annotated[str | None, Option(metavar="PATH", help="Run scripts in this interpreter or virtual environment.")]
 Renderer = Annotated[Literal["resvg", "cairo"], Option(help="What turns SVG into PNG.")]
 CriticCount = Annotated[

@@ -23,7 +23,9 @@ def improve(
     ] = None,
     **options: Any,
 ) -> "Result":
-    """Repair a figure: mechanical fixes first, then a model if there is one. Or revise an earlier run.
+    """Repair a figure, or revise an earlier run.
+
+    Mechanical fixes come first, then a model if there is one.
 
     Exits 0 if it was approved, 1 with a figure that was not, and 2 with none.
 

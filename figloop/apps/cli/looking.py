@@ -19,7 +19,9 @@ def describe(
         list[str] | None,
         typer.Option(metavar="NAME=PROMPT", help="A describer; or poetic, factual or alt-text. Can be repeated."),
     ] = None,
-    turns: Annotated[int | None, typer.Option(metavar="N", help="Default: one for each describer.")] = None,
+    turns: Annotated[
+        int | None, typer.Option(metavar="N", help="How many turns. Default: one for each describer.")
+    ] = None,
     manager: Annotated[str | None, typer.Option(metavar="MODEL", help="Let this model choose who speaks.")] = None,
     summary: Annotated[
         bool, typer.Option("--summary", help="Merge the descriptions, and say where they differ.")

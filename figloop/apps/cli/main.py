@@ -11,12 +11,13 @@ from typing import Annotated
 import typer
 
 from figloop.apps.cli import ask, batch, bench, check, doctor, draw, improve, looking, plot, rules, serve, studio
+from figloop.apps.cli.usage import PlainUsage
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
 
 app = typer.Typer(
-    help="Figures that have been measured and looked at.",
+    help='Figures that have been measured and looked at.\n\nExample: figloop plot sales.csv "profit by region"',
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -38,7 +39,7 @@ for command in (
     rules.rules,
     doctor.doctor,
 ):
-    app.command()(command)
+    app.command(cls=PlainUsage)(command)
 app.add_typer(bench.app, name="bench")
 
 

@@ -22,7 +22,7 @@ def serve(
     no_model: flags.NoModel = False,
     trust_code: flags.TrustCode = False,
 ) -> None:
-    """Give an assistant the canvas and the figure tools, as an MCP server. It needs no key.
+    """Serve the canvas and the figure tools over MCP. It needs no key.
 
     Over HTTP, clients send a bearer token: FIGLOOP_TOKEN, or the one that is printed.
 

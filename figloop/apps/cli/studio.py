@@ -11,7 +11,7 @@ from figloop.apps.cli.loop_flags import with_loop_options
 
 @with_loop_options(without=("out", "formats", "as_json"))
 def studio(
-    runs: Annotated[Path, typer.Option(metavar="DIR", help="The folder of its run folders.")] = Path("figloop-runs"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a folder for each run.")] = Path("figloop-runs"),
     port: Annotated[int, typer.Option(metavar="N", help="The port; 0 picks a free one.")] = 0,
     browser: Annotated[bool, typer.Option(help="From a terminal, open the page.")] = True,
     **options: Any,
@@ -36,4 +36,4 @@ def studio(
     if browser and sys.stdout.isatty():
         webbrowser.open(address)
     with suppress(KeyboardInterrupt):
-        serving.serve(listener, token, runs.expanduser(), options, models)  # type: ignore[arg-type]
+        serving.serve(listener, token, out.expanduser(), options, models)  # type: ignore[arg-type]

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Unpack
 
 from fastmcp import Context
 from fastmcp.tools import ToolResult
@@ -12,7 +13,7 @@ from figloop.apps.checking import Checker
 from figloop.apps.looping import improving_session
 from figloop.apps.server.roots import Roots, roots_for
 from figloop.checks.measuring import as_list
-from figloop.configs.settings import Settings, load_settings
+from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
 from figloop.creators import narration
 from figloop.creators.options import Choices, Options
 from figloop.creators.parts import Rendering
@@ -27,6 +28,7 @@ from figloop.records import Draft, Event, Round, Stop, Usage, Working
 from figloop.render.policy import Limits, Policy, limits_for
 from figloop.runs.folder import PICTURE, RESERVED, RunFolder
 from figloop.runs.journal import Journal
+from figloop.tables.loading import Hints
 from figloop.tables.profile import profile
 from figloop.tables.sources import load_tables
 from figloop.text import fenced
@@ -47,13 +49,26 @@ class FigureTools:
     def limits(self) -> Limits:
         return limits_for(self.options.get("timeout"))
 
-    def _settings(self, roots: Roots) -> Settings:
-        return load_settings(roots.folders[0], trust_code=self.options.get("trust_code"))
+    def _settings(self, roots: Roots, **given: str | None) -> Settings:
+        return load_settings(roots.folders[0], trust_code=self.options.get("trust_code"), **given)
 
-    async def inspect_table(self, context: Context, path: str, columns: list[str] | None = None) -> str:
-        """A table's columns, types and ranges, and the pandas lines that load it. Name `columns` for more."""
-        tables = await load_tables([(await roots_for(context, self.root)).confined(path)], RESERVED)
-        return PlottingTools(tables, "").inspect_table(columns) if columns else profile(tables[0], "df")
+    async def inspect_table(
+        self,
+        context: Context,
+        path: str,
+        columns: list[str] | None = None,
+        decimal: DecimalMark | None = None,
+        date_order: DateOrder | None = None,
+    ) -> str:
+        """A table's columns, types and ranges, and the pandas lines that load it. Name `columns` for more.
+
+        If it says that a column is ambiguous, ask the user, and give `decimal` or `date_order`.
+        """
+        roots = await roots_for(context, self.root)
+        hints = Hints.of(self._settings(roots, decimal=decimal, date_order=date_order))
+        (table,) = await load_tables(roots.tables([path]), RESERVED, hints)
+        described = PlottingTools([table], "").inspect_table(columns) if columns else profile(table, "df")
+        return "\n".join([described, *table.notes, *table.doubts.values()])
 
     async def render_script(self, context: Context, script: str, data: list[str] | None = None) -> ToolResult:
         """Run a matplotlib script in a sandbox, and get its picture with the faults measured on it.
@@ -84,8 +99,8 @@ class FigureTools:
         return picture_result(lines, evidence.png, evidence.scene.backdrop)
 
     async def _rendered(self, roots: Roots, script: str, data: list[str]) -> tuple[ScriptMedium, Rendering]:
-        tables = await load_tables([roots.confined(path) for path in data], RESERVED)
         settings = self._settings(roots)
+        tables = await load_tables(roots.tables(data), RESERVED, Hints.of(settings))
         house = HouseStyle.from_settings(settings)
         inputs = {table.name: table.path for table in tables if table.path}
         inputs |= {house.style_file.name: house.style_file} if house.style_file else {}
@@ -98,12 +113,12 @@ class FigureTools:
     async def check_figure(self, context: Context, path: str, data: list[str] | None = None) -> ToolResult:
         """Measure the faults of a script or SVG file, and get its picture. `data` are tables that it should show."""
         roots = await roots_for(context, self.root)
-        file, tables = roots.confined(path), [roots.confined(each) for each in data or []]
+        file, tables = roots.confined(path), roots.tables(data)
         if not file.is_file():
             raise InputError(f"{path} is not a file. Check the path.")
         await context.report_progress(0, None, "Checking")
         checker = Checker(
-            list(tables),
+            tables,
             None,
             self.limits.seconds,
             trust_code=self.options.get("trust_code"),
@@ -155,10 +170,18 @@ class FigureTools:
         RunFolder(file.parent).write(file.name, content)
         return f"Saved {file}"
 
-    async def plot(self, context: Context, data: list[str], request: str) -> ToolResult:
+    async def plot(
+        self,
+        context: Context,
+        data: list[str],
+        request: str,
+        decimal: DecimalMark | None = None,
+        date_order: DateOrder | None = None,
+    ) -> ToolResult:
         """Draw a standard chart of tables from a request such as "average profit by region". Gives its script too."""
         roots = await roots_for(context, self.root)
-        session = PlotSession([roots.confined(path) for path in data], self._choices(roots), names_in_prose=False)
+        choices = self._choices(roots, decimal=decimal, date_order=date_order)
+        session = PlotSession(roots.tables(data), choices, names_in_prose=False)
         return await _followed(context, session, request)
 
     async def improve(
@@ -166,12 +189,12 @@ class FigureTools:
     ) -> ToolResult:
         """Repair the measured faults of a script or SVG file, which is left untouched. Gives the new source."""
         roots = await roots_for(context, self.root)
-        file, tables = roots.confined(path), [roots.confined(each) for each in data or []]
-        session = improving_session(file, list(tables), None, self._choices(roots), reach=roots.in_reach_of(file))
+        file, tables = roots.confined(path), roots.tables(data)
+        session = improving_session(file, tables, None, self._choices(roots), reach=roots.in_reach_of(file))
         return await _followed(context, session, request)
 
-    def _choices(self, roots: Roots) -> Choices:
-        choices = Choices(self.options, roots.folders[0])
+    def _choices(self, roots: Roots, **given: Unpack[Options]) -> Choices:
+        choices = Choices(self.options | given, roots.folders[0])
         choices.runs = roots.confined(choices.runs.name)
         return choices
 

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -15,6 +15,7 @@ from fastmcp import Context
 from figloop.configs.files import may_hold_keys
 from figloop.errors import InputError
 from figloop.runs.folder import RUNS, new_folder
+from figloop.tables.sources import TableSource, file_and_sheet
 from figloop.text import listing
 from figloop.tools.mcp_server import NeedsInputError
 
@@ -30,7 +31,7 @@ class Roots:
         """Links are followed first, so that none leads out. A relative path is tried in each folder."""
         try:
             options = [(folder / path).resolve() for folder in self.folders]
-            found = next((each for each in options if each.exists()), options[0])
+            found = next((each for each in options if file_and_sheet(each)[0].exists()), options[0])
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"{path[:200]!r} is not a usable path.") from None
         inside = [found.relative_to(folder) for folder in self.folders if found.is_relative_to(folder)]
@@ -39,6 +40,13 @@ class Roots:
         if any(part.startswith(".") for part in inside[0].parts) or may_hold_keys(found):
             raise InputError(f"{path} is hidden or may hold keys, so it is not used. Choose another name.")
         return found
+
+    def tables(self, paths: Iterable[str] | None) -> list[TableSource]:
+        """Of `book.xlsx#Sheet` it is the book that gets opened, so that must be confined too."""
+        found = [self.confined(path) for path in paths or ()]
+        for each in found:
+            self.confined(str(file_and_sheet(each)[0]))
+        return list(found)
 
     def new_run(self, title: str) -> Path:
         try:

@@ -12,7 +12,6 @@ class Canvas:
     def __init__(self, renderer: Any, backdrop: tuple[float, ...]) -> None:
         self.renderer = renderer
         self.width, self.height = int(renderer.width), int(renderer.height)
-        self.pixels_per_point = renderer.dpi / 72
         self._backdrop = np.array(backdrop[:3])
 
     def flip(self, points: Any) -> Any:
