@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -7,10 +8,16 @@ import pytest
 from PIL import Image
 
 import figloop
+from figloop.render.pictures import in_few_colors
 from tests.scripts import EMPTY_PANEL, reply, script
 from tests.server import KEY, Raw, call, calls, error, said
 
 REQUEST = "total revenue by region"
+
+
+def shows(sent, figure):
+    expected = Image.open(io.BytesIO(in_few_colors(Image.open(figure).convert("RGB"))))
+    return sent.convert("RGB").tobytes() == expected.convert("RGB").tobytes()
 
 
 def test_draft_critique_revision_approval_is_four_calls(models, sales):
@@ -26,7 +33,7 @@ def test_draft_critique_revision_approval_is_four_calls(models, sales):
     assert all("Use British spelling." in request.text for request in server.requests)
     for request in server.to("critic"):
         assert (REQUEST in request.text, len(request.pictures), request.tools) == (True, 1, [])
-    assert server.requests[-1].pictures[0].tobytes() == Image.open(result.figure).convert("RGB").tobytes()
+    assert [shows(request.pictures[0], result.figure) for request in server.to("critic")] == [False, True]
     assert not any(KEY.encode() in file.read_bytes() for file in result.folder.rglob("*.*"))
 
 
@@ -192,7 +199,7 @@ def test_house_style_is_applied_before_judging_and_written_into_the_script(model
     (picture,) = server.to("critic")[0].pictures
     assert (picture.size, picture.convert("RGB").getpixel((0, 0))) == ((840, 480), (255, 255, 0))
     subprocess.run([sys.executable, "figure.py"], cwd=result.folder, check=True)
-    assert Image.open(result.figure).convert("RGB").tobytes() == picture.convert("RGB").tobytes()
+    assert shows(picture, result.figure)
 
 
 def test_a_url_in_the_request_is_downloaded_by_the_commander(models, sales):

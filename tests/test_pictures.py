@@ -12,6 +12,7 @@ from PIL import Image
 
 import figloop
 from figloop.render.picture_sources import load_picture
+from figloop.render.pictures import in_few_colors
 from figloop.testing import ScriptedModel
 from tests.scripts import reply
 from tests.server import Raw, error
@@ -206,3 +207,15 @@ def test_named_critics_have_their_own_models_and_concerns(cli, models, red):
     ]
     assert "error bars" in server.to("coder")[0].text
     assert done.returncode == 1
+
+
+def test_a_chart_is_sent_in_few_colours_only_where_they_keep_it_faithful():
+    def sent(picture):
+        return Image.open(io.BytesIO(in_few_colors(picture)))
+
+    flat = Image.new("RGB", (200, 200), WHITE)
+    flat.paste(RED, (50, 50, 150, 150))
+    assert (sent(flat).mode, sent(flat).convert("RGB").tobytes()) == ("P", flat.tobytes())
+    ramp = Image.linear_gradient("L")
+    smooth = Image.merge("RGB", [ramp, ramp.rotate(90), Image.radial_gradient("L")])
+    assert sent(smooth).mode == "RGB"

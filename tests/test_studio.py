@@ -135,6 +135,7 @@ def test_past_runs_are_listed_and_a_finding_lights_its_box(page, expect):
         page.get_by_text("Runs", exact=True).click()
         page.get_by_role("link", name="Improve legend-covers-data.py").click()
         page.locator(".findings li").first.focus()
+        page.mouse.move(1, 1)
         expect(page.locator('.figure[data-round="0"] .box.lit')).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 

@@ -36,14 +36,16 @@ async function submit(form) {
   }
 }
 
-function highlight({ target, type }) {
+// A resting pointer fires events as the page scrolls under it, which must not put out the focused finding.
+function highlight({ target }) {
   for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
-  const finding = type !== "focusout" && target.closest(".findings li");
+  const finding = target.closest(".findings li:is(:hover, :focus)") ?? document.querySelector(".findings li:focus");
   const figure = finding && document.querySelector(`.stage .figure[data-round="${finding.parentNode.dataset.round}"]`);
   figure?.querySelector?.(`.box[data-finding="${finding.dataset.finding}"]`)?.classList.add("lit");
 }
 
 for (const type of ["pointerover", "focusin", "focusout"]) document.addEventListener(type, highlight);
+highlight({ target: document.body });
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   submit(event.target);
