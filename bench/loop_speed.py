@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 from tests.server import ModelServer  # noqa: E402
 
-REPEATS = 5
+REPEATS = 11
 REQUEST = "From seattle-weather.csv, show both temperature high and low."
 SCRIPT = """\
 import matplotlib.pyplot as plt

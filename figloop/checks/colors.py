@@ -46,6 +46,10 @@ def difference(one: Iterable[float], other: Iterable[float], blindness: str | No
     return _difference(_rounded(one), _rounded(other), blindness)
 
 
+def warm_up() -> None:
+    _seen((0.0, 0.0, 0.0), None)
+
+
 def _rounded(color: Iterable[float]) -> Rgb:
     return tuple(round(float(part), 3) for part in color)[:3]
 
@@ -57,7 +61,7 @@ def _difference(one: Rgb, other: Rgb, blindness: str | None) -> float:
 
 @lru_cache(maxsize=1024)
 def _seen(color: Rgb, blindness: str | None) -> "Color":
-    from coloraide import Color  # Slow to import, and many figures never need it.
+    from coloraide import Color  # Slow to import.
 
     seen = Color("srgb", color)
     return (seen.filter(blindness, out_space="srgb").clip() if blindness else seen).convert("lab-d65")

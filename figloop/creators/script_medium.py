@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from figloop.checks import colors
 from figloop.checks.data.tracing import traced
 from figloop.checks.evidence import Evidence
 from figloop.checks.mending import Mender
@@ -43,6 +44,7 @@ class ScriptMedium:
 
     async def render(self, draft: Draft, request: str) -> Rendering:
         draft = draft.with_source(self.house.apply(draft.source))
+        asyncio.get_running_loop().run_in_executor(None, colors.warm_up)  # This process is idle while the script runs.
         captured = await self._run(draft)
         if not captured.error and (resized := self.house.resized(draft.source, captured.shot)):
             draft = draft.with_source(resized)

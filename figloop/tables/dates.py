@@ -31,9 +31,11 @@ def convert_dates(loading: Loading, column: str, values: Sequence[str], order: s
         return False
     if _ISO.fullmatch(values[0]):
         return _convert_iso(loading, column, values)
+    # pandas takes a millisecond to refuse a spelling, and there are hundreds.
+    likely = [each for each in _SPELLINGS if _punctuation(each) == _punctuation(values[0])]
     readings = {
         each: dates
-        for each in _SPELLINGS
+        for each in likely
         if _parsed(values[:1], each) is not None and (dates := _parsed(values, each)) is not None
     }
     if not readings:
@@ -53,6 +55,10 @@ def convert_dates(loading: Loading, column: str, values: Sequence[str], order: s
             f"read {quoted(column)} as dates with the {'day' if spelling[1] == 'd' else 'month'} first"
         )
     return True
+
+
+def _punctuation(text: str) -> str:
+    return re.sub(r"[\w\s%]", "", text)
 
 
 def _parsed(values: Sequence[str], spelling: str) -> pd.DatetimeIndex | None:

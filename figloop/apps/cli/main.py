@@ -15,6 +15,7 @@ from figloop.apps.cli.usage import PlainUsage
 from figloop.errors import FigloopError
 
 NO_RESULT = 2
+_LONG_RUNNING = ("serve", "studio", "batch", "chat", "bench")
 
 app = typer.Typer(
     help='Figures that have been measured and looked at.\n\nExample: figloop plot sales.csv "profit by region"',
@@ -60,7 +61,8 @@ def _options(
 
 def main() -> None:
     # Imports make a million objects that stay. Looking through them, as they come and at the end, takes a second.
-    gc.set_threshold(100_000, 10, 10)
+    runs_on = any(name in _LONG_RUNNING for name in sys.argv[1:2])
+    gc.set_threshold(100_000 if runs_on else 1_000_000, 10, 10)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
