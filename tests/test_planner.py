@@ -112,3 +112,13 @@ def test_a_word_among_numbers_is_named_and_not_counted():
     frame = pd.DataFrame({"site": list("ABCD"), "AMOUNT": ["1", "2", "about 3", "4"]})
     with pytest.raises(InputError, match="'AMOUNT' holds 'about 3'"):
         figloop.suggest(frame, "total amount by site")
+
+
+@pytest.mark.parametrize(
+    ("values", "title"),
+    [([0.5, 5.0], "(b) Dose {x}: 5"), (["No", "Yes"], "(b) Dose {x}: Yes"), (["high", "low"], "(b) low")],
+)
+def test_a_panel_of_a_bare_value_names_its_column(values, title):
+    frame = pd.DataFrame({"site": list("AABB") * 3, "growth": np.arange(12) + 1.5, "dose {x}": values * 6})
+    result = figloop.plot(frame, "mean growth by site, one panel for each dose", formats=["svg"])
+    assert result.approved and title in (result.folder / "figure.svg").read_text()

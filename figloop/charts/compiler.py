@@ -1,4 +1,4 @@
-"""Compiles a Chart to a script that needs only matplotlib and pandas. Names and cells enter it as literals."""
+"""Compiles a Chart to a plain matplotlib and pandas script. Names and cells enter it as literals."""
 
 import math
 import re
@@ -20,6 +20,8 @@ from figloop.text import literal
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 _WIDTH, _HEIGHT = 8.0, 4.5
+_PANEL_NAME_CHARACTERS = 24
+_BARE_VALUE = re.compile(r"[-+.\d]+|\w|yes|no|true|false", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,15 @@ def _single(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> lis
     ]
 
 
+def _panel_title(chart: Chart, facet: str, rows: Rows) -> str:
+    """A bare 5 or Yes says nothing, so it gets its column's name where that fits."""
+    values, name = rows.frame[facet].dropna().drop_duplicates(), labels.label(chart, facet)
+    value = "{panel:.10g}" if values.dtype.kind == "f" else "{panel}"
+    if len(name) > _PANEL_NAME_CHARACTERS or not all(_BARE_VALUE.fullmatch(str(each)) for each in values):
+        return f'f"({{letter}}) {value}"'
+    return f'f"({{letter}}) " + {literal(name)} + f": {value}"'
+
+
 def _facets(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> list[str]:
     assert chart.facet is not None
     count = rows.distinct(chart.facet)
@@ -163,7 +174,7 @@ def _facets(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> lis
         f'for ax, letter, (panel, rows) in zip(fig.axes, "abcdefghijkl", df.groupby({literal(chart.facet)})):',
         *(f"    {line}" for line in panel),
         '    ax.set(xlabel="", ylabel="")',
-        '    ax.set_title(f"({letter}) {panel}", fontsize=10)',
+        f"    ax.set_title({_panel_title(chart, chart.facet, rows)}, fontsize=10)",
     ]
     if count < across * down:
         lines += [

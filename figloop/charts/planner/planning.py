@@ -44,6 +44,8 @@ class Plan:
         extras += [f"the {'bottom' if chart.sort == 'ascending' else 'top'} {chart.top}"] if chart.top else []
         extras += [f"{labels.ERROR_BARS[chart.error]} as error bars"] if chart.error else []
         extras += ["a log scale"] if chart.log else []
+        extras += ["stacked"] * chart.stacked + ["horizontal"] * bool(chart.horizontal)
+        extras += [f"in {chart.sort} order"] if chart.sort and not chart.top else []
         extras += [f"only {labels.describe_filter(chart, each)}" for each in chart.where]
         return ", ".join(
             [
