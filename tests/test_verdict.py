@@ -91,3 +91,8 @@ def test_nothing_approves_without_the_word(reply):
 )
 def test_fenced_code_is_found_as_models_write_it(reply):
     assert fenced_blocks(reply) == [("python", "f()\n")]
+
+
+def test_code_that_mentions_a_fence_is_left_as_it_is():
+    code = 'HELP = """\nBegin with ```python\nand end (so)```\n"""\n'
+    assert fenced_blocks(f"Here: ````python\n{code}````\nOr: ```sh\nls\n```") == [("python", code), ("sh", "ls\n")]

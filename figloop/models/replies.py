@@ -2,11 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from markdown_it import MarkdownIt
 
 _THINKING = r"think|thinking|thought|reasoning"
+_OPENING = re.compile(r"[\s>*+\-\d.)]*(```+(?!.*`)|~~~+).*")
+_LATE_OPENING = re.compile(r"([^`#'\"]*[^`\s#'\"]) *(```+[A-Za-z]\w*)[ \t]*")
 
 
 def without_thinking(reply: str) -> str:
@@ -17,11 +20,27 @@ def without_thinking(reply: str) -> str:
 
 def fenced_blocks(reply: str) -> list[tuple[str, str]]:
     """The language and the content of each fenced block."""
-    # Models start a fence in the middle of a line, and close one right after the code. Markdown allows neither.
-    reply = re.sub(r"(?m)^([^`\n#'\"]*[^`\s#'\"]) *(```+[A-Za-z]\w*)[ \t]*$", r"\1\n\2", reply.replace("\r\n", "\n"))
-    reply = re.sub(r"(?m)(?<=\))```[ \t]*$", "\n```", reply)
-    tokens = MarkdownIt("commonmark").disable(["html_block", "code"]).parse(reply)
+    tidied = "\n".join(_with_fences_apart(reply.replace("\r\n", "\n").split("\n")))
+    tokens = MarkdownIt("commonmark").disable(["html_block", "code"]).parse(tidied)
     return [((token.info.split() or [""])[0].lower(), token.content) for token in tokens if token.type == "fence"]
+
+
+def _with_fences_apart(lines: list[str]) -> Iterator[str]:
+    """Models start a fence in the middle of a line, and close one right after the code. Markdown allows neither."""
+    fence = ""
+    for line in lines:
+        bare = line.strip()
+        if not fence:
+            if late := _LATE_OPENING.fullmatch(line):
+                yield late[1]
+                line = late[2]
+            fence = opening[1] if (opening := _OPENING.fullmatch(line)) else ""
+        elif bare.endswith(f"){fence}"):
+            yield line.rstrip().removesuffix(fence)
+            line, fence = fence, ""
+        elif bare.startswith(fence) and not bare.strip(fence[0]):
+            fence = ""
+        yield line
 
 
 def first_json_object(reply: str) -> dict[str, Any] | None:
