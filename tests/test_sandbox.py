@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from figloop.errors import SandboxError
 from figloop.render.capture import capture
 from figloop.render.policy import MB, Home, Limits, Policy
 from figloop.render.worker.packing import unpack
@@ -189,6 +190,21 @@ async def test_a_worker_that_died_is_replaced(guarded):
     worker_for(None, [], take=False)._process.kill()
     assert "was killed" in (await running).error
     assert (await run("")).error is None
+
+
+@pytest.mark.parametrize("kills", [3, 99])
+async def test_a_worker_that_is_killed_as_it_starts_is_tried_again_within_a_bound(guarded, tmp_path, kills):
+    python, starts = tmp_path / "python", tmp_path / "starts"
+    python.write_text(
+        f'#!/bin/sh\necho >> "{starts}"\n[ $(wc -l < "{starts}") -le {kills} ] && kill -9 $$\n'
+        f'exec "{sys.executable}" "$@"'
+    )
+    python.chmod(0o755)
+    if kills == 3:
+        assert (await run("", python=python)).error is None
+    else:
+        with pytest.raises(SandboxError, match="killed 8 times"):
+            await run("", python=python)
 
 
 async def test_cancelling_ends_the_script_and_removes_its_folder(guarded):

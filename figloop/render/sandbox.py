@@ -27,6 +27,7 @@ from figloop.text import one_line, printable
 _SLOW_IMPORTS = ("pandas", "seaborn")
 _PROGRAMS = ("/bin", "/usr/bin", "/usr/local/bin")
 _START_SECONDS = 180  # The first start on a machine builds matplotlib's font list.
+_WORKER_TRIES = 8
 _POLL_SECONDS = 0.05
 _OUTPUT_SHOWN = 2000
 # More jobs at once would only slow each other towards their time limits. Those that wait are not on the clock.
@@ -59,15 +60,14 @@ def _run(source: str, policy: Policy, details: dict[str, Any], cancelled: thread
     preload = [name for name in _SLOW_IMPORTS if re.search(rf"\b(import|from)\b.* {name}\b", source)]
     if details.get("kind") == "svg":  # cairo is found by running a program, which the guards would forbid.
         preload = ["resvg_py", *(["cairosvg"] if details["formats"] or details["renderer"] == "cairo" else [])]
-    for is_last_try in (False, True):  # A worker may be killed at any time, by the system or by another job.
+    for _ in range(_WORKER_TRIES):  # A worker may be killed at any time, by the system or by another job.
         worker = worker_for(policy.python, preload, take=True)
         try:
             return _run_in(worker, {"source": source, **details}, policy, preload, cancelled)
         except (SandboxError, OSError) as error:
-            if not (worker.alive or is_last_try or cancelled.is_set()):
-                continue
-            raise (no_room(error) if isinstance(error, OSError) else error) from None
-    raise AssertionError("unreachable")
+            if not worker.was_killed or cancelled.is_set():
+                raise (no_room(error) if isinstance(error, OSError) else error) from None
+    raise SandboxError(f"The worker was killed {_WORKER_TRIES} times as it started. Check that memory is not short.")
 
 
 def _run_in(

@@ -83,7 +83,7 @@ class Worker:
         self._python = python
         self._tickets: dict[str, Ticket] = {}
         self._lock = threading.Lock()
-        self._gone = False
+        self._gone = self._dismissed = False
         mode = "fork" if forks else "spawn"
         try:
             with (self.root / "log").open("wb") as log:
@@ -107,6 +107,11 @@ class Worker:
     def alive(self) -> bool:
         return not self._gone and self._process.poll() is None
 
+    @property
+    def was_killed(self) -> bool:
+        """By a signal that figloop did not send."""
+        return not self._dismissed and (self._process.poll() or 0) < 0
+
     def submit(self, folder: Path, preload: list[str]) -> Ticket:
         assert self._process.stdin is not None
         ticket = Ticket()
@@ -128,6 +133,7 @@ class Worker:
     def close(self) -> None:
         assert self._process.stdin is not None
         with self._lock:
+            self._dismissed |= self.alive
             for ticket in self._tickets.values():
                 ticket.kill()
             self._process.kill()
