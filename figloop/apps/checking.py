@@ -43,7 +43,14 @@ class Checker:
     reach: Reach = None
 
     def settings(self, *near: Path) -> Settings:
-        settings = load_settings(*near, **{name: getattr(self, name, None) for name in Settings.model_fields})
+        settings = load_settings(
+            *near,
+            ignore=self.ignore,
+            min_font_size=self.min_font_size,
+            trust_code=self.trust_code,
+            decimal=self.decimal,
+            date_order=self.date_order,
+        )
         active_rules(settings)
         return settings
 

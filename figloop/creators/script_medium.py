@@ -44,7 +44,8 @@ class ScriptMedium:
 
     async def render(self, draft: Draft, request: str) -> Rendering:
         draft = draft.with_source(self.house.apply(draft.source))
-        asyncio.get_running_loop().run_in_executor(None, colors.warm_up)  # This process is idle while the script runs.
+        if self.latest is None:  # This process is idle while the first script runs.
+            asyncio.get_running_loop().run_in_executor(None, colors.warm_up)
         captured = await self._run(draft)
         if not captured.error and (resized := self.house.resized(draft.source, captured.shot)):
             draft = draft.with_source(resized)

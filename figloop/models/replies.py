@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 _THINKING = r"think|thinking|thought|reasoning"
-_OPENING = re.compile(r"[\s>*+\-\d.)]*(```+(?!.*`)|~~~+).*")
+_OPENING = re.compile(r"[\s>*+\-\d.)]*(```++(?!.*`)|~~~+).*")
 _LATE_OPENING = re.compile(r"([^`#'\"]*[^`\s#'\"]) *(```+[A-Za-z]\w*)[ \t]*")
 
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pandas as pd
 
@@ -31,11 +32,9 @@ def convert_dates(loading: Loading, column: str, values: Sequence[str], order: s
         return False
     if _ISO.fullmatch(values[0]):
         return _convert_iso(loading, column, values)
-    # pandas takes a millisecond to refuse a spelling, and there are hundreds.
-    likely = [each for each in _SPELLINGS if _punctuation(each) == _punctuation(values[0])]
     readings = {
         each: dates
-        for each in likely
+        for each in _spellings_with(_punctuation(values[0]))
         if _parsed(values[:1], each) is not None and (dates := _parsed(values, each)) is not None
     }
     if not readings:
@@ -59,6 +58,12 @@ def convert_dates(loading: Loading, column: str, values: Sequence[str], order: s
 
 def _punctuation(text: str) -> str:
     return re.sub(r"[\w\s%]", "", text)
+
+
+@lru_cache(maxsize=256)
+def _spellings_with(punctuation: str) -> tuple[str, ...]:
+    """pandas takes a millisecond to refuse a spelling, and there are hundreds."""
+    return tuple(each for each in _SPELLINGS if _punctuation(each) == punctuation)
 
 
 def _parsed(values: Sequence[str], spelling: str) -> pd.DatetimeIndex | None:
