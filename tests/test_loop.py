@@ -198,7 +198,9 @@ def test_house_style_is_applied_before_judging_and_written_into_the_script(model
     result = figloop.plot(sales, REQUEST, style="house.mplstyle", size="7x4in", dpi=120)
     (picture,) = server.to("critic")[0].pictures
     assert (picture.size, picture.convert("RGB").getpixel((0, 0))) == ((840, 480), (255, 255, 0))
+    delivered = Image.open(result.figure).convert("RGB").tobytes()
     subprocess.run([sys.executable, "figure.py"], cwd=result.folder, check=True)
+    assert Image.open(result.figure).convert("RGB").tobytes() == delivered
     assert shows(picture, result.figure)
 
 

@@ -138,6 +138,11 @@ def test_past_runs_are_listed_and_a_finding_lights_its_box(page, expect):
         page.mouse.move(1, 1)
         expect(page.locator('.figure[data-round="0"] .box.lit')).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.set_viewport_size({"width": 1280, "height": 800})
+        page.locator(".findings li").first.blur()
+        expect(page.locator(".lit")).to_have_count(0)
+        page.locator(".findings li").first.hover()
+        expect(page.locator('.figure[data-round="0"] .box.lit')).to_be_visible()
 
 
 def test_scripts_drawings_and_pictures_can_be_dropped_in(page, expect, sales, models, tmp_path):
