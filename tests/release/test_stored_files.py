@@ -1,0 +1,48 @@
+"""What users stored with release 0.1. That release wrote everything under fixtures/, which is never edited."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from autogen_core.models import UserMessage
+
+import figloop
+from figloop.models.meter import Meter, metering
+from figloop.runs.folder import RunFolder, as_record
+
+STORED = Path(__file__).parents[1] / "fixtures" / "release-0.1"
+RUNS = sorted(file.parent for file in STORED.parent.rglob("run.json"))
+
+
+def contains(new, old):
+    if isinstance(old, dict):
+        return all(name in new and contains(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(contains, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("path", RUNS, ids=lambda path: path.name)
+def test_a_stored_run_opens_whole(path):
+    stored = json.loads((path / "run.json").read_bytes())
+    folder, run = RunFolder.open(path)
+    assert not any(map(folder.was_changed, stored.pop("files")))
+    if path.name == "failed-remark":  # That release dropped the figure when a remark failed.
+        del stored["best"], stored["reviewed_by"]
+    assert contains(as_record(run), stored)
+
+
+def test_a_stored_batch_stays_finished(cli):
+    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+    before = Path("batch/depth/run.json").read_bytes()
+    assert cli("batch", "jobs.jsonl", "--out", "batch", "--size", "3x2in", "--dpi", "72").returncode == 0
+    assert Path("batch/depth/run.json").read_bytes() == before
+
+
+async def test_a_stored_reply_is_still_found():
+    shutil.copytree(STORED / "cache", "cache")
+    entry = {"model": "m", "base_url": "http://models.invalid/v1", "api_key": "k", "cache_seed": 7, "temperature": 0}
+    with metering(Meter(budget=0)):  # A miss is refused before anything is sent.
+        reply = await figloop.model_client(config=[entry]).create([UserMessage(content="Two and two?", source="user")])
+    assert (reply.content, reply.cached) == ("four", True)
