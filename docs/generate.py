@@ -14,8 +14,8 @@ import figloop
 from figloop.apps.cli.main import app
 from figloop.checks.rules import RULES
 from figloop.render import pictures
-from figloop.render.own_scripts import read_script
-from figloop.runs.annotating import annotated
+from figloop.render.user_scripts import read_script
+from figloop.runs.annotated_picture import annotated
 from figloop.text import listing
 
 DOCS = Path(__file__).parent

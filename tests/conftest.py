@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from figloop.render.workers import is_guarded
+from figloop.sandbox.workers import is_guarded
 from tests.server import ModelServer
 
 ROOT = Path(__file__).parents[1]

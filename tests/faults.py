@@ -13,8 +13,8 @@ from pathlib import Path
 import psutil
 
 import figloop
-from figloop.render import workers
 from figloop.runs.folder import RunFolder
+from figloop.sandbox import workers
 from tests.server import ModelServer, Raw, calls, error, said
 
 ROUNDS, RETRIES, CALL_SECONDS, SCRIPT_SECONDS = 3, 1, 2, 4

@@ -5,7 +5,7 @@ import pytest
 from fastmcp import Client
 
 from figloop.configs.settings import Settings
-from figloop.render.policy import Limits
+from figloop.sandbox.policy import Limits
 from figloop.tools.canvas import canvas as canvas_module
 from figloop.tools.canvas.server import add_canvas_tools
 from figloop.tools.mcp_server import new_server

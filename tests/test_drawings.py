@@ -8,7 +8,7 @@ from PIL import Image
 
 import figloop
 from figloop.apps.bench.unicorn_drawers import planned_calls
-from figloop.render.worker.svg import SvgJob
+from figloop.render.probe.svg import SvgJob
 from tests.server import Raw, call, calls, error
 
 SUN = ("add_circle", {"cx": 90, "cy": 90, "r": 40, "id": "sun", "fill": "gold"})

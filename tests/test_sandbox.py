@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from figloop.errors import SandboxError
 from figloop.render.capture import capture
-from figloop.render.policy import MB, Home, Limits, Policy
-from figloop.render.worker.packing import unpack
-from figloop.render.workers import worker_for
+from figloop.sandbox.policy import MB, Limits, Policy, ScriptLocation
+from figloop.sandbox.worker.packing import unpack
+from figloop.sandbox.workers import worker_for
 
 DRAW = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\n"
 
@@ -134,7 +134,7 @@ async def test_other_processes_cannot_be_harmed(guarded, attempt):
 
 def test_seccomp_guards_signals_where_landlock_is_too_old(guarded):
     code = (
-        "import os\nfrom figloop.render.worker import kernel, seccomp\nkernel.prctl(38, 1)\n"
+        "import os\nfrom figloop.sandbox.worker import kernel, seccomp\nkernel.prctl(38, 1)\n"
         "seccomp.restrict(signals_are_scoped=False, ignore_metadata_changes=False)\n"
         "os.kill(os.getpid(), 0); print('self'); os.kill(os.getppid(), 0)"
     )
@@ -218,7 +218,7 @@ async def test_cancelling_ends_the_script_and_removes_its_folder(guarded):
 
 
 async def test_a_forged_result_is_refused(guarded):
-    forge = "import sys; sys.modules['_figloop_worker.job'].pack = lambda _: [b'\\2\\0\\0\\0\\0\\0\\0\\0{}']"
+    forge = "import sys; sys.modules['_figloop.sandbox.worker.job'].pack = lambda _: [b'\\2\\0\\0\\0\\0\\0\\0\\0{}']"
     assert "cannot be read" in (await run(forge)).error
 
 
@@ -241,7 +241,7 @@ async def test_the_last_saved_figure_is_judged_else_the_last_open():
 async def test_a_confined_script_finds_its_inputs_where_the_original_did(guarded, tmp_path, sales):
     (tmp_path / "code").mkdir()
     (tmp_path / "other.csv").write_text("hidden")
-    home = Home(tmp_path / "code" / "plot.py", tmp_path / "code", readable=(sales,))
+    home = ScriptLocation(tmp_path / "code" / "plot.py", tmp_path / "code", readable=(sales,))
     source = f"import os; print(os.listdir('..'), len(open('../sales.csv').read()) == len(open({str(sales)!r}).read()))"
     assert (await run(source, home=home)).output in ("['code', 'sales.csv'] True", "['sales.csv', 'code'] True")
     assert "PermissionError" in (await run(f"open({str(tmp_path / 'other.csv')!r})", home=home)).error

@@ -11,7 +11,7 @@ import pytest
 from fastmcp import Client
 from fastmcp.client.transports import StdioTransport
 
-from figloop.apps.server.serving import build_server
+from figloop.apps.server.app import build_server
 from tests.scripts import script
 from tests.test_canvas import DOT, draw_twenty_at_once
 

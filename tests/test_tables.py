@@ -11,15 +11,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import figloop
+from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables import sources
-from figloop.tables.loading import Hints
-from figloop.tables.reading import parse_table
+from figloop.tables.parser import parse_table
 from tests.server import Raw
 
 
-def read(text, name="t.csv", **hints):
-    return parse_table(name, text.encode() if isinstance(text, str) else text, None, Hints(**hints))
+def read(text, name="t.csv", **settings):
+    return parse_table(name, text.encode() if isinstance(text, str) else text, None, Settings(**settings))
 
 
 def by_its_own_lines(table, folder):

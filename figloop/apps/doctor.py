@@ -13,9 +13,9 @@ from typing import Literal
 from figloop.configs.model_list import Config, ModelEntry, entries_named, find_entries
 from figloop.errors import FigloopError
 from figloop.render.capture import capture
-from figloop.render.policy import Limits, Policy
 from figloop.render.svg import capture_svg
-from figloop.render.workers import is_guarded
+from figloop.sandbox.policy import Limits, Policy
+from figloop.sandbox.workers import is_guarded
 from figloop.text import listing, literal
 
 _TRIAL = """\
@@ -86,7 +86,7 @@ async def _machine() -> list[Diagnosis]:
     return [
         _sandbox([word.removeprefix("escaped:") for word in captured.output.split() if word.startswith("escaped:")]),
         Diagnosis(
-            "fonts", "limited" if lacking else "ok", covered + f" None has {listing(lacking, 9)}." * bool(lacking)
+            "fonts", "limited" if lacking else "ok", covered + (f" None has {listing(lacking, 9)}." if lacking else "")
         ),
         await _renderers(),
     ]
@@ -115,7 +115,7 @@ def _sandbox(escapes: list[str]) -> Diagnosis:
 
 
 async def _model(entry: ModelEntry) -> Diagnosis:
-    from figloop.models.trial import try_model
+    from figloop.models.capability_probe import try_model
 
     subject = f"model {entry.model}"
     try:

@@ -7,29 +7,29 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.measuring import findings_in
+from figloop.checks.run_rules import findings_in
 from figloop.configs.settings import Settings
-from figloop.editing.delivery import is_model_written
+from figloop.editing.final_script import is_model_written
 from figloop.records import Finding
-from figloop.render.capture import Capture, Shot, capture
-from figloop.render.own_scripts import recorded_inputs, run_by_hand, with_replaced
-from figloop.render.policy import Policy, Reach
-from figloop.render.workers import is_guarded, require_guards
+from figloop.render.capture import Capture, CapturedFigure, capture
+from figloop.render.user_scripts import recorded_inputs, run_by_hand, with_replaced
+from figloop.sandbox.policy import Policy, ReadableFiles
+from figloop.sandbox.workers import is_guarded, require_guards
 
 if TYPE_CHECKING:
     from figloop.tables.table import Table
 
 
 @dataclass
-class Checked:
+class CheckedFile:
     file: str
     findings: list[Finding] = field(default_factory=list)
     error: str | None = None
-    shots: list[Shot] = field(default_factory=list)
+    shots: list[CapturedFigure] = field(default_factory=list)
 
 
 async def run_file(
-    script: str, path: Path, policy: Policy, settings: Settings, reach: Reach = None
+    script: str, path: Path, policy: Policy, settings: Settings, reach: ReadableFiles = None
 ) -> tuple[Capture, Policy]:
     """The user's own script runs in its folder. One that a model touched gets only its run's inputs."""
     if is_model_written(script) or reach is not None:
@@ -43,7 +43,7 @@ async def run_file(
 
 async def rerun_on(
     script: str, policy: Policy, files_read: list[str], figure: int | None, copies: Mapping["Table", Path]
-) -> Shot | None:
+) -> CapturedFigure | None:
     """One figure of the script, drawn from changed tables. None for `figure` is the one that a loop judges."""
     replacements = {name: copy for table, copy in copies.items() for name in (table.name, (table.path or copy).name)}
     captured = await capture(script, with_replaced(policy, replacements, files_read))
@@ -54,8 +54,8 @@ async def rerun_on(
 
 async def check_script(
     script: str, name: str, captured: Capture, policy: Policy, tables: Sequence["Table"], settings: Settings
-) -> Checked:
-    checked = Checked(name, error=captured.error, shots=captured.shots)
+) -> CheckedFile:
+    checked = CheckedFile(name, error=captured.error, shots=captured.shots)
     for figure, shot in enumerate(captured.shots):
         evidence = Evidence(shot.scene, shot.png, script, tables=tables, settings=settings)
         if tables:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from figloop.classic import bridging, functions, summaries, transcript
+from figloop.classic import async_bridge, functions, summaries, transcript
 from figloop.classic.execution import Executor
 from figloop.classic.functions import Function
 from figloop.classic.llm import Llm, usage_of
 from figloop.classic.messages import Message, as_dict, refuse, text_of
-from figloop.classic.replying import Agent, Replier, Reply, ReplyFunction
+from figloop.classic.reply_functions import Agent, Reply, ReplyFunction, ReplyHandler
 
 HumanInputMode = Literal["ALWAYS", "NEVER", "TERMINATE"]
 Answer = tuple[bool, Reply]
@@ -73,7 +73,7 @@ class ConversableAgent(Agent):
         }
         self._auto_replies: defaultdict[Agent | None, int] = defaultdict(int)
         self._human_input: list[str] = []
-        self._repliers: list[Replier] = []
+        self._handlers: list[ReplyHandler] = []
         # 0.2 also had async twins and legacy function calls in this list. Their places stay, for `position`.
         own = ConversableAgent
         built_in = [own.generate_oai_reply, None, *([own.generate_code_execution_reply] if self._executor else [])]
@@ -120,8 +120,8 @@ class ConversableAgent(Agent):
         self.clear_history()
         self.reset_consecutive_auto_reply_counter()
         self.reply_at_receive.clear()
-        for replier in self._repliers:
-            replier.reset()
+        for handler in self._handlers:
+            handler.reset()
 
     def register_reply(
         self,
@@ -135,8 +135,10 @@ class ConversableAgent(Agent):
         remove_other_reply_funcs: bool = False,
     ) -> None:
         if remove_other_reply_funcs:
-            self._repliers.clear()
-        self._repliers.insert(position, Replier(trigger, reply_func, config, reset_config, ignore_async_in_sync_chat))
+            self._handlers.clear()
+        self._handlers.insert(
+            position, ReplyHandler(trigger, reply_func, config, reset_config, ignore_async_in_sync_chat)
+        )
 
     def register_function(self, function_map: dict[str, Function]) -> None:
         self.function_map |= function_map
@@ -197,9 +199,20 @@ class ConversableAgent(Agent):
             if message is None:
                 break
             self.send(message, recipient, request_reply=True, silent=silent)
-        summary = summaries.summarize(summary_method, summary_args or {}, self, recipient)
+        summary = self._summary(summary_method, summary_args or {}, recipient)
         usage = usage_of([agent._llm for agent in (self, recipient) if agent._llm])
         return ChatResult(self.chat_messages[recipient], summary, usage, self._human_input)
+
+    def _summary(
+        self, method: summaries.SummaryMethod, arguments: dict[str, Any], recipient: "ConversableAgent"
+    ) -> Any:
+        if callable(method):
+            return method(self, recipient, arguments)
+        if method == "reflection_with_llm":
+            return summaries.reflection(
+                recipient._llm or self._llm, recipient.chat_messages_for_summary(self), arguments
+            )
+        return summaries.last_message(recipient.chat_messages[self]) if method else ""
 
     def _prepare_chat(self, partner: "ConversableAgent", clear_history: bool, *, reply_at_receive: bool) -> None:
         self.reset_consecutive_auto_reply_counter(partner)
@@ -215,7 +228,7 @@ class ConversableAgent(Agent):
         request_reply: bool | None = None,
         silent: bool | None = False,
     ) -> None:
-        bridging.stop_if_cancelled()
+        async_bridge.stop_if_cancelled()
         self._remember(message, recipient, "assistant", self.name)
         recipient.receive(message, self, request_reply, silent)
 
@@ -262,8 +275,8 @@ class ConversableAgent(Agent):
         if messages is None and sender is None:
             raise ValueError("generate_reply needs messages or a sender.")
         messages = self._oai_messages[sender] if messages is None else messages
-        for replier in [each for each in self._repliers if each.function not in exclude]:
-            final, reply = replier(self, messages, sender)
+        for handler in [each for each in self._handlers if each.function not in exclude]:
+            final, reply = handler(self, messages, sender)
             if final:
                 return reply
         return self._default_auto_reply
@@ -327,8 +340,8 @@ class ConversableAgent(Agent):
         return typed or ("exit" if ends else "")
 
     def _ask_human(self, prompt: str) -> str:
-        own = getattr(self, "a_get_human_input", None) if bridging.is_async_chat() else None
-        return str(bridging.resolved((own or self.get_human_input)(prompt)))
+        own = getattr(self, "a_get_human_input", None) if async_bridge.is_async_chat() else None
+        return str(async_bridge.resolved((own or self.get_human_input)(prompt)))
 
     def get_human_input(self, prompt: str) -> str:
         try:
@@ -338,16 +351,22 @@ class ConversableAgent(Agent):
         return self._human_input[-1]
 
     async def a_initiate_chat(self, *arguments: Any, **options: Any) -> ChatResult:
-        return await bridging.in_thread(self.initiate_chat, *arguments, **options)
+        return await async_bridge.in_thread(self.initiate_chat, *arguments, **options)
 
     async def a_send(self, *arguments: Any, **options: Any) -> None:
-        await bridging.in_thread(self.send, *arguments, **options)
+        await async_bridge.in_thread(self.send, *arguments, **options)
 
     async def a_receive(self, *arguments: Any, **options: Any) -> None:
-        await bridging.in_thread(self.receive, *arguments, **options)
+        await async_bridge.in_thread(self.receive, *arguments, **options)
 
     async def a_generate_reply(self, *arguments: Any, **options: Any) -> Reply:
-        return await bridging.in_thread(self.generate_reply, *arguments, **options)
+        return await async_bridge.in_thread(self.generate_reply, *arguments, **options)
+
+
+def register_function(
+    f: Function, *, caller: ConversableAgent, executor: ConversableAgent, name: str | None = None, description: str
+) -> None:
+    executor.register_for_execution(name=name)(caller.register_for_llm(name=name, description=description)(f))
 
 
 def _name_of(function: Function) -> str:

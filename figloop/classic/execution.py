@@ -12,9 +12,9 @@ from figloop.classic.messages import Message, ModelText, refuse, text_of
 from figloop.configs.settings import load_settings
 from figloop.errors import SandboxError
 from figloop.models.replies import fenced_blocks
-from figloop.render.commands import Finished, run_block
-from figloop.render.policy import limits_for
-from figloop.render.workers import is_guarded
+from figloop.sandbox.code_blocks import CodeResult, run_block
+from figloop.sandbox.policy import limits_for
+from figloop.sandbox.workers import is_guarded
 
 _DEFAULT_FOLDER, _DEFAULT_TIMEOUT = "coding", 600
 _LANGUAGES = {"python": "python", "py": "python", "python3": "python", "sh": "sh", "shell": "sh", "bash": "bash"}
@@ -67,7 +67,7 @@ class Executor:
         self.folder.mkdir(parents=True, exist_ok=True)
         if filename and not (self.folder / filename).resolve().is_relative_to(self.folder.resolve()):
             return 1, "Filename is not in the workspace"
-        done: Finished = run_blocking(
+        done: CodeResult = run_blocking(
             run_block(code, _LANGUAGES[language], self.folder, self._limits, filename=filename, local=self._local)
         )
         return done.status, "Timeout" if done.timed_out else done.stderr if done.status else done.stdout

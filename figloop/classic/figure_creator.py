@@ -8,13 +8,13 @@ from figloop.classic import transcript
 from figloop.classic.conversable import Answer, ConversableAgent
 from figloop.classic.llm import Llm
 from figloop.classic.messages import Message, ModelText, text_of
-from figloop.classic.replying import Agent
+from figloop.classic.reply_functions import Agent
 from figloop.configs.model_list import find_entries
-from figloop.creators import narration
 from figloop.creators.options import Choices, Options
 from figloop.creators.plot_session import PlotSession
 from figloop.models.roles import cast
 from figloop.records import Event, Noted, RoundDone
+from figloop.runs import summary
 from figloop.runs.result import Result
 
 
@@ -75,7 +75,7 @@ class FigureCreator(ConversableAgent):
         run_blocking(self._session.run(request, "" if isinstance(content, ModelText) else request))
         result = self._session.result
         assert result is not None
-        self._tell(*narration.closing(result))
+        self._tell(*summary.closing(result))
         return True, str(result.figure) if result.figure else ModelText(f"No figure was made. {result.reason}")
 
     def _tell(self, *lines: str) -> None:
@@ -86,7 +86,7 @@ class FigureCreator(ConversableAgent):
         if isinstance(event, Noted):
             self._tell(event.note)
         elif isinstance(event, RoundDone):
-            self._tell(narration.as_text(event.round))
+            self._tell(summary.as_text(event.round))
             shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
             if event.picture and hasattr(shell, "kernel"):
                 display = sys.modules["IPython.display"]

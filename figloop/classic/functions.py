@@ -4,26 +4,17 @@ import inspect
 import json
 from collections.abc import Callable, Mapping
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from autogen_core.tools import FunctionTool
 from pydantic import validate_call
 from pydantic_core import to_jsonable_python
 
 from figloop.classic import transcript
-from figloop.classic.bridging import resolved
+from figloop.classic.async_bridge import resolved
 from figloop.classic.messages import Message, ModelText
 
-if TYPE_CHECKING:
-    from figloop.classic.conversable import ConversableAgent
-
 Function = Callable[..., Any]
-
-
-def register_function(
-    f: Function, *, caller: "ConversableAgent", executor: "ConversableAgent", name: str | None = None, description: str
-) -> None:
-    executor.register_for_execution(name=name)(caller.register_for_llm(name=name, description=description)(f))
 
 
 def markable(function: Function) -> Function:

@@ -11,7 +11,7 @@ from figloop.blocking import run_blocking
 from figloop.classic import transcript
 from figloop.classic.conversable import Answer, ConversableAgent, HumanInputMode
 from figloop.classic.messages import Message, text_of
-from figloop.classic.replying import Agent
+from figloop.classic.reply_functions import Agent
 from figloop.group_chats.speakers import choose_speaker
 
 _METHODS = ("auto", "manual", "random", "round_robin")

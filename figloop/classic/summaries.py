@@ -1,12 +1,10 @@
 """The summary of a finished chat."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from figloop.classic.messages import as_dict, refuse, text_of
-
-if TYPE_CHECKING:
-    from figloop.classic.conversable import ConversableAgent
+from figloop.classic.llm import Llm
+from figloop.classic.messages import Message, as_dict, refuse, text_of
 
 SummaryMethod = str | Callable[..., Any] | None
 _PROMPT = "Sum up the outcome of the conversation, with no introduction."
@@ -22,20 +20,13 @@ def check_method(method: SummaryMethod, arguments: dict[str, Any]) -> None:
             )
 
 
-def summarize(
-    method: SummaryMethod, arguments: dict[str, Any], sender: "ConversableAgent", recipient: "ConversableAgent"
-) -> Any:
-    if callable(method):
-        return method(sender, recipient, arguments)
-    if method == "last_msg":
-        return "".join(text_of(each.get("content")) for each in recipient.chat_messages[sender][-1:]).replace(
-            "TERMINATE", ""
-        )
-    if method is None:
-        return ""
-    llm = recipient._llm or sender._llm
+def last_message(messages: list[Message]) -> str:
+    return text_of(messages[-1].get("content")).replace("TERMINATE", "") if messages else ""
+
+
+def reflection(llm: Llm | None, messages: list[Message], arguments: dict[str, Any]) -> str:
     if llm is None:
         raise ValueError("summary_method 'reflection_with_llm' needs an agent with an llm_config.")
     question = {"role": arguments.get("summary_role", "system"), "content": arguments.get("summary_prompt", _PROMPT)}
-    said = [each | {"content": text_of(each.get("content"))} for each in recipient.chat_messages_for_summary(sender)]
+    said = [each | {"content": text_of(each.get("content"))} for each in messages]
     return text_of(as_dict(llm.reply([*said, question], with_tools=False))["content"])

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from figloop.creators.parts import Brief, Coder, Medium, NoDraftError, Rendering
+from figloop.creators.protocols import Brief, Coder, Medium, NoDraftError, Rendering
 from figloop.critics.critic import Critic, all_at_once, measured_review
 from figloop.errors import BudgetError, FigloopError
 from figloop.models.meter import Meter, current_meter, metering

@@ -6,7 +6,7 @@ from fastmcp import Client
 from figloop.creators.feedback import current_source, feedback
 from figloop.creators.model_coder import ModelCoder
 from figloop.creators.options import Choices
-from figloop.creators.parts import Brief, NoDraftError
+from figloop.creators.protocols import Brief, NoDraftError
 from figloop.errors import InputError
 from figloop.models.client import ModelClient
 from figloop.models.replies import fenced_blocks, without_thinking
@@ -15,7 +15,7 @@ from figloop.text import fenced, one_line, shorten
 from figloop.tools.canvas.canvas import Canvas
 from figloop.tools.canvas.server import add_canvas_tools
 from figloop.tools.canvas.tools import MAIN
-from figloop.tools.loop import Outcome, protocol_named, run_tools
+from figloop.tools.loop import ToolLoopResult, protocol_named, run_tools
 from figloop.tools.mcp_server import new_server
 from figloop.tools.mcp_workbench import McpWorkbench
 from figloop.tools.toolbox import Toolbox
@@ -90,7 +90,7 @@ class DrawCoder(ModelCoder):
         ]
 
 
-def _document_in(outcome: Outcome) -> str | None:
+def _document_in(outcome: ToolLoopResult) -> str | None:
     """A whole document in the reply, disarmed."""
     blocks = fenced_blocks(without_thinking(outcome.answer or "")) if outcome.stop == "answered" else []
     documents = [code for _, code in blocks if "<svg" in code]
@@ -100,7 +100,7 @@ def _document_in(outcome: Outcome) -> str | None:
         raise NoDraftError(str(error)) from None
 
 
-def _ending(outcome: Outcome, turns: int) -> str:
+def _ending(outcome: ToolLoopResult, turns: int) -> str:
     return {
         "max-steps": f"The coder was stopped after {turns} turns of tool calls.",
         "cut-off": "The coder's reply was cut off at the token limit; fewer calls in a turn would fit.",

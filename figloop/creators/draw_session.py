@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import get_args
 
 from figloop.creators.options import Choices
-from figloop.creators.parts import Coder
+from figloop.creators.protocols import Coder
 from figloop.creators.session import UNANSWERED, Session, checked_request
 from figloop.creators.svg_medium import SvgMedium
 from figloop.errors import InputError
 from figloop.records import Draft
 from figloop.render.svg import Renderer
 from figloop.render.svg_document import read_svg
-from figloop.render.workers import warm_up
+from figloop.sandbox.workers import warm_up
 from figloop.tools.canvas.fields import MAX_SIDE
 
 DEFAULT_SIZE = "400x300"

@@ -1,7 +1,7 @@
 """What a model coder is told about the rounds so far."""
 
-from figloop.checks.measuring import as_list
-from figloop.creators.parts import Brief
+from figloop.checks.run_rules import as_list
+from figloop.creators.protocols import Brief
 from figloop.critics.critic import merged_critique
 from figloop.records import Round
 from figloop.text import one_line, shorten

@@ -10,7 +10,6 @@ from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, MultiMod
 from autogen_core import CancellationToken
 from autogen_core.models import RequestUsage
 
-from figloop.creators import narration
 from figloop.creators.options import Choices, Options
 from figloop.creators.plot_session import PlotSession
 from figloop.errors import FigloopError
@@ -18,6 +17,7 @@ from figloop.models.base import agent_name, is_from_user
 from figloop.models.images import ModelImage
 from figloop.records import Event, Noted, RoundDone, Usage
 from figloop.render import pictures
+from figloop.runs import summary
 from figloop.runs.result import Result
 from figloop.tables.sources import Data, as_list
 from figloop.text import printable
@@ -94,7 +94,7 @@ class FigureCreator(BaseChatAgent):
     def _reply(self, spent: Usage) -> BaseChatMessage:
         result = self.result
         assert result is not None
-        text, usage = "\n".join(narration.closing(result)), result.usage - spent
+        text, usage = "\n".join(summary.closing(result)), result.usage - spent
         tokens = RequestUsage(usage.prompt_tokens, usage.completion_tokens)
         facts = {"stop": result.stop.value, "folder": str(result.folder)}
         if result.figure is None:
@@ -119,5 +119,5 @@ def _words(message: BaseChatMessage) -> str:
 
 def _as_text(event: Event) -> str | None:
     if isinstance(event, RoundDone):
-        return narration.as_text(event.round)
+        return summary.as_text(event.round)
     return event.note if isinstance(event, Noted) else None

@@ -5,23 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from figloop.checks.scripts import run_file
-from figloop.creators.belongings import Belongings, belongings
+from figloop.creators.model_setup import hire_plot_coder
 from figloop.creators.options import Choices
+from figloop.creators.script_inputs import ScriptInputs, belongings
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import UNANSWERED, Session, checked_request
-from figloop.creators.staff import hire_plot_coder
-from figloop.editing.delivery import is_model_written, without_model_mark
+from figloop.editing.final_script import is_model_written, without_model_mark
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.records import Draft, Working
 from figloop.render.capture import Capture
-from figloop.render.own_scripts import read_script
-from figloop.render.policy import Policy, Reach
-from figloop.render.workers import is_guarded
+from figloop.render.user_scripts import read_script
 from figloop.runs.folder import RESERVED
-from figloop.tables.loading import Hints
+from figloop.sandbox.policy import Policy, ReadableFiles
+from figloop.sandbox.workers import is_guarded
 from figloop.tables.sources import TableSource, load_tables
-from figloop.tables.staging import staged
+from figloop.tables.temporary_files import staged
 from figloop.text import listing
 
 _NO_SCRIPTS = (
@@ -32,7 +31,7 @@ _NO_SCRIPTS = (
 
 class ImproveSession(Session):
     def __init__(
-        self, path: Path, data: list[TableSource], python: Path | None, choices: Choices, reach: Reach = None
+        self, path: Path, data: list[TableSource], python: Path | None, choices: Choices, reach: ReadableFiles = None
     ) -> None:
         super().__init__(choices)
         self._path, self._data, self._python = path, data, python
@@ -42,7 +41,7 @@ class ImproveSession(Session):
     async def run(self, request: str) -> None:
         request, text = checked_request(request), read_script(self._path)
         self.listener(Working(step="Running the script"))
-        tables = await load_tables(self._data, RESERVED, Hints.of(self._choices.settings))
+        tables = await load_tables(self._data, RESERVED, self._choices.settings)
         origin = "model" if is_model_written(text) else "user"
         start = Draft(source=without_model_mark(text), author=self._path.name, origin=origin)
         with staged(tables) as staged_tables:
@@ -68,16 +67,16 @@ class ImproveSession(Session):
         coder = hire_plot_coder(staff, tables, self._choices, self._house, context, notes) if may_code else None
         await self._command(medium, coder, request, notes, start)
 
-    def _belongings(self, text: str, captured: Capture, policy: Policy, tables: dict[str, Path | None]) -> Belongings:
+    def _belongings(self, text: str, captured: Capture, policy: Policy, tables: dict[str, Path | None]) -> ScriptInputs:
         if policy.home is None:
-            return Belongings({name: path for name, path in policy.inputs.items() if name not in tables})
+            return ScriptInputs({name: path for name, path in policy.inputs.items() if name not in tables})
         owned = belongings(text, captured, policy.home, RESERVED)
         for name, path in tables.items():  # A table that the script reads by its bare name is an input already.
             if name in owned.files and path is not None:
                 owned.files[name] = path
         return owned
 
-    def _set_policies(self, medium: ScriptMedium, owned: Belongings, copies: dict[str, Path]) -> None:
+    def _set_policies(self, medium: ScriptMedium, owned: ScriptInputs, copies: dict[str, Path]) -> None:
         assert self._journal is not None
         for folder in owned.folders:
             (self._journal.folder.path / folder).mkdir(parents=True, exist_ok=True)

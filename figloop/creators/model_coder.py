@@ -10,7 +10,7 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient
 
-from figloop.creators.parts import Brief, NoDraftError
+from figloop.creators.protocols import Brief, NoDraftError
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, ToolsRefusedError
 from figloop.models.meter import current_meter

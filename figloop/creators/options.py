@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict
 
-from figloop.checks.measuring import active_rules
+from figloop.checks.run_rules import active_rules
 from figloop.configs.model_list import Config
 from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
 from figloop.critics.panel import Critics
 from figloop.errors import InputError
 from figloop.records import Listener
-from figloop.render.policy import Limits, limits_for
 from figloop.runs.folder import EXPORTS, RUNS
+from figloop.sandbox.policy import Limits, limits_for
 
 if TYPE_CHECKING:
     from autogen_core.models import ChatCompletionClient

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
 from figloop.charts.planner.planning import Plan, plan
-from figloop.creators.parts import Brief
+from figloop.creators.protocols import Brief
 from figloop.errors import InputError
 from figloop.records import Draft
-from figloop.tables.reading import stacked
+from figloop.tables.parser import stacked
 from figloop.tables.table import Table
 from figloop.text import listing, quoted
 

@@ -8,14 +8,14 @@ from pydantic import ValidationError
 
 from figloop.creators.feedback import current_source, feedback
 from figloop.creators.model_coder import ModelCoder
-from figloop.creators.parts import Brief, NoDraftError
+from figloop.creators.protocols import Brief, NoDraftError
 from figloop.errors import InputError
 from figloop.models.replies import fenced_blocks, without_thinking
 from figloop.records import Draft
 from figloop.tables.profile import profile, variables_for
 from figloop.tables.table import Table
 from figloop.text import fenced, one_line
-from figloop.tools.loop import Outcome, protocol_named, run_tools
+from figloop.tools.loop import ToolLoopResult, protocol_named, run_tools
 from figloop.tools.plotting import ChartCall, PlottingTools
 from figloop.tools.toolbox import Tool, Toolbox, argument_problems
 
@@ -73,7 +73,7 @@ class PlotCoder(ModelCoder):
         paragraphs += ["Revise it, and keep what is right."] if tools.script else []
         return [SystemMessage(content=_PROMPT + how), UserMessage(content="\n\n".join(paragraphs), source="commander")]
 
-    def _from_text(self, outcome: Outcome, tools: PlottingTools) -> Draft:
+    def _from_text(self, outcome: ToolLoopResult, tools: PlottingTools) -> Draft:
         if outcome.stop == "cut-off":
             raise NoDraftError("The reply was cut off at the token limit. Write a shorter one.")
         reply = without_thinking(outcome.answer or "")

@@ -3,20 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
+from figloop.creators.model_setup import hire_plot_coder
 from figloop.creators.options import Choices
-from figloop.creators.parts import Coder
 from figloop.creators.planner_coder import PlannerCoder
+from figloop.creators.protocols import Coder
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Session, checked_request
-from figloop.creators.staff import hire_plot_coder
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.fetch import is_url
 from figloop.records import Working
-from figloop.render.policy import Policy
-from figloop.render.workers import warm_up
 from figloop.runs.folder import RESERVED
-from figloop.tables.loading import Hints
+from figloop.sandbox.policy import Policy
+from figloop.sandbox.workers import warm_up
 from figloop.tables.sources import TableSource, load_tables, named_in
 
 
@@ -58,7 +57,7 @@ class PlotSession(Session):
         for source in sources:
             identity = _identity(source)
             if identity not in self._loaded:
-                tables += await load_tables([source], RESERVED, Hints.of(self._choices.settings), tables)
+                tables += await load_tables([source], RESERVED, self._choices.settings, tables)
                 self._loaded.add(identity)
         self._waiting = []
 

@@ -9,23 +9,22 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from figloop.charts.chart import Chart
+from figloop.creators.model_setup import Staff, hire_plot_coder
 from figloop.creators.options import Options
-from figloop.creators.parts import Coder, Medium
 from figloop.creators.planner_coder import PlannerCoder
-from figloop.creators.pointing import pointed_at
-from figloop.creators.reopening import SavedRun
+from figloop.creators.protocols import Coder, Medium
+from figloop.creators.region_text import pointed_at
+from figloop.creators.saved_run import SavedRun
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Session, checked_request
-from figloop.creators.staff import Staff, hire_plot_coder
-from figloop.editing.delivery import without_model_mark
+from figloop.editing.final_script import without_model_mark
 from figloop.errors import InputError
 from figloop.records import Box, Draft, Region, Round, Working
 from figloop.render.svg import Renderer
 from figloop.runs.folder import RESERVED
 from figloop.runs.journal import Journal
 from figloop.runs.lock import held
-from figloop.tables.loading import Hints
-from figloop.tables.reading import parse_table
+from figloop.tables.parser import parse_table
 from figloop.tables.sources import TableSource, load_tables
 from figloop.tables.table import Table
 
@@ -90,12 +89,12 @@ class ResumedSession(Session):
         await self._command(medium, coder, request, notes, start, base=base, region=region)
 
     async def _tables(self, saved: SavedRun) -> list[Table]:
-        hints = Hints.of(self._choices.settings)
+        settings = self._choices.settings
         own = [
-            await asyncio.to_thread(parse_table, name, saved.folder.read(name), sheet, hints)
+            await asyncio.to_thread(parse_table, name, saved.folder.read(name), sheet, settings)
             for name, sheet in saved.run.tables
         ]
-        added = await load_tables(self._steering.data, RESERVED, hints)
+        added = await load_tables(self._steering.data, RESERVED, settings)
         return [*own, *(table for table in added if table.title not in [each.title for each in own])]
 
     def _coder(

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from figloop.checks import colors
+from figloop.checks.autofix import AutoFixer
 from figloop.checks.data.tracing import traced
 from figloop.checks.evidence import Evidence
-from figloop.checks.mending import Mender
 from figloop.checks.scripts import rerun_on
 from figloop.configs.settings import Settings
-from figloop.creators.parts import Rendering, mended_draft
-from figloop.editing.delivery import deliverable
+from figloop.creators.protocols import Rendering, mended_draft
+from figloop.editing.final_script import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
 from figloop.records import Draft, Source
-from figloop.render.capture import Capture, Shot, capture
-from figloop.render.policy import Policy
-from figloop.render.workers import require_guards
+from figloop.render.capture import Capture, CapturedFigure, capture
 from figloop.runs.folder import PICTURE, SCRIPT, VALUES
 from figloop.runs.values import values_csv
+from figloop.sandbox.policy import Policy
+from figloop.sandbox.workers import require_guards
 from figloop.tables.table import Table
 from figloop.text import one_line
 
@@ -59,13 +59,13 @@ class ScriptMedium:
         draft, evidence = rendering.draft, rendering.evidence
         assert evidence is not None
 
-        async def shot_of(script: str) -> Shot | None:
+        async def shot_of(script: str) -> CapturedFigure | None:
             captured = await self._run(draft.with_source(script))
             return None if captured.error else captured.shot
 
         original = await self._run(draft)
-        mender = Mender(evidence, shot_of, _MENDING_TIMEOUTS * self.policy.limits.seconds)
-        mended = None if original.error else await mender.mend(original.shot)
+        fixer = AutoFixer(evidence, shot_of, _MENDING_TIMEOUTS * self.policy.limits.seconds)
+        mended = None if original.error else await fixer.mend(original.shot)
         if mended is None or not mended.done:
             return None
         fixed = mended_draft(draft, mended.script, mended.done)
@@ -88,7 +88,7 @@ class ScriptMedium:
             self.latest = draft.source, await capture(draft.source, policy)
         return self.latest[1]
 
-    async def _rendering(self, draft: Draft, shot: Shot, request: str, files_read: list[str]) -> Rendering:
+    async def _rendering(self, draft: Draft, shot: CapturedFigure, request: str, files_read: list[str]) -> Rendering:
         # A chart is compiled from the table, so it needs no second run to prove that.
         rerun = (
             None
@@ -112,7 +112,8 @@ def _sources(evidence: Evidence) -> list[Source]:
     several = len({series.panel for series in evidence.series}) > 1
     return [
         Source(
-            series=one_line(f"{series.panel}: " * several + series.name, 80), origin=evidence.tracing.describe(index)
+            series=one_line((f"{series.panel}: " if several else "") + series.name, 80),
+            origin=evidence.tracing.describe(index),
         )
         for index, series in enumerate(evidence.series[:_SOURCES_SHOWN])
     ]

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from figloop.creators.commander import Commander
+from figloop.creators.model_setup import Staff, hire
 from figloop.creators.options import Choices
-from figloop.creators.parts import Coder, Medium
-from figloop.creators.staff import Staff, hire
+from figloop.creators.protocols import Coder, Medium
 from figloop.errors import InputError
 from figloop.records import Draft, Listener, MediumName, Region, Round, Run
 from figloop.runs.folder import RunFolder

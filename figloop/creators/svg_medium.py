@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.svg_mending import mend_drawing
+from figloop.checks.svg_autofix import mend_drawing
 from figloop.configs.settings import Settings
-from figloop.creators.parts import Rendering, mended_draft
+from figloop.creators.protocols import Rendering, mended_draft
 from figloop.errors import SandboxError
 from figloop.records import Draft
-from figloop.render.capture import Capture, Shot
-from figloop.render.policy import Limits
+from figloop.render.capture import Capture, CapturedFigure
 from figloop.render.svg import Renderer, capture_svg
 from figloop.runs.folder import DRAWING, PICTURE, VALUES
 from figloop.runs.values import values_csv
+from figloop.sandbox.policy import Limits
 
 
 @dataclass
@@ -31,7 +31,7 @@ class SvgMedium:
         return Rendering(draft, evidence, files={DRAWING: draft.source, PICTURE: shot.png, VALUES: values_csv([])})
 
     async def mend(self, rendering: Rendering) -> Rendering | None:
-        async def shot_of(document: str) -> Shot | None:
+        async def shot_of(document: str) -> CapturedFigure | None:
             captured = await self.capture(document)
             return None if captured.error else captured.shot
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.measuring import findings_in
+from figloop.checks.run_rules import findings_in
 from figloop.records import MEASURING_CRITIC, Finding, Review
 
 

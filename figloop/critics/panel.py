@@ -10,7 +10,7 @@ from figloop.errors import InputError
 from figloop.records import MEASURING_CRITIC
 
 if TYPE_CHECKING:
-    from figloop.models.roles import Casting
+    from figloop.models.roles import RoleModel
 
 MAX_CRITICS = 8
 # Copies of one model with one prompt would only agree with themselves, so each seat looks harder at one thing.
@@ -39,7 +39,7 @@ def own_critics(critics: Critics) -> list[Critic]:
     return [each if isinstance(each, Critic) else FunctionCritic(each) for each in listed]
 
 
-def vision_critics(critics: Critics, cast: Callable[[str | None], "Casting | None"]) -> list[Critic]:
+def vision_critics(critics: Critics, cast: Callable[[str | None], "RoleModel | None"]) -> list[Critic]:
     """`cast` finds a model by its name, or the configured critic for None."""
     from figloop.critics.vision import VisionCritic
 

@@ -10,7 +10,7 @@ from autogen_core import CancellationToken, Image
 from autogen_core.models import ChatCompletionClient, SystemMessage, UserMessage
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.measuring import as_list
+from figloop.checks.run_rules import as_list
 from figloop.critics.verdict import APPROVAL, read_verdict
 from figloop.errors import ImagesRefusedError
 from figloop.models.base import agent_name

@@ -9,9 +9,9 @@ from typing import Self
 
 from figloop.configs.files import read_text
 from figloop.configs.settings import Settings
-from figloop.editing.source import Edit, Source, called, keyword, with_imports
+from figloop.editing.source import Edit, ScriptSource, called, keyword, with_imports
 from figloop.errors import InputError
-from figloop.render.capture import Shot
+from figloop.render.capture import CapturedFigure
 from figloop.text import literal
 
 _MARK = "  # house style"
@@ -54,20 +54,20 @@ class HouseStyle:
         if not self.describe():
             return script
         try:
-            source = Source(re.sub(rf"(?m)^plt\.(style|rcParams).*{_MARK}\n", "", script))
+            source = ScriptSource(re.sub(rf"(?m)^plt\.(style|rcParams).*{_MARK}\n", "", script))
         except SyntaxError:
             return script  # Running it will tell its author.
         header = [line + _MARK for line in self._header()]
         edits = [source.insert_after(_last_style_setter(source), header), *self._overrides(source)]
         return with_imports(source.edited(edits), header)
 
-    def resized(self, script: str, shot: Shot) -> str | None:
+    def resized(self, script: str, shot: CapturedFigure) -> str | None:
         """For scripts that size their figure some other way, as seaborn's grids do. None if all is well."""
         width, height = shot.scene.inches
         wanted = self._size(height / width) if self.width else (width, height)
         if not shot.sites or max(abs(wanted[0] - width), abs(wanted[1] - height)) < 0.005:
             return None
-        site, source = shot.sites[0], Source(script)
+        site, source = shot.sites[0], ScriptSource(script)
         lines = [f"{site.figure}.set_size_inches{literal(wanted)}{_MARK}"]
         statement = source.statement_at(site.line) if site.line else None
         return with_imports(source.edited(source.insert_before(statement, lines)), lines)
@@ -85,7 +85,7 @@ class HouseStyle:
         style = [f"plt.style.use({literal(self.style)})"] if self.style else []
         return style + ([f"plt.rcParams.update({literal(options)})"] if options else [])
 
-    def _overrides(self, source: Source) -> list[Edit]:
+    def _overrides(self, source: ScriptSource) -> list[Edit]:
         edits = []
         for call in (node for node in ast.walk(source.tree) if isinstance(node, ast.Call)):
             if self.width and (size := keyword(call, "figsize")):
@@ -105,7 +105,7 @@ def _shape_of(figsize: ast.expr) -> float:
         return _USUAL_SHAPE
 
 
-def _last_style_setter(source: Source) -> ast.stmt | None:
+def _last_style_setter(source: ScriptSource) -> ast.stmt | None:
     """The house style goes after the script's own, so that it wins."""
     setters = [
         statement

@@ -25,7 +25,7 @@ class Edit(NamedTuple):
     text: str
 
 
-class Source:
+class ScriptSource:
     def __init__(self, text: str) -> None:
         """Raises SyntaxError if the text is not Python."""
         self.text = text if text.endswith("\n") else text + "\n"
@@ -150,7 +150,7 @@ class Source:
 
 def with_imports(text: str, added_lines: Iterable[str]) -> str:
     """Add the imports that the added lines need."""
-    source = Source(text)
+    source = ScriptSource(text)
     bound = {
         alias.asname or alias.name
         for statement in source.tree.body

@@ -21,7 +21,7 @@ async def choose_speaker(
     question = f"{said}\n\nWho speaks next? Reply with one name only: {', '.join(roles)}."
     prompt = f"You chair a conversation, and choose whoever can add the most now. The members are:\n{members}"
     for attempt in range(asks):
-        again = " Your last reply did not hold exactly one of those names." * attempt
+        again = " Your last reply did not hold exactly one of those names." if attempt else ""
         reply = await manager.create(
             [SystemMessage(content=prompt), UserMessage(content=question + again, source="user")]
         )

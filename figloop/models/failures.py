@@ -55,7 +55,7 @@ def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Fa
 
     problem = f"answered {status}" + (f" ({detail})" if detail else "")
     if status in (401, 403):  # The body may quote part of the key.
-        access = " Or the key may not use this model, or not from this network." * (status == 403)
+        access = " Or the key may not use this model, or not from this network." if status == 403 else ""
         return Failure(
             "lasting", f"refused the key ({status})", f'Set "api_key" in its entry, or OPENAI_API_KEY.{access}'
         )

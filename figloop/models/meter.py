@@ -11,7 +11,7 @@ from figloop.errors import BudgetError
 from figloop.records import Usage
 
 
-class Allowance(Protocol):
+class SharedLimits(Protocol):
     """A rate limit and a budget that several runs share."""
 
     async def reserve(self) -> float:
@@ -29,7 +29,7 @@ class Meter:
     spent: int = 0
     """Tokens, estimated for a server that reports none."""
 
-    shared: Allowance | None = None
+    shared: SharedLimits | None = None
 
     async def admit(self) -> None:
         """Before each request, a retry too."""

@@ -13,19 +13,19 @@ ModelChoice = str | ChatCompletionClient
 
 
 @dataclass(frozen=True)
-class Casting:
+class RoleModel:
     client: ModelClient
     insisted: bool
     """The user chose it for this very role, so the loop may not quietly do without it."""
 
 
-def cast(role: str, entries: list[ModelEntry], own: ModelChoice | None, shared: ModelChoice | None) -> Casting | None:
+def cast(role: str, entries: list[ModelEntry], own: ModelChoice | None, shared: ModelChoice | None) -> RoleModel | None:
     """`own` is the choice for this role, and `shared` the one for all roles."""
     choice = shared if own is None else own
     if choice is not None and not isinstance(choice, str):
-        return Casting(ModelClient.wrapping(choice), insisted=own is not None)
+        return RoleModel(ModelClient.wrapping(choice), insisted=own is not None)
     chosen = entries_for(role, entries) if choice is None else entries_named(choice, entries)
     if not chosen:
         return None
     insisted = own is not None or (choice is None and any(entry.roles == {role} for entry in chosen))
-    return Casting(ModelClient([Endpoint.from_entry(entry) for entry in chosen]), insisted)
+    return RoleModel(ModelClient([Endpoint.from_entry(entry) for entry in chosen]), insisted)

@@ -1,1 +1,1 @@
-"""The sandbox, and what comes out of it."""
+"""Figures as pictures and as plain data: the probe, the Scene, SVG."""

@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, StrictBytes, StringConstraints, model_validator
 
-from figloop.render.policy import MB, Policy
-from figloop.render.sandbox import run_job
 from figloop.render.scene import Part, Scene, Words
-from figloop.render.worker.packing import unpack
+from figloop.sandbox.jobs import run_job
+from figloop.sandbox.policy import MB, Policy
+from figloop.sandbox.worker.packing import unpack
 from figloop.text import printable
 
+TASK = "render.probe.capture"
 ExportFormat = Literal["svg", "pdf", "eps"]
 _PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
@@ -21,7 +22,7 @@ _PanelName = Annotated[str, StringConstraints(pattern=r"^\w+(\[\d+(, \d+)?\])?$"
 _OptionName = Literal["dpi", "bbox_inches", "pad_inches", "facecolor", "edgecolor", "transparent"]
 
 
-class Site(Part):
+class SaveSite(Part):
     """A line of the script that saves or shows the figure, and the names that are in reach there."""
 
     line: int | None
@@ -31,14 +32,14 @@ class Site(Part):
     taken: frozenset[str]
 
 
-class Shot(Part):
+class CapturedFigure(Part):
     """One figure that a script made."""
 
     png: StrictBytes
     scene: Scene
     saved_as: list[str] = []
     order: int = 0
-    sites: list[Site] = []
+    sites: list[SaveSite] = []
     options: dict[_OptionName, bool | int | float | str] = {}
     exports: dict[ExportFormat, StrictBytes] = {}
 
@@ -58,7 +59,7 @@ class _Crash(BaseModel):
 
 class _Result(BaseModel):
     failure: _Crash | None
-    figures: list[Shot]
+    figures: list[CapturedFigure]
     files_read: list[str]
     folders_written: list[str]
 
@@ -68,7 +69,7 @@ class Capture(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    shots: list[Shot] = []
+    shots: list[CapturedFigure] = []
     error: str | None = None
     """One sentence, which starts with the line where there is one."""
     trace: str = ""
@@ -80,7 +81,7 @@ class Capture(BaseModel):
     folders_written: list[str] = []
 
     @property
-    def shot(self) -> Shot:
+    def shot(self) -> CapturedFigure:
         """The figure that a loop judges: the last saved, else the last open."""
         return max(self.shots, key=lambda shot: (bool(shot.saved_as), shot.order))
 
@@ -94,7 +95,7 @@ class Capture(BaseModel):
 
 
 async def capture(source: str, policy: Policy, formats: Sequence[str] = ()) -> Capture:
-    outcome = await run_job(source, policy, formats=list(formats))
+    outcome = await run_job(TASK, source, policy, formats=list(formats))
     if outcome.ended_badly:
         return Capture(error=f"The script {outcome.ended_badly}.", output=outcome.output)
     return read_result(outcome.result, outcome.output, policy)

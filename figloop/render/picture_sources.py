@@ -15,9 +15,9 @@ from PIL import Image
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
 from figloop.render import pictures
-from figloop.render.policy import Limits
 from figloop.render.svg import capture_svg
 from figloop.render.svg_document import decode_svg
+from figloop.sandbox.policy import Limits
 from figloop.text import one_line
 
 MAX_BYTES = 50 * 2**20

@@ -9,11 +9,11 @@ from pydantic import BaseModel, StrictBytes
 
 from figloop.errors import InputError
 from figloop.render import svg_document
-from figloop.render.capture import Capture, ExportFormat, Shot
-from figloop.render.policy import Limits, Policy
-from figloop.render.sandbox import run_job
+from figloop.render.capture import Capture, CapturedFigure, ExportFormat
 from figloop.render.scene import Scene, Shape, Text, Words
-from figloop.render.worker.packing import unpack
+from figloop.sandbox.jobs import run_job
+from figloop.sandbox.policy import Limits, Policy
+from figloop.sandbox.worker.packing import unpack
 from figloop.text import one_line
 
 Renderer = Literal["resvg", "cairo"]
@@ -50,8 +50,10 @@ async def capture_svg(
     if svg_document.view_box(root) is None:
         root.set("viewBox", f"0 0 {width} {height}")
     root.attrib |= {"width": f"{width:.4f}", "height": f"{height:.4f}"}
-    details = {"kind": "svg", "scale": scale, "renderer": renderer, "formats": list(formats), "measured": measured}
-    outcome = await run_job(svg_document.serialize(root), Policy(limits=limits), **details)
+    details = {"scale": scale, "renderer": renderer, "formats": list(formats), "measured": measured}
+    # cairo is found by running a program, which the guards would forbid.
+    preload = ["resvg_py", *(["cairosvg"] if formats or renderer == "cairo" else [])]
+    outcome = await run_job("render.probe.svg", svg_document.serialize(root), Policy(limits=limits), preload, **details)
     if outcome.ended_badly:
         return Capture(error=f"The renderer {outcome.ended_badly}. Simplify the drawing.")
     try:
@@ -59,7 +61,7 @@ async def capture_svg(
         if result.error:
             return Capture(error=one_line(result.error, 500))
         scene = _scene(result, scale, [one_line(reference, 80) for reference in left_out])
-        return Capture(shots=[Shot(png=result.png, scene=scene, exports=result.exports)])
+        return Capture(shots=[CapturedFigure(png=result.png, scene=scene, exports=result.exports)])
     except ValueError:
         return Capture(error="The renderer left a result that cannot be read.")
 

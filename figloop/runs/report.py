@@ -7,7 +7,7 @@ from functools import cache
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from figloop.records import Round, Run
-from figloop.runs.changes import diff_lines
+from figloop.runs.diff import diff_lines
 from figloop.text import count_of
 
 

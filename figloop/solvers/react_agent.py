@@ -16,9 +16,9 @@ from figloop.models.base import agent_name
 from figloop.models.client import ModelClient
 from figloop.models.roles import cast
 from figloop.solvers.trace import Trace, described
-from figloop.tools.benches import ToolSource, functions_in, gathered
 from figloop.tools.loop import TOOL_SECONDS, run_tools
 from figloop.tools.protocols.react import ReAct
+from figloop.tools.workbenches import ToolSource, functions_in, gathered
 
 
 class ReActAgent(BaseChatAgent):

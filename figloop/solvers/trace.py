@@ -4,7 +4,7 @@ import json
 from typing import Literal, NamedTuple
 
 from figloop.text import printable, shorten
-from figloop.tools.protocols.base import Step, Turn
+from figloop.tools.protocols.base import ParsedReply, Step
 
 
 class Trace(NamedTuple):
@@ -12,7 +12,7 @@ class Trace(NamedTuple):
     text: str
 
 
-def described(event: Turn | Step) -> list[Trace]:
+def described(event: ParsedReply | Step) -> list[Trace]:
     if isinstance(event, Step):
         action = f"{event.call.name} {json.dumps(event.call.arguments, ensure_ascii=False)}"
         lines = [Trace("action", action), Trace("error" if event.result.is_error else "observation", event.text)]

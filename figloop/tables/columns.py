@@ -4,8 +4,9 @@ import re
 
 import pandas as pd
 
+from figloop.configs.settings import Settings
 from figloop.tables.dates import convert_dates, convert_ordered
-from figloop.tables.loading import Hints, Loading, cell
+from figloop.tables.load_steps import LoadSteps, cell
 from figloop.tables.numbers import MISSING_WORDS, convert_numbers, decimal_marks, is_number
 from figloop.tables.table import FRAME, kind_of
 from figloop.text import count_of, literal, quoted
@@ -13,7 +14,7 @@ from figloop.text import count_of, literal, quoted
 _SAMPLE = 200
 
 
-def settle_columns(loading: Loading, hints: Hints) -> None:
+def settle_columns(loading: LoadSteps, settings: Settings) -> None:
     _drop_empty_parts(loading)
     for label in list(loading.frame.columns):
         _settle_typed(loading, str(label))
@@ -25,10 +26,10 @@ def settle_columns(loading: Loading, hints: Hints) -> None:
         {"."} if any((column % 1 > 0).any() for _, column in loading.frame.select_dtypes("float").items()) else set()
     )
     for name, values in texts.items():
-        _settle_text(loading, name, values, hints, marks)
+        _settle_text(loading, name, values, settings, marks)
 
 
-def _settle_typed(loading: Loading, name: str) -> None:
+def _settle_typed(loading: LoadSteps, name: str) -> None:
     column, code = loading.frame[name], cell(name)
     if column.dtype == object:
         loading.do(f'{code} = {code}.map(str, na_action="ignore").astype("str")')
@@ -41,15 +42,15 @@ def _settle_typed(loading: Loading, name: str) -> None:
         loading.notes.append(f"read {quoted(name)} as a spreadsheet's date numbers")
 
 
-def _settle_text(loading: Loading, name: str, values: list[str], hints: Hints, marks: set[str]) -> None:
-    if _are_mostly_numbers(values) and convert_numbers(loading, name, values, hints.decimal, marks):
+def _settle_text(loading: LoadSteps, name: str, values: list[str], settings: Settings, marks: set[str]) -> None:
+    if _are_mostly_numbers(values) and convert_numbers(loading, name, values, settings.decimal, marks):
         return
     gaps = [each for each in values if len(each) < 9 and each.lower() in MISSING_WORDS]
     present = [each for each in values if each not in gaps] if gaps else values
-    trial = Loading(loading.frame.copy(deep=False), [])
+    trial = LoadSteps(loading.frame.copy(deep=False), [])
     if gaps:  # Among dates they mean "missing". Among words, NA may be Namibia, and None a category.
         trial.do(f"{cell(name)} = {cell(name)}.mask({cell(name)}.isin({literal(gaps)}))")
-    if convert_dates(trial, name, present, hints.date_order) or convert_ordered(trial, name, present):
+    if convert_dates(trial, name, present, settings.date_order) or convert_ordered(trial, name, present):
         loading.frame = trial.frame
         loading.lines += trial.lines
         loading.notes += trial.notes
@@ -58,7 +59,7 @@ def _settle_text(loading: Loading, name: str, values: list[str], hints: Hints, m
         loading.do(f"{cell(name)} = {cell(name)}.mask({cell(name)}.isin({literal(unmistakable)}))")
 
 
-def _distinct(loading: Loading, name: str) -> list[str]:
+def _distinct(loading: LoadSteps, name: str) -> list[str]:
     """Its distinct cells, once any padding is gone."""
     values = loading.frame[name].dropna().drop_duplicates()
     if (values != values.str.strip()).any():
@@ -79,7 +80,7 @@ def _is_a_packed_date(name: str, column: "pd.Series[int]") -> bool:
     return bool(pd.to_datetime(column.astype(str), format="%Y%m%d", errors="coerce").notna().all())
 
 
-def _drop_empty_parts(loading: Loading) -> None:
+def _drop_empty_parts(loading: LoadSteps) -> None:
     frame = loading.frame
     unnamed = [name for name in frame if re.fullmatch(r"column \d+", str(name)) and frame[name].isna().all()]
     if unnamed:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from figloop.tables.loading import Loading, cell
+from figloop.tables.load_steps import LoadSteps, cell
 from figloop.text import literal, quoted
 
 _NUMERIC = [
@@ -26,7 +26,7 @@ _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _QUARTER = re.compile(r"(?:(?:FY)?(\d{2,4})[ -]?)?[QH]([1-4])(?:[ -/]?(?:FY)?'?(\d{2,4}))?", re.IGNORECASE)
 
 
-def convert_dates(loading: Loading, column: str, values: Sequence[str], order: str | None) -> bool:
+def convert_dates(loading: LoadSteps, column: str, values: Sequence[str], order: str | None) -> bool:
     """`values` are its distinct cells, and `order` the user's word: day-first or month-first."""
     if not values or len(values[0]) > 40 or not re.search(r"\d", values[0]):
         return False
@@ -74,17 +74,17 @@ def _parsed(values: Sequence[str], spelling: str) -> pd.DatetimeIndex | None:
         return None
 
 
-def _convert_iso(loading: Loading, column: str, values: Sequence[str]) -> bool:
+def _convert_iso(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:
     """One time zone keeps its own clock. Several are brought to UTC."""
     in_words = values[0].endswith("UTC")
     if _parsed([each.removesuffix("UTC").strip() for each in values] if in_words else values, "ISO8601") is None:
         return False
     zoned = any((match := _ISO.fullmatch(each)) and match["zone"] for each in (*values[:50], *values[-50:]))
     zones = {match["zone"] if (match := _ISO.fullmatch(each)) else None for each in values} if zoned else set()
-    source = cell(column) + '.str.removesuffix("UTC").str.strip()' * in_words
-    code = f'pd.to_datetime({source}, format="ISO8601"{", utc=True" * (len(zones) > 1)})'
+    source = cell(column) + ('.str.removesuffix("UTC").str.strip()' if in_words else "")
+    code = f'pd.to_datetime({source}, format="ISO8601"{", utc=True" if len(zones) > 1 else ""})'
     try:
-        loading.do(f"{cell(column)} = {code}" + ".dt.tz_localize(None)" * zoned)
+        loading.do(f"{cell(column)} = {code}" + (".dt.tz_localize(None)" if zoned else ""))
     except ValueError:
         return False
     if len(zones) > 1:
@@ -92,7 +92,7 @@ def _convert_iso(loading: Loading, column: str, values: Sequence[str]) -> bool:
     return True
 
 
-def convert_ordered(loading: Loading, column: str, values: Sequence[str]) -> bool:
+def convert_ordered(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:
     """Month names, weekdays and quarters keep their words, and get their natural order."""
     if not 1 < len(values) <= 400:
         return False

@@ -11,10 +11,11 @@ from typing import Any
 
 import pandas as pd
 
+from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables.grids import read_grid
 from figloop.tables.layout import HEAD_ROWS, TAIL_ROWS, Row
-from figloop.tables.loading import Hints, Loading
+from figloop.tables.load_steps import LoadSteps
 from figloop.text import one_line
 
 _DELIMITERS = "\t;|,"
@@ -56,7 +57,7 @@ def delimiter_of(text: str) -> str:
     return max(_DELIMITERS, key=evenness)
 
 
-def read_delimited(name: str, content: bytes, hints: Hints) -> Loading:
+def read_delimited(name: str, content: bytes, settings: Settings) -> LoadSteps:
     encoding = encoding_of(content)
     start = content[:_SNIFFED].decode(encoding, errors="ignore").removeprefix("\ufeff")
     if "\0" in start or re.match(r"%PDF|\s*<(!doctype|html|\?xml)", start, re.IGNORECASE):
@@ -88,7 +89,7 @@ def read_delimited(name: str, content: bytes, hints: Hints) -> Loading:
             options | dialect,
             head,
             tail,
-            suspect_points=delimiter == ";" or hints.decimal == ",",
+            suspect_points=delimiter == ";" or settings.decimal == ",",
         )
     except pd.errors.EmptyDataError:
         raise InputError(f"{name} has a header but no rows. Give a table with data in it.") from None

@@ -7,7 +7,7 @@ import pandas as pd
 
 from figloop.errors import InputError
 from figloop.tables.layout import Row, find_layout, footer_length
-from figloop.tables.loading import Loading
+from figloop.tables.load_steps import LoadSteps
 from figloop.tables.numbers import are_codes, decimal_marks, may_hide_thousands
 from figloop.tables.table import FRAME
 from figloop.text import count_of, keywords, literal, quoted
@@ -22,7 +22,7 @@ def read_grid(
     tail: list[Row],
     *,
     suspect_points: bool,
-) -> Loading:
+) -> LoadSteps:
     """`reader` is the pandas function's name. With `suspect_points`, 1.234 may be a thousand and more."""
     layout = find_layout(head)
     if layout is None:
@@ -63,7 +63,7 @@ def read_grid(
         )
         notes.append(f"skipped {count_of(footer, 'row')} at the end, from {quoted(first)}")
     frame = read(**options)
-    loading = Loading(frame, [f"{FRAME} = pd.{reader}({literal(name)}{keywords(options)})"], layout.data, notes=notes)
+    loading = LoadSteps(frame, [f"{FRAME} = pd.{reader}({literal(name)}{keywords(options)})"], layout.data, notes=notes)
     if list(frame.columns) != layout.names and len(frame.columns) == len(layout.names):
         loading.do(f"{FRAME}.columns = {literal(layout.names)}")  # A sheet's header may hold numbers.
     return loading

@@ -123,7 +123,9 @@ def _layout(start: int, header: list[Row], rows: list[Row]) -> Layout:
             " ".join(dict.fromkeys(filter(None, [spanning, "" if spanning and own == "-" else own])))
             or f"column {place + 1}"
         )
-        names.append(next(each for n in range(1, width + 2) if (each := name + f" ({n})" * (n > 1)) not in names))
+        names.append(
+            next(each for n in range(1, width + 2) if (each := name + (f" ({n})" if n > 1 else "")) not in names)
+        )
     return Layout(start, start + len(header), names, is_plain=names == header[0] and len(header) == 1)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from figloop.tables.loading import Loading, cell
+from figloop.tables.load_steps import LoadSteps, cell
 from figloop.text import literal, quoted
 
 _MISSING = r"""
@@ -49,7 +49,7 @@ def may_hide_thousands(values: Sequence[str]) -> bool:
 
 
 def convert_numbers(
-    loading: Loading, column: str, values: Sequence[str], decimal: str | None, elsewhere: set[str]
+    loading: LoadSteps, column: str, values: Sequence[str], decimal: str | None, elsewhere: set[str]
 ) -> bool:
     """`values` are its distinct cells, `decimal` the user's word, and `elsewhere` what other columns prove."""
     present = [each for each in values if each.strip().lower() not in MISSING_WORDS]
@@ -65,9 +65,9 @@ def convert_numbers(
     if used & set("(−–") or any(each.rstrip().endswith("-") for each in present):
         code += r'.str.replace(r"^(.*)-\s*$", r"-\1", regex=True).str.replace(r"[(−–]", "-", regex=True)'
     if used - set(f"0123456789-+eE{mark}"):
-        exponent = "eE" * any(re.search(r"\d[eE][-+]?\d", each) for each in present)
+        exponent = "eE" if any(re.search(r"\d[eE][-+]?\d", each) for each in present) else ""
         code += f'.str.replace(r"[^-0-9{mark}{exponent}]", "", regex=True)'
-    code += '.str.replace(",", ".")' * (mark == "," and "," in used)
+    code += '.str.replace(",", ".")' if mark == "," and "," in used else ""
     loading.do(f'{cell(column)} = pd.to_numeric({code}, errors="coerce")')
     signs = set(re.findall(_SIGNS, " ".join(present)))
     if len(signs) > 1:
@@ -79,13 +79,15 @@ def convert_numbers(
     gaps = [literal(each) for each in values if each.strip() and each.strip().lower() in MISSING_WORDS]
     loading.notes.append(
         f"read {quoted(column)} as numbers"
-        + " with a decimal comma" * (mark == "," and "," in used)
+        + (" with a decimal comma" if mark == "," and "," in used else "")
         + (f", and {gaps[0]} as missing" if gaps else "")
     )
     return True
 
 
-def _decimal_mark(loading: Loading, column: str, values: Sequence[str], given: str | None, elsewhere: set[str]) -> str:
+def _decimal_mark(
+    loading: LoadSteps, column: str, values: Sequence[str], given: str | None, elsewhere: set[str]
+) -> str:
     proven, digits = decimal_marks(values), _digits(values)
     unclear = next((each for each in digits if _EITHER_WAY.fullmatch(each)), None)
     if len(proven) > 1:

@@ -11,11 +11,11 @@ from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 
+from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
 from figloop.tables.frames import table_from_frame
-from figloop.tables.loading import Hints
-from figloop.tables.reading import format_of, parse_table
+from figloop.tables.parser import format_of, parse_table
 from figloop.tables.table import Table
 
 MAX_BYTES = 500 * 2**20
@@ -61,10 +61,10 @@ def without_url_secrets(request: str) -> str:
     return _URL.sub(lambda url: re.sub(r"(?<=://)[^/]*@|\?.+", "", url[0]), request)
 
 
-async def load_table(source: TableSource, taken: Collection[str] = (), hints: Hints | None = None) -> Table:
+async def load_table(source: TableSource, taken: Collection[str] = (), settings: Settings | None = None) -> Table:
     """`taken` are file names in use; a table that shares one gets a number."""
     if not (isinstance(source, str) and is_url(source)):
-        return read_table(source, taken, hints)
+        return read_table(source, taken, settings)
     download = await fetch(source, FetchPolicy())
     if download.media_type == "text/html":
         raise InputError(f"{without_secrets(source)} is a web page, not a table. Give the address of the raw file.")
@@ -72,13 +72,13 @@ async def load_table(source: TableSource, taken: Collection[str] = (), hints: Hi
     name = re.sub(r"[^\w.-]+", "_", PurePosixPath(unquote(parts.path)).name).strip("._")[-80:] or "data"
     name = free_name(name if name.lower().endswith(SUFFIXES) else name + _SUFFIX_OF[format], taken)
     sheet = unquote(parts.fragment) if format == "excel" and parts.fragment else None
-    return parse_table(name, download.content, sheet, hints or Hints())
+    return parse_table(name, download.content, sheet, settings or Settings())
 
 
 async def load_tables(
     sources: Sequence[TableSource],
     taken: Collection[str] = (),
-    hints: Hints | None = None,
+    settings: Settings | None = None,
     earlier: Sequence[Table] = (),
 ) -> list[Table]:
     """Sheets of one workbook share its file, and so its name."""
@@ -86,11 +86,11 @@ async def load_tables(
     for source in sources:
         path = None if isinstance(source, pd.DataFrame) else file_and_sheet(source)[0].resolve()
         others = [table.name for table in tables if table.path is None or table.path != path]
-        tables.append(await load_table(source, [*taken, *others], hints))
+        tables.append(await load_table(source, [*taken, *others], settings))
     return tables[len(earlier) :]
 
 
-def read_table(source: TableSource, taken: Collection[str] = (), hints: Hints | None = None) -> Table:
+def read_table(source: TableSource, taken: Collection[str] = (), settings: Settings | None = None) -> Table:
     if isinstance(source, pd.DataFrame):
         return table_from_frame(source, free_name("data.csv", taken))
     path, sheet = file_and_sheet(source)
@@ -104,7 +104,9 @@ def read_table(source: TableSource, taken: Collection[str] = (), hints: Hints | 
         raise InputError(f"{path} is larger than {MAX_BYTES // 2**20} MB, the limit. Aggregate or sample it first.")
     is_a_file = source != STANDARD_INPUT and path.is_file() and path.parts[1:2] != ("dev",)
     name = free_name(path.name if is_a_file else "data" + _SUFFIX_OF[format_of(content)], taken)
-    return replace(parse_table(name, content, sheet, hints or Hints()), path=path.resolve() if is_a_file else None)
+    return replace(
+        parse_table(name, content, sheet, settings or Settings()), path=path.resolve() if is_a_file else None
+    )
 
 
 def file_and_sheet(source: str | os.PathLike[str]) -> tuple[Path, str | None]:

@@ -12,14 +12,14 @@ from figloop.errors import InputError
 from figloop.tables.delimited import encoding_of
 from figloop.tables.grids import read_grid
 from figloop.tables.layout import HEAD_ROWS, TAIL_ROWS
-from figloop.tables.loading import Loading
+from figloop.tables.load_steps import LoadSteps
 from figloop.tables.table import FRAME
 from figloop.text import listing, literal, one_line, quoted
 
 MAX_UNPACKED = 1000 * 2**20
 
 
-def read_excel(name: str, content: bytes, sheet: str | None) -> Loading:
+def read_excel(name: str, content: bytes, sheet: str | None) -> LoadSteps:
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED:
             raise InputError(f"{name} unpacks to more than 1 GB, the limit. Save the sheet as CSV.")
@@ -62,9 +62,9 @@ def read_excel(name: str, content: bytes, sheet: str | None) -> Loading:
     return loading
 
 
-def read_parquet(name: str, content: bytes) -> Loading:
+def read_parquet(name: str, content: bytes) -> LoadSteps:
     try:
-        loading = Loading(pd.read_parquet(io.BytesIO(content)), [f"{FRAME} = pd.read_parquet({literal(name)})"])
+        loading = LoadSteps(pd.read_parquet(io.BytesIO(content)), [f"{FRAME} = pd.read_parquet({literal(name)})"])
     except (ValueError, OSError, NotImplementedError) as error:
         raise InputError(f"{name} is not a Parquet file that can be read ({one_line(str(error), 80)}).") from None
     if any(loading.frame.index.names) or isinstance(loading.frame.index, pd.DatetimeIndex):
@@ -72,7 +72,7 @@ def read_parquet(name: str, content: bytes) -> Loading:
     return _with_plain_names(loading)
 
 
-def read_json(name: str, content: bytes) -> Loading:
+def read_json(name: str, content: bytes) -> LoadSteps:
     encoding = encoding_of(content).replace("utf-8", "utf-8-sig")
     text, opening = content.decode(encoding), f"with open({literal(name)}, encoding={literal(encoding)}) as file:"
     try:
@@ -100,7 +100,7 @@ def read_json(name: str, content: bytes) -> Loading:
         f"{FRAME} = {building}",
     ]
     notes = [f"took the records under {quoted('.'.join(path))}"] if path else []
-    return _with_plain_names(Loading(frame, lines_of_code, notes=notes))
+    return _with_plain_names(LoadSteps(frame, lines_of_code, notes=notes))
 
 
 def _path_to_records(data: Any, depth: int = 3) -> list[str]:
@@ -126,12 +126,17 @@ def _frame_of(data: Any) -> tuple[pd.DataFrame, str]:
         ), 'pd.DataFrame(records["data"], columns=records["columns"])'
     frame = pd.DataFrame(dict(data))
     is_numbered = all(str(key).isdecimal() for key in frame.index[:100]) and str(frame.index[0]) == "0"
-    return frame.reset_index(drop=is_numbered), f"pd.DataFrame(records).reset_index({'drop=True' * is_numbered})"
+    return frame.reset_index(
+        drop=is_numbered
+    ), f"pd.DataFrame(records).reset_index({'drop=True' if is_numbered else ''})"
 
 
-def _with_plain_names(loading: Loading) -> Loading:
+def _with_plain_names(loading: LoadSteps) -> LoadSteps:
     names = [" ".join(str(each).split()) for each in loading.frame.columns]
-    names = [name + f" ({names[:place].count(name) + 1})" * (name in names[:place]) for place, name in enumerate(names)]
+    names = [
+        name + (f" ({names[:place].count(name) + 1})" if name in names[:place] else "")
+        for place, name in enumerate(names)
+    ]
     if names != list(loading.frame.columns):
         loading.do(f"{FRAME}.columns = {literal(names)}")
     return loading

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from figloop.apps.checking import check
+from figloop.api.check import check
 
 
 def assert_clean(figure: Any, *, warnings: bool = False, **options: Any) -> None:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from figloop.errors import InputError
-from figloop.render.commands import run_block
-from figloop.render.policy import Limits
+from figloop.sandbox.code_blocks import run_block
+from figloop.sandbox.policy import Limits
 from figloop.tables.delimited import encoding_of
 from figloop.tables.profile import profile
 from figloop.tables.sources import MAX_BYTES, SUFFIXES, free_name, read_table

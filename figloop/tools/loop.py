@@ -10,7 +10,7 @@ from autogen_core.tools import ImageResultContent, ToolResult, ToolSchema, Workb
 
 from figloop.models.images import ModelImage
 from figloop.tools import schemas
-from figloop.tools.protocols.base import Call, CallProtocol, Step, Turn
+from figloop.tools.protocols.base import CallProtocol, ParsedReply, Step, ToolCall
 from figloop.tools.protocols.line import OneLine
 from figloop.tools.protocols.native import NativeCalls
 from figloop.tools.protocols.react import ReAct
@@ -21,7 +21,7 @@ TOOL_SECONDS = 60.0
 
 
 @dataclass
-class Outcome:
+class ToolLoopResult:
     stop: Literal["answered", "submitted", "cut-off", "max-steps"] = "max-steps"
     answer: str | None = None
     steps: list[Step] = field(default_factory=list)
@@ -42,12 +42,12 @@ async def run_tools(
     max_turns: int | None = None,
     tool_seconds: float = TOOL_SECONDS,
     is_done: Callable[[], bool] = lambda: False,
-    watch: Callable[[Turn | Step], None] = lambda _: None,
-) -> Outcome:
+    watch: Callable[[ParsedReply | Step], None] = lambda _: None,
+) -> ToolLoopResult:
     """`is_done` lets a tool end the model's turn, which saves the call in which it would only say so."""
     tools = await workbench.list_tools()
     by_name = {tool["name"]: tool for tool in tools}
-    messages, outcome = list(opening), Outcome()
+    messages, outcome = list(opening), ToolLoopResult()
     picture: list[LLMMessage] = []
     for _ in range(max_turns or protocol.default_steps):
         turn = await protocol.ask(client, [*messages, *picture], tools)
@@ -59,7 +59,7 @@ async def run_tools(
         for call in (_fitted(call, by_name.get(call.name)) for call in turn.calls[:MAX_CALLS_A_TURN]):
             if refusal := protocol.refusal(call, outcome.steps):
                 steps.append(Step(call, text_result(call.name, refusal, is_error=True)))
-                watch(Turn(remark=refusal))
+                watch(ParsedReply(remark=refusal))
                 continue
             steps.append(Step(call, await _result(call, workbench, by_name, tool_seconds)))
             outcome.steps.append(steps[-1])
@@ -71,7 +71,7 @@ async def run_tools(
     return outcome
 
 
-def _fitted(call: Call, tool: ToolSchema | None) -> Call:
+def _fitted(call: ToolCall, tool: ToolSchema | None) -> ToolCall:
     if tool is None:
         return call
     parameters = schemas.parameters_of(tool)
@@ -79,7 +79,7 @@ def _fitted(call: Call, tool: ToolSchema | None) -> Call:
     return replace(call, arguments=arguments)
 
 
-async def _result(call: Call, workbench: Workbench, tools: Collection[str], seconds: float) -> ToolResult:
+async def _result(call: ToolCall, workbench: Workbench, tools: Collection[str], seconds: float) -> ToolResult:
     if call.name not in tools:
         problem = f"There is no such tool. The tools are: {', '.join(tools)}."
     elif not isinstance(call.arguments, dict):

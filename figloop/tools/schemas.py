@@ -26,7 +26,7 @@ def spelled(schema: Mapping[str, Any]) -> str:
 def _fields(schema: Mapping[str, Any]) -> str:
     required = schema.get("required", [])
     return ", ".join(
-        f"{name}{'?' * (name not in required)}: {_kind(each)}" for name, each in schema["properties"].items()
+        f"{name}{'' if name in required else '?'}: {_kind(each)}" for name, each in schema["properties"].items()
     )
 
 

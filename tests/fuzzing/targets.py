@@ -9,18 +9,18 @@ from pathlib import Path
 from figloop.charts.compiler import compile_chart
 from figloop.charts.planner.planning import plan
 from figloop.checks.evidence import Evidence
-from figloop.checks.measuring import findings_in
+from figloop.checks.run_rules import findings_in
+from figloop.configs.settings import Settings
 from figloop.critics.verdict import read_verdict
 from figloop.errors import InputError
 from figloop.group_chats.tags import with_pictures, with_placeholders
 from figloop.models.replies import fenced_blocks, first_json_object
 from figloop.render.capture import read_result
-from figloop.render.policy import Policy
-from figloop.render.sandbox import run_job
 from figloop.render.series import series_in
 from figloop.runs.values import values_csv
-from figloop.tables.loading import Hints
-from figloop.tables.reading import parse_table
+from figloop.sandbox.jobs import run_job
+from figloop.sandbox.policy import Policy
+from figloop.tables.parser import parse_table
 from figloop.text import fenced
 from figloop.tools.protocols.line import OneLine
 from figloop.tools.protocols.react import ReAct
@@ -71,7 +71,7 @@ def protocols(data):
 
 @cache
 def _table():
-    return parse_table("t.csv", TABLE, None, Hints())
+    return parse_table("t.csv", TABLE, None, Settings())
 
 
 def requests(data):
@@ -95,7 +95,7 @@ def scene(data):
 
 
 def _real_result():
-    packed = asyncio.run(run_job(SCRIPT, Policy(), formats=[])).result
+    packed = asyncio.run(run_job("render.probe.capture", SCRIPT, Policy(), formats=[])).result
     end = 8 + int.from_bytes(packed[:8], "little")
     return packed[8:end] + b"\f\f" + packed[end:]
 

@@ -77,7 +77,7 @@ def command_line(command=None, words="figloop"):
 
 
 def mcp_tools():
-    from figloop.apps.server.serving import build_server
+    from figloop.apps.server.app import build_server
     from figloop.tools.maths import maths_server
 
     async def tools_of(server):

@@ -12,11 +12,11 @@ from typing import Any
 
 from distributed import Client, LocalCluster, Queue
 
-from figloop.apps.batch.allowance import SharedAllowance
+from figloop.apps.batch.cluster_worker import run_payload
 from figloop.apps.batch.jobs import Job
-from figloop.apps.batch.parcels import Parcel, unpack
-from figloop.apps.batch.performing import record_failure
-from figloop.apps.batch.remote import run_parcel
+from figloop.apps.batch.payloads import Payload, unpack
+from figloop.apps.batch.run_job import record_failure
+from figloop.apps.batch.shared_limits import BatchLimits
 from figloop.creators.options import Choices
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import BudgetError, InputError
@@ -27,7 +27,7 @@ _CONNECT_SECONDS = 10
 
 @asynccontextmanager
 async def on_cluster(
-    address: str, choices: Choices, allowance: SharedAllowance, at_once: int, note: Callable[[str], None]
+    address: str, choices: Choices, allowance: BatchLimits, at_once: int, note: Callable[[str], None]
 ) -> AsyncIterator[Callable[[Job, Path], Awaitable[None]]]:
     # The project's settings travel, and so does a style file. A model list is only named.
     options: dict[str, Any] = {**choices.given, **choices.settings.model_dump(mode="json")}
@@ -36,8 +36,10 @@ async def on_cluster(
 
     async def perform(job: Job, out: Path) -> None:
         try:
-            parcel = await asyncio.to_thread(Parcel.of, job)
-            files = await client.submit(run_parcel, parcel, options, style, channel, key=f"figloop-{uuid.uuid4().hex}")
+            payload = await asyncio.to_thread(Payload.of, job)
+            files = await client.submit(
+                run_payload, payload, options, style, channel, key=f"figloop-{uuid.uuid4().hex}"
+            )
         except Exception as error:
             if client.status != "running":
                 raise InputError(f"The scheduler at {address} is gone. The same command goes on from here.") from None
@@ -78,7 +80,7 @@ async def _connected(address: str, at_once: int, stack: AsyncExitStack) -> Clien
         ) from None
 
 
-async def _answer(questions: Queue, client: Client, allowance: SharedAllowance) -> None:
+async def _answer(questions: Queue, client: Client, allowance: BatchLimits) -> None:
     while True:
         question = await questions.get()
         if "spent" in question:

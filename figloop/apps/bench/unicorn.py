@@ -16,9 +16,9 @@ from figloop.creators.draw_session import DrawSession
 from figloop.creators.options import Choices, Options
 from figloop.errors import ModelError
 from figloop.render import pictures
-from figloop.render.policy import Limits
 from figloop.render.svg import capture_svg
 from figloop.runs.folder import RunFolder
+from figloop.sandbox.policy import Limits
 from figloop.tools.canvas.server import add_canvas_tools
 from figloop.tools.mcp_server import new_server
 

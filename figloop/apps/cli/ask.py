@@ -51,7 +51,7 @@ def ask(
 
     Example: figloop ask "Which month is wettest?" --file weather.csv --plan
     """
-    from figloop.apps import asking
+    from figloop.api import ask
     from figloop.apps.cli import terminal
 
     def show(line: "Trace") -> None:
@@ -60,7 +60,7 @@ def ask(
         )
 
     load_dotenv()
-    answer = asking.ask(
+    answer = ask.ask(
         question,
         files=file or (),
         tools=mcp or (),

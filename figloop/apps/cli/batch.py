@@ -10,7 +10,7 @@ from figloop.apps.cli.loop_flags import with_loop_options
 from figloop.text import count_of
 
 if TYPE_CHECKING:
-    from figloop.apps.batch.shelf import Outcome
+    from figloop.apps.batch.output_folder import JobSummary
 
 
 @with_loop_options(without=("out",))
@@ -30,12 +30,12 @@ def batch(
 
     Example: figloop batch jobs.jsonl --out figures --jobs 8
     """
-    from figloop.render.workers import warm_up
+    from figloop.sandbox.workers import warm_up
 
     if scheduler is None:
         warm_up()
     from figloop.apps.batch.jobs import GALLERY, read_jobs
-    from figloop.apps.batch.running import Batch
+    from figloop.apps.batch.runner import Batch
     from figloop.apps.cli import terminal
     from figloop.blocking import run_blocking
 
@@ -57,14 +57,16 @@ def batch(
         ]
         terminal.show_json({"gallery": str(out / GALLERY), "jobs": rows})
     else:
-        rest = f" {unfinished:,} failed or did not finish, and the same command tries those again." * bool(unfinished)
+        rest = (
+            f" {unfinished:,} failed or did not finish, and the same command tries those again." if unfinished else ""
+        )
         summary = f"Gallery: {out / GALLERY}\n{approved:,} of {count_of(len(listed), 'job')} approved.{rest}"
         terminal.result_console.print(terminal.styled(summary))
     raise typer.Exit(0 if approved == len(listed) else 1)
 
 
 @contextmanager
-def _progress(total: int) -> Iterator[Callable[["Outcome", bool], None]]:
+def _progress(total: int) -> Iterator[Callable[["JobSummary", bool], None]]:
     from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
     from figloop.apps.cli.terminal import progress_console, styled
@@ -79,7 +81,7 @@ def _progress(total: int) -> Iterator[Callable[["Outcome", bool], None]]:
     with Progress(*columns, console=progress_console, transient=True, disable=not progress_console.is_terminal) as bar:
         task = bar.add_task("", total=total, done=0, failed=0)
 
-        def show(outcome: "Outcome", earlier: bool) -> None:
+        def show(outcome: "JobSummary", earlier: bool) -> None:
             counts["done" if outcome.is_finished else "failed"] += 1
             # A job that was finished before says nothing of the speed.
             left = {"total": (bar.tasks[0].total or 0) - 1} if earlier else {"advance": 1}

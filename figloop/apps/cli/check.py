@@ -9,7 +9,7 @@ from figloop.errors import InputError
 from figloop.text import count_of
 
 if TYPE_CHECKING:
-    from figloop.checks.scripts import Checked
+    from figloop.checks.scripts import CheckedFile
 
 _FIELDS = {"rule", "severity", "message", "figure", "box"}
 
@@ -35,16 +35,16 @@ def check(
 
     Example: figloop check figures/ --annotate marked
     """
-    from figloop.render.policy import interpreter
-    from figloop.render.workers import warm_up
+    from figloop.sandbox.policy import interpreter
+    from figloop.sandbox.workers import warm_up
 
     warm_up(interpreter(python), preload=())
-    from figloop.apps.checking import Checker
+    from figloop.api.check import Checker
     from figloop.apps.cli import terminal
     from figloop.blocking import run_blocking
 
-    async def check_and_show() -> list["Checked"]:
-        results: list[Checked] = []
+    async def check_and_show() -> list["CheckedFile"]:
+        results: list[CheckedFile] = []
         stems: Counter[str] = Counter()
         checker = Checker(data, python, timeout, ignore, min_font_size, trust_code or None, decimal, date_order)
         async for checked in checker.files(files):
@@ -53,7 +53,7 @@ def check(
             if annotate:
                 stem = Path(checked.file).stem
                 stems[stem] += 1
-                _annotate(checked, annotate, stem + f"-{stems[stem]}" * (stems[stem] > 1))
+                _annotate(checked, annotate, stem + (f"-{stems[stem]}" if stems[stem] > 1 else ""))
             checked.shots.clear()
             results.append(checked)
         return results
@@ -75,27 +75,27 @@ def check(
     severities = [finding.severity for each in results for finding in each.findings]
     failed = sum(each.error is not None for each in results)
     counts = f"{count_of(severities.count('error'), 'error')} and {count_of(severities.count('warning'), 'warning')}"
-    unchecked = f"; {failed} could not be checked" * bool(failed)
+    unchecked = f"; {failed} could not be checked" if failed else ""
     terminal.progress_console.print(
         terminal.styled(f"{counts} in {count_of(len(results) - failed, 'file')}{unchecked}.")
     )
     raise typer.Exit(2 if failed else int("error" in severities))
 
 
-def _show(checked: "Checked") -> None:
+def _show(checked: "CheckedFile") -> None:
     from figloop.apps.cli.terminal import STYLES, result_console, styled
 
     if checked.error:
         result_console.print(styled((checked.file, "bold"), ": ", ("not checked", "red"), f": {checked.error}"))
     for finding in checked.findings:
-        figure = f" (figure {finding.figure})" * (len(checked.shots) > 1)
+        figure = f" (figure {finding.figure})" if len(checked.shots) > 1 else ""
         rule = (f"{finding.severity} {finding.rule}", STYLES[finding.severity])
         result_console.print(styled((checked.file, "bold"), f"{figure}: ", rule, f": {finding.message}"))
 
 
-def _annotate(checked: "Checked", folder: Path, stem: str) -> None:
-    from figloop.runs.annotating import write_annotated
+def _annotate(checked: "CheckedFile", folder: Path, stem: str) -> None:
+    from figloop.runs.annotated_picture import write_annotated
 
     for figure, shot in enumerate(checked.shots):
-        name = f"{stem}{f'.{figure}' * (len(checked.shots) > 1)}.png"
+        name = f"{stem}.{figure}.png" if len(checked.shots) > 1 else f"{stem}.png"
         write_annotated(shot, [each for each in checked.findings if each.figure == figure], folder / name)

@@ -22,6 +22,6 @@ def draw(
 
     Example: figloop draw "a flow chart of making tea" --size 600x400
     """
-    from figloop.apps import looping
+    from figloop.api import figures
 
-    return looping.draw(request, size=size, renderer=renderer, **options)
+    return figures.draw(request, size=size, renderer=renderer, **options)

@@ -31,10 +31,10 @@ def improve(
 
     Example: figloop improve plot.py "keep the colours" --data sales.csv
     """
-    from figloop.render.policy import interpreter
-    from figloop.render.workers import warm_up
+    from figloop.sandbox.policy import interpreter
+    from figloop.sandbox.workers import warm_up
 
     warm_up(interpreter(python), preload=())
-    from figloop.apps import looping
+    from figloop.api import figures
 
-    return looping.improve(file, request, data=data, python=python, renderer=renderer, from_round=from_round, **options)
+    return figures.improve(file, request, data=data, python=python, renderer=renderer, from_round=from_round, **options)

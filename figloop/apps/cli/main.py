@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import ask, batch, bench, check, doctor, draw, improve, looking, plot, rules, serve, studio
+from figloop.apps.cli import ask, batch, bench, check, doctor, draw, images, improve, plot, rules, serve, studio
 from figloop.apps.cli.usage import PlainUsage
 from figloop.errors import FigloopError
 
@@ -30,9 +30,9 @@ for command in (
     check.check,
     improve.improve,
     draw.draw,
-    looking.review,
-    looking.describe,
-    looking.chat,
+    images.review,
+    images.describe,
+    images.chat,
     ask.ask,
     serve.serve,
     studio.studio,

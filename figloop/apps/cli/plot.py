@@ -22,14 +22,14 @@ def plot(
 
     Example: figloop plot sales.csv "average profit by region"
     """
-    from figloop.render.workers import warm_up
+    from figloop.sandbox.workers import warm_up
 
     warm_up()  # It imports matplotlib while this process imports pandas.
-    from figloop.apps import looping
+    from figloop.api import figures
     from figloop.tables.sources import SUFFIXES
 
     *data, request = arguments
     is_a_table = request == "-" or os.path.isfile(request.partition("#")[0]) or os.path.isfile(request)
     if is_a_table or (" " not in request and request.lower().endswith(SUFFIXES)):
         data, request = arguments, ""
-    return looping.plot(data, request, **options)
+    return figures.plot(data, request, **options)

@@ -11,8 +11,8 @@ def rules(rule: Annotated[str | None, typer.Argument(metavar="[RULE]", help="The
     import textwrap
 
     from figloop.apps.cli.terminal import STYLES, result_console, styled
-    from figloop.checks.measuring import rule_named
     from figloop.checks.rules import RULES
+    from figloop.checks.run_rules import rule_named
 
     for each in RULES.values() if rule is None else [rule_named(rule)]:
         result_console.print(

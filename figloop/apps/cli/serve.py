@@ -32,15 +32,15 @@ def serve(
 
     from figloop.apps.cli import terminal
     from figloop.apps.loopback import listen
-    from figloop.apps.server import serving
-    from figloop.render.workers import warm_up
+    from figloop.apps.server import app
+    from figloop.sandbox.workers import warm_up
     from figloop.tools.maths import maths_server
 
     load_dotenv()
     server = (
         maths_server()
         if maths
-        else serving.build_server(
+        else app.build_server(
             root.expanduser() if root else None,
             {
                 "timeout": timeout,
@@ -61,4 +61,4 @@ def serve(
     terminal.progress_console.print(
         terminal.styled(f"Serving {address} with the token {'in FIGLOOP_TOKEN' if given else token}")
     )
-    return asyncio.run(serving.serve_http(server, listener, token))
+    return asyncio.run(app.serve_http(server, listener, token))

@@ -20,20 +20,20 @@ def studio(
 
     Example: figloop studio
     """
-    from figloop.render.workers import warm_up
+    from figloop.sandbox.workers import warm_up
 
     warm_up()
     import asyncio
     import webbrowser
 
     from figloop.apps.loopback import listen
-    from figloop.apps.studio import serving
+    from figloop.apps.studio import app
 
-    models = asyncio.run(serving.models_in(options))  # type: ignore[arg-type]
+    models = asyncio.run(app.models_in(options))  # type: ignore[arg-type]
     listener, token = listen(port), secrets.token_urlsafe(18)
     address = f"http://127.0.0.1:{listener.getsockname()[1]}/{token}/"
     print(f"The studio is at {address}", flush=True)
     if browser and sys.stdout.isatty():
         webbrowser.open(address)
     with suppress(KeyboardInterrupt):
-        serving.serve(listener, token, out.expanduser(), options, models)  # type: ignore[arg-type]
+        app.serve(listener, token, out.expanduser(), options, models)  # type: ignore[arg-type]

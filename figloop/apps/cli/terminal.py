@@ -65,15 +65,15 @@ def live_progress() -> Iterator["Listener"]:
     with progress_console.status("Starting") as status:
 
         def show(event: "Event") -> None:
-            from figloop.creators import narration
+            from figloop.runs import summary
 
             if event.kind == "working":
                 status.update(styled(event.step))
             elif event.kind == "noted":
                 show_note(event.note)
             else:
-                progress_console.print(styled((narration.headline(event.round), "bold")))
-                for who, what in narration.details(event.round):
+                progress_console.print(styled((summary.headline(event.round), "bold")))
+                for who, what in summary.details(event.round):
                     label = (f"{who}: " if who else "", STYLES.get(who, "cyan"))
                     progress_console.print(styled("  ", label, what.replace("\n", "\n    ")))
 
@@ -81,7 +81,7 @@ def live_progress() -> Iterator["Listener"]:
 
 
 def show_changes(result: "Result") -> None:
-    from figloop.runs.changes import diff_lines
+    from figloop.runs.diff import diff_lines
 
     if (best := result.best) is None:
         return
@@ -93,9 +93,9 @@ def show_changes(result: "Result") -> None:
 
 
 def finish(result: "Result", *, as_json: bool) -> NoReturn:
-    from figloop.creators import narration
+    from figloop.runs import summary
 
-    *paths, stopped = narration.closing(result)
+    *paths, stopped = summary.closing(result)
     if as_json:
         show_json(result.as_dict())
     else:

@@ -9,15 +9,14 @@ from typing import Unpack
 from fastmcp import Context
 from fastmcp.tools import ToolResult
 
-from figloop.apps.checking import Checker
-from figloop.apps.looping import improving_session
+from figloop.api.check import Checker
+from figloop.api.figures import improving_session
 from figloop.apps.server.roots import Roots, roots_for
-from figloop.checks.measuring import as_list
+from figloop.checks.run_rules import as_list
 from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
-from figloop.creators import narration
 from figloop.creators.options import Choices, Options
-from figloop.creators.parts import Rendering
 from figloop.creators.plot_session import PlotSession
+from figloop.creators.protocols import Rendering
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Session
 from figloop.creators.svg_medium import SvgMedium
@@ -25,10 +24,10 @@ from figloop.critics.critic import measured_review
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.records import Draft, Event, Round, Stop, Usage, Working
-from figloop.render.policy import Limits, Policy, limits_for
+from figloop.runs import summary
 from figloop.runs.folder import PICTURE, RESERVED, RunFolder
 from figloop.runs.journal import Journal
-from figloop.tables.loading import Hints
+from figloop.sandbox.policy import Limits, Policy, limits_for
 from figloop.tables.profile import profile
 from figloop.tables.sources import load_tables
 from figloop.text import fenced
@@ -65,8 +64,8 @@ class FigureTools:
         If it says that a column is ambiguous, ask the user, and give `decimal` or `date_order`.
         """
         roots = await roots_for(context, self.root)
-        hints = Hints.of(self._settings(roots, decimal=decimal, date_order=date_order))
-        (table,) = await load_tables(roots.tables([path]), RESERVED, hints)
+        settings = self._settings(roots, decimal=decimal, date_order=date_order)
+        (table,) = await load_tables(roots.tables([path]), RESERVED, settings)
         described = PlottingTools([table], "").inspect_table(columns) if columns else profile(table, "df")
         return "\n".join([described, *table.notes, *table.doubts.values()])
 
@@ -100,7 +99,7 @@ class FigureTools:
 
     async def _rendered(self, roots: Roots, script: str, data: list[str]) -> tuple[ScriptMedium, Rendering]:
         settings = self._settings(roots)
-        tables = await load_tables(roots.tables(data), RESERVED, Hints.of(settings))
+        tables = await load_tables(roots.tables(data), RESERVED, settings)
         house = HouseStyle.from_settings(settings)
         inputs = {table.name: table.path for table in tables if table.path}
         inputs |= {house.style_file.name: house.style_file} if house.style_file else {}
@@ -216,8 +215,8 @@ async def _followed(context: Context, session: Session, request: str) -> ToolRes
     assert result is not None
     if result.best is None or result.figure is None or result.source is None:
         raise InputError(result.reason)
-    said = [narration.as_text(result.best)]
+    said = [summary.as_text(result.best)]
     source = fenced(result.source.read_text(encoding="utf-8")[:20_000], result.source.suffix[1:])
     return picture_result(
-        [*narration.closing(result), *result.notes, *said, f"{result.source}:", source], result.figure.read_bytes()
+        [*summary.closing(result), *result.notes, *said, f"{result.source}:", source], result.figure.read_bytes()
     )

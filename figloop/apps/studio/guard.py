@@ -17,7 +17,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class AccessGuard:
     """The token is the first part of every path. A cookie would also go to every other server on this machine."""
 
     def __init__(self, app: ASGIApp, token: str, port: int) -> None:

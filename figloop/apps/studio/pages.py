@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-from figloop.apps.studio.desk import Desk
+from figloop.apps.studio.run_manager import RunManager
 from figloop.apps.studio.uploads import Upload
-from figloop.creators.reopening import SavedRun
+from figloop.creators.saved_run import SavedRun
 from figloop.records import Round
-from figloop.runs.changes import diff_lines
+from figloop.runs.diff import diff_lines
 from figloop.runs.report import templates
 from figloop.text import printable
 
@@ -17,27 +17,27 @@ _VIEWS = ("figure", "compare", "source")
 
 
 class Pages:
-    def __init__(self, desk: Desk, root: str, models: str | None) -> None:
+    def __init__(self, manager: RunManager, root: str, models: str | None) -> None:
         """`models` says who takes part, or is None with no model."""
-        self._desk, self._root, self._models = desk, root, models
+        self._manager, self._root, self._models = manager, root, models
 
     def _render(self, template: str, **facts: Any) -> str:
         page = templates(__package__).get_template(template)
         return printable(page.render(root=self._root, models=self._models, when=_when, **facts))
 
     def new(self) -> str:
-        return self._render("new.html", listed=self._desk.listed(), name=None)
+        return self._render("new.html", listed=self._manager.listed(), name=None)
 
     def problem(self, message: str) -> str:
-        return self._render("problem.html", listed=self._desk.listed(), name=None, message=message)
+        return self._render("problem.html", listed=self._manager.listed(), name=None, message=message)
 
     def preview(self, upload: Upload) -> str:
         return self._render("preview.html", upload=upload, preview=upload.preview)
 
     def run(self, name: str, query: Mapping[str, str]) -> str:
-        saved = SavedRun(self._desk.path_of(name))
-        run, work = saved.run, self._desk.working.get(name)
-        state = self._desk.state_of(name, run.stop)
+        saved = SavedRun(self._manager.path_of(name))
+        run, work = saved.run, self._manager.working.get(name)
+        state = self._manager.state_of(name, run.stop)
 
         def asked(key: str) -> Round | None:
             return next((each for each in run.rounds if str(each.index) == query.get(key)), None)
@@ -51,7 +51,7 @@ class Pages:
         view = query.get("view", "") if query.get("view") in _VIEWS and run.medium != "picture" else "figure"
         return self._render(
             "run.html",
-            listed=self._desk.listed(),
+            listed=self._manager.listed(),
             name=name,
             here=f"{self._root}runs/{quote(name, safe='')}",
             run=run,

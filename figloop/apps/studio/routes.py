@@ -10,13 +10,13 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from figloop.apps.studio.desk import Desk
+from figloop.apps.studio.new_run import session_for
 from figloop.apps.studio.pages import Pages
-from figloop.apps.studio.starting import session_for
+from figloop.apps.studio.run_manager import RunManager
 from figloop.apps.studio.uploads import MAX_BYTES, Uploads, too_large
 from figloop.creators.options import Choices, Options
-from figloop.creators.reopening import SavedRun, choose_best
 from figloop.creators.resumed_session import ResumedSession, Steering
+from figloop.creators.saved_run import SavedRun, choose_best
 from figloop.errors import InputError
 from figloop.runs.folder import PICTURE, round_file
 from figloop.runs.report import templates
@@ -41,8 +41,8 @@ class _Steer(BaseModel):
 
 
 class Routes:
-    def __init__(self, desk: Desk, uploads: Uploads, pages: Pages, options: Options, root: str) -> None:
-        self._desk, self._uploads, self._pages, self._options, self._root = desk, uploads, pages, options, root
+    def __init__(self, manager: RunManager, uploads: Uploads, pages: Pages, options: Options, root: str) -> None:
+        self._manager, self._uploads, self._pages, self._options, self._root = manager, uploads, pages, options, root
 
     def table(self) -> list[BaseRoute]:
         return [
@@ -82,18 +82,18 @@ class Routes:
         options["decimal"] = form.decimal or options.get("decimal")
         options["date_order"] = form.date_order or options.get("date_order")
         choices = Choices(options)
-        choices.runs = self._desk.runs
-        return self._to_run(await self._desk.start(session_for(self._uploads, form.files, choices), form.request))
+        choices.runs = self._manager.runs
+        return self._to_run(await self._manager.start(session_for(self._uploads, form.files, choices), form.request))
 
     async def steer(self, request: Request) -> Response:
         form, path = await _form(request, _Steer), self._path(request)
         if not form.request.strip() and form.source is None:
             raise InputError("Say what should change.")
         session = ResumedSession(path, self._options, Steering(form.round, form.box, form.source))
-        return self._to_run(await self._desk.start(session, form.request))
+        return self._to_run(await self._manager.start(session, form.request))
 
     async def stop(self, request: Request) -> Response:
-        await self._desk.stop(self._path(request).name)
+        await self._manager.stop(self._path(request).name)
         return self._to_run(self._path(request).name)
 
     async def choose(self, request: Request) -> Response:
@@ -116,7 +116,7 @@ class Routes:
         return Response(content, headers=headers, media_type="application/octet-stream")
 
     def _path(self, request: Request) -> Path:
-        return self._desk.path_of(request.path_params["name"])
+        return self._manager.path_of(request.path_params["name"])
 
     def _to_run(self, name: str) -> Response:
         return JSONResponse({"go": f"{self._root}runs/{quote(name, safe='')}"})

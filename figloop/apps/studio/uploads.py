@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 from figloop.errors import InputError
 from figloop.render import pictures
-from figloop.render.own_scripts import read_script
 from figloop.render.picture_sources import load_picture
+from figloop.render.user_scripts import read_script
 from figloop.tables.sources import read_table
 from figloop.text import printable, shorten
 

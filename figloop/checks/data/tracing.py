@@ -12,12 +12,12 @@ import numpy as np
 from figloop.checks.data.matching import Matcher
 from figloop.checks.data.origin import Origin, Tracing
 from figloop.checks.evidence import Evidence
-from figloop.render.capture import Shot
+from figloop.render.capture import CapturedFigure
 from figloop.render.series import Series, series_in
-from figloop.tables.perturbing import perturbed
+from figloop.tables.perturbation import perturbed
 from figloop.tables.table import Table
 
-Rerun = Callable[[Mapping[Table, Path]], Awaitable[Shot | None]]
+Rerun = Callable[[Mapping[Table, Path]], Awaitable[CapturedFigure | None]]
 """Runs the script with each table replaced by a file, and gives the same figure; None if the script failed."""
 
 _MOST_SERIES = 60

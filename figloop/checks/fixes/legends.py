@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from figloop.checks import geometry
-from figloop.checks.covering import covered_marks
-from figloop.checks.fixes import room
+from figloop.checks.fixes import layout
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.occlusion import covered_marks
 from figloop.records import Box
 from figloop.render.scene import Legend, Panel
 
@@ -20,7 +20,7 @@ _PAD_POINTS = 5
 
 def relocations(target: Target, legend: Legend) -> Iterator[Fix]:
     """A free spot in the panel, else beside it, else below it."""
-    if target.wishes.legend_place or not target.scene.panels:
+    if target.constraints.legend_place or not target.scene.panels:
         return
     scene, name = target.scene, target.legend(legend)
     frames = {panel.group for panel in scene.panels if panel.kind != "colorbar"}
@@ -69,7 +69,7 @@ def _beside_the_panel(target: Target, legend: Legend, panel: Panel) -> Iterator[
     places = [("beside", "upper left", (round(beside, 2), 1)), ("below", "upper center", (0.5, round(below, 2)))]
     for word, spot, anchor in places[:: -1 if width > 0.45 * (right - left) and width > 2 * height else 1]:
         lines = [f'{name}.set_loc("{spot}")', f"{name}.set_bbox_to_anchor({anchor})"]
-        yield Fix(f"move the legend {word} the panel", lines, True, room.free_part(target))
+        yield Fix(f"move the legend {word} the panel", lines, True, layout.free_part(target))
 
 
 def _beside_the_figure(target: Target, legend: Legend) -> Iterator[Fix]:
@@ -80,5 +80,8 @@ def _beside_the_figure(target: Target, legend: Legend) -> Iterator[Fix]:
     places = [("beside", "center right", (0.0, 0.0, 1 - width, 1.0)), ("below", "lower center", (0, height, 1, 1))]
     for word, spot, rect in places[:: -1 if width > height else 1]:
         outside = spot.replace("center right", "right center") if scene.constrained else spot
-        lines = [f'{name}.set_loc("{"outside " * scene.constrained}{outside}")', f"{name}.set_bbox_to_anchor(None)"]
+        lines = [
+            f'{name}.set_loc("{"outside " if scene.constrained else ""}{outside}")',
+            f"{name}.set_bbox_to_anchor(None)",
+        ]
         yield Fix(f"move the legend {word} the panels", lines, True, rect)

@@ -4,9 +4,9 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
-from figloop.checks.fixes.wishes import Wishes
-from figloop.editing.source import Source
-from figloop.render.capture import Site
+from figloop.checks.fixes.constraints import Constraints
+from figloop.editing.source import ScriptSource
+from figloop.render.capture import SaveSite
 from figloop.render.scene import Legend, Mark, Scene, Text
 
 _TITLE_SIDES = ("center", "left", "right")
@@ -14,10 +14,10 @@ _TITLE_SIDES = ("center", "left", "right")
 
 @dataclass(frozen=True)
 class Target:
-    source: Source
-    site: Site
+    source: ScriptSource
+    site: SaveSite
     scene: Scene
-    wishes: Wishes
+    constraints: Constraints
     min_font_size: float
 
     @cached_property

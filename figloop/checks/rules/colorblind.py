@@ -1,20 +1,20 @@
 from collections.abc import Iterator
 
-from figloop.checks import telling
+from figloop.checks import series_identity
 from figloop.checks.evidence import Evidence
+from figloop.checks.part_names import in_panel, name_pairs
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel, name_pairs
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
     for group, marks in scene.marks_by_group.items():
-        ground = telling.background_of(marks) or scene.backdrop
+        ground = series_identity.background_of(marks) or scene.backdrop
         merging = [
             (one, other)
-            for one, other in telling.rivals(scene, group)
-            if any(telling.look_alike(one.look, other.look, ground, kind) for kind in ("deutan", "protan"))
-            and not telling.look_alike(one.look, other.look, ground)
+            for one, other in series_identity.rivals(scene, group)
+            if any(series_identity.look_alike(one.look, other.look, ground, kind) for kind in ("deutan", "protan"))
+            and not series_identity.look_alike(one.look, other.look, ground)
         ]
         if merging:
             names = name_pairs([(one.name, other.name) for one, other in merging])

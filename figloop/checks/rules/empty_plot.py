@@ -4,8 +4,8 @@ import numpy as np
 
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
+from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel
 from figloop.render.scene import Mark, Scene
 
 

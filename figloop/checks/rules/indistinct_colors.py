@@ -1,21 +1,25 @@
 from collections.abc import Iterator
 from functools import partial
 
-from figloop.checks import colors, telling
+from figloop.checks import colors, series_identity
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import recoloring
+from figloop.checks.fixes import series_style
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import in_panel, name_pairs
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.telling import Entry
-from figloop.checks.wording import in_panel, name_pairs
+from figloop.checks.series_identity import Entry
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
     for group, marks in scene.marks_by_group.items():
-        ground = telling.background_of(marks) or scene.backdrop
-        pairs = [(a, b) for a, b in telling.rivals(scene, group) if telling.look_alike(a.look, b.look, ground)]
+        ground = series_identity.background_of(marks) or scene.backdrop
+        pairs = [
+            (a, b)
+            for a, b in series_identity.rivals(scene, group)
+            if series_identity.look_alike(a.look, b.look, ground)
+        ]
         if pairs:
             names = name_pairs([(a.name, b.name) for a, b in pairs])
             message = f"the series {names}{in_panel(scene, group)} look the same: give each its own colour or style"
@@ -27,26 +31,26 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 
 def _fixes(group: int, pairs: list[tuple[Entry, Entry]], target: Target) -> Iterator[Fix]:
     marks = target.scene.marks_by_group[group]
-    ground = telling.background_of(marks) or target.scene.backdrop
+    ground = series_identity.background_of(marks) or target.scene.backdrop
     taken = [color for mark in marks[:40] for color in mark.look.colors or [mark.look.color]][:40]
     chosen: dict[Entry, colors.Rgb] = {}
     for later in dict.fromkeys(other for _, other in pairs):
         chosen[later] = colors.unlike([*taken, *chosen.values()], ground)
     description = "give each series its own colour"
-    edits = [recoloring.respelled(target, entry.look.color, color) for entry, color in chosen.items()]
-    if all(edits) and not target.wishes.colors:
+    edits = [series_style.respelled(target, entry.look.color, color) for entry, color in chosen.items()]
+    if all(edits) and not target.constraints.colors:
         yield Fix(description, edits=[edit for each in edits for edit in each])
     if not all(entry.marks for entry in chosen):
         return
     recolored, restyled = [], []
     for turn, (entry, color) in enumerate(chosen.items()):
         keys = [f"{target.legend(entry.legend)}.legend_handles[{entry.key}]"] if entry.legend else []
-        recolored += recoloring.recolored(target, entry.marks, keys, color)
-        restyled += recoloring.restyled(target, entry.marks, keys, turn)
+        recolored += series_style.recolored(target, entry.marks, keys, color)
+        restyled += series_style.restyled(target, entry.marks, keys, turn)
         if entry.legend is None:  # On twin axes, the axis label's colour then says which line is which.
             for each, own in ((pairs[0][0], pairs[0][0].look.color), (entry, color)):
                 recolored.append(f'{target.panel(each.marks[0].panel)}.yaxis.label.set_color("{colors.as_hex(own)}")')
-    if not target.wishes.colors:
+    if not target.constraints.colors:
         yield Fix(description, recolored)
     if restyled:
         yield Fix("give each series its own style", restyled)
@@ -57,7 +61,8 @@ RULE = Rule(
     "error",
     "Two series in one panel that the reader must tell apart look the same.",
     "They have different names in the legend, or lie on twin axes, and have the same dashes, marker and hatch, with "
-    f"colours closer than {telling.SAME_COLOR:g} in CIEDE2000. Series that the axis or a direct label names may match.",
+    f"colours closer than {series_identity.SAME_COLOR:g} in CIEDE2000. "
+    "Series that the axis or a direct label names may match.",
     "Gives the later series a colour unlike the others; dashes or hatching if you asked for the colours.",
     check,
 )

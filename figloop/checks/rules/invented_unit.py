@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from figloop.checks.evidence import Evidence
+from figloop.checks.part_names import name_texts
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import name_texts
 from figloop.render.scene import Text
 
 # Each unit's spellings. Those before the slash mark a unit anywhere; the short ones after it only in brackets.

@@ -2,11 +2,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from figloop.checks import geometry
-from figloop.checks.covering import covered_marks
 from figloop.checks.evidence import Evidence
 from figloop.checks.fixes import legends
+from figloop.checks.occlusion import covered_marks
+from figloop.checks.part_names import in_panel, name_mark, name_texts
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel, name_mark, name_texts
 from figloop.records import Box
 from figloop.render.scene import Text
 from figloop.text import listing

@@ -3,13 +3,13 @@ from functools import partial
 
 import numpy as np
 
-from figloop.checks import colors, geometry, telling
+from figloop.checks import colors, geometry, series_identity
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import lettering, recoloring
+from figloop.checks.fixes import series_style, text_style
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import by_kind, in_panel, name_mark, name_texts
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import by_kind, in_panel, name_mark, name_texts
 from figloop.render.scene import Color, Floats, Mark, Scene, Text
 from figloop.render.series import has_label, same_color
 
@@ -35,7 +35,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             subject, message, geometry.union(text.box for text in texts), partial(_text_fixes, texts), texts=texts
         )
     for group in scene.marks_by_group:
-        marks = telling.drawn_series(scene, group)
+        marks = series_identity.drawn_series(scene, group)
         faint: dict[Color, list[Mark]] = {}
         for mark in (mark for mark in marks if _is_faint(scene, mark, scene.marks_by_group[group])):
             faint.setdefault(mark.look.color, []).append(mark)
@@ -98,9 +98,9 @@ def _is_faint(scene: Scene, mark: Mark, neighbours: list[Mark]) -> bool:
     # Lying on another series of its own colour, as a fit does on its points, is a matter for other rules.
     ground = np.median(mark.behind, axis=0)
     earlier = neighbours[: neighbours.index(mark)]
-    first_ground = telling.background_of(neighbours)
+    first_ground = series_identity.background_of(neighbours)
     on_a_series = any(same_color(other.look.color, look.color) or other.kind in _THIN for other in earlier)
-    return not on_a_series or colors.difference(ground, first_ground or ground) < telling.SAME_COLOR
+    return not on_a_series or colors.difference(ground, first_ground or ground) < series_identity.SAME_COLOR
 
 
 def _is_lost(ink: Color, behind: Floats, least_difference: float) -> bool:
@@ -112,7 +112,7 @@ def _is_lost(ink: Color, behind: Floats, least_difference: float) -> bool:
 
 
 def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
-    if target.wishes.colors:
+    if target.constraints.colors:
         return
     first = texts[0]
     fields = [mark for mark in target.scene.marks if mark.panel == first.panel and mark.kind == "field"]
@@ -127,7 +127,7 @@ def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
         )
     opaque = {"alpha": 1} if any(text.color[3] < 1 for text in texts) and "tick" not in first.role else {}
     lines = [
-        line for code, group in by_color.items() for line in lettering.restyled(target, group, color=code, **opaque)
+        line for code, group in by_color.items() for line in text_style.restyled(target, group, color=code, **opaque)
     ]
     yield Fix("give the text more contrast", lines)
 
@@ -149,7 +149,7 @@ def _by_cell(target: Target, field: Mark) -> Fix:
 
 def _mark_fixes(marks: list[Mark], target: Target) -> Iterator[Fix]:
     first = marks[0]
-    keys = recoloring.keys_of(target, first)
+    keys = series_style.keys_of(target, first)
     ground = tuple(np.median(first.behind, axis=0).tolist())
     opaque = (
         [f"plt.setp({name}, alpha=0.8)" for name in (*map(target.mark, marks), *keys)]
@@ -158,15 +158,15 @@ def _mark_fixes(marks: list[Mark], target: Target) -> Iterator[Fix]:
     )
     if opaque:
         yield Fix("make the faint series more opaque", opaque)
-    if target.wishes.colors:
+    if target.constraints.colors:
         return
     taken = [mark.look.color for mark in target.scene.marks if mark.panel == first.panel and mark not in marks]
     description = "give the faint series a stronger colour"
     stronger = colors.readable(first.look.color, ground, 5 if colors.luminance(ground) < 0.1 else 3)
     for color in (stronger, colors.unlike(taken[:20], ground)):
-        if edits := recoloring.respelled(target, first.look.color, color):
+        if edits := series_style.respelled(target, first.look.color, color):
             yield Fix(description, opaque, edits=edits)
-        yield Fix(description, [*recoloring.recolored(target, marks, keys, color), *opaque])
+        yield Fix(description, [*series_style.recolored(target, marks, keys, color), *opaque])
 
 
 RULE = Rule(

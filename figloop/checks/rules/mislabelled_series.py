@@ -6,8 +6,8 @@ from figloop.charts.planner.words import FILLER, split
 from figloop.checks import geometry
 from figloop.checks.data.origin import Origin
 from figloop.checks.evidence import Evidence
+from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel
 from figloop.render.series import Series
 from figloop.text import quoted
 

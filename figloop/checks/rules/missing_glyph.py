@@ -5,8 +5,8 @@ from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import name_texts
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import name_texts
 from figloop.text import listing, literal
 
 
@@ -19,7 +19,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         characters = dict.fromkeys("".join(text.missing for text in group))
         shown = listing((each if each.isprintable() else f"U+{ord(each):04X}" for each in characters), 6)
         fonts = sorted({font for text in group for font in text.fonts if font})
-        others = f" and {len(group) - 1} more" * (len(group) > 1)
+        others = f" and {len(group) - 1} more" if len(group) > 1 else ""
         remedy = (
             f"use the font {listing(fonts)}" if has_font else "no installed font has them, so install one that does"
         )

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from figloop.checks import geometry, spelled
+from figloop.checks import geometry, label_values
 from figloop.checks.evidence import Evidence
+from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel
 from figloop.render.scene import Panel, Scene
 from figloop.text import listing
 
@@ -36,7 +36,7 @@ def _lacks_a_label(scene: Scene, index: int, panel: Panel, letter: str) -> bool:
         if text.role == "suplabel" and (text.rotation == 90) == (letter == "y"):
             return False
     ticks = [text.content for text in scene.texts if text.panel == index and text.role == f"{letter}tick"]
-    are_years = all(value.is_integer() and 1800 <= value <= 2100 for value in spelled.numbers(ticks) or [0.0])
+    are_years = all(value.is_integer() and 1800 <= value <= 2100 for value in label_values.numbers(ticks) or [0.0])
     return bool(ticks) and not are_years
 
 

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figloop.checks import telling
+from figloop.checks import series_identity
 from figloop.checks.evidence import Evidence
+from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel
 from figloop.render.scene import Mark, Scene
 from figloop.render.series import has_label, same_color
 
@@ -21,7 +21,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     for group in scene.marks_by_group:
         if _has_a_legend(scene, group) or scene.panels[group].unknown:
             continue
-        marks = telling.drawn_series(scene, group)
+        marks = series_identity.drawn_series(scene, group)
         count = max((_unnamed(scene, group, kind) for kind in _by_kind(marks)), default=0)
         if count and not _is_explained_elsewhere(scene, group, marks):
             message = f"{count} series{in_panel(scene, group)} differ by colour or style, and nothing names them"
@@ -66,20 +66,20 @@ def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
         return _groups_in_one_scatter(scene, group, marks[0])
     if len(marks) > _ENSEMBLE and not all(map(has_label, marks)):
         return 0
-    ground = telling.background_of(marks) or scene.backdrop
+    ground = series_identity.background_of(marks) or scene.backdrop
     looks: list[Mark] = []
     for mark in marks:
         if not any(_is_the_same_series(mark, other, ground) for other in looks):
             looks.append(mark)
-    if len(looks) < 2 or telling.are_named_by_the_axis(scene, marks) or _lie_on_either_side_of_a_level(looks):
+    if len(looks) < 2 or series_identity.are_named_by_the_axis(scene, marks) or _lie_on_either_side_of_a_level(looks):
         return 0
     if _are_pieces_of_one_line(looks):
         return 0
-    notes = telling.notes_in(scene, group)
+    notes = series_identity.notes_in(scene, group)
     if marks[0].kind == "wedge":
         return 0 if notes or len(marks) == 2 else len(marks)
     named = [mark for mark in looks if _has_a_coloured_axis(scene, mark)]
-    near = [mark for mark in looks if mark not in named and telling.is_labelled_directly(scene, mark, notes)]
+    near = [mark for mark in looks if mark not in named and series_identity.is_labelled_directly(scene, mark, notes)]
     # One may go without: it is then "the other one".
     return 0 if len(named) + min(len(near), len(notes)) >= len(looks) - 1 else len(looks)
 
@@ -88,7 +88,7 @@ def _is_the_same_series(one: Mark, other: Mark, ground: tuple[float, ...]) -> bo
     """A faint raw line under its bold smoothing, in one colour, reads as one series."""
     unlabelled = not (has_label(one) or has_label(other))
     shades = unlabelled and same_color(one.look.color, other.look.color) and one.look.dashes == other.look.dashes
-    return (shades and one.look.marker == other.look.marker) or telling.look_alike(one.look, other.look, ground)
+    return (shades and one.look.marker == other.look.marker) or series_identity.look_alike(one.look, other.look, ground)
 
 
 def _lie_on_either_side_of_a_level(marks: list[Mark]) -> bool:
@@ -110,7 +110,7 @@ def _groups_in_one_scatter(scene: Scene, group: int, mark: Mark) -> int:
     count = len(mark.look.colors)
     is_grouped = mark.kind == "points" and 2 < count <= _ENSEMBLE and len(mark.y) >= 5 * count
     on_named_axis = any(scene.panels[mark.panel].axis(letter).names for letter in "xy")
-    return count if is_grouped and not on_named_axis and len(telling.notes_in(scene, group)) < count - 1 else 0
+    return count if is_grouped and not on_named_axis and len(series_identity.notes_in(scene, group)) < count - 1 else 0
 
 
 def _has_a_coloured_axis(scene: Scene, mark: Mark) -> bool:

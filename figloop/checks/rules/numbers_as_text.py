@@ -3,11 +3,11 @@ from functools import partial
 
 import numpy as np
 
-from figloop.checks import geometry, spelled
+from figloop.checks import geometry, label_values
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import converting
+from figloop.checks.fixes import type_conversion
+from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel
 from figloop.render.scene import Axis, Floats, Mark, Scene
 from figloop.render.series import is_data
 from figloop.text import listing, quoted
@@ -35,8 +35,8 @@ def _fault(scene: Scene, marks: list[Mark], letter: str) -> Fault | None:
     index = marks[0].panel
     axis = scene.panels[index].axis(letter)
     places, labels = (list(each) for each in zip(*sorted(axis.names), strict=True))
-    numbers = spelled.numbers(labels)
-    readings: list[tuple[str | None, list[float]]] = [(None, numbers)] if numbers else [*spelled.dates(labels)]
+    numbers = label_values.numbers(labels)
+    readings: list[tuple[str | None, list[float]]] = [(None, numbers)] if numbers else [*label_values.dates(labels)]
     problems = [
         _problem(axis, marks, letter, np.array(places), np.array(values), not numbers) for _, values in readings
     ]
@@ -51,7 +51,11 @@ def _fault(scene: Scene, marks: list[Mark], letter: str) -> Fault | None:
     ticks = [text.box for text in scene.texts if text.panel == index and text.role == f"{letter}tick"]
     zigzags = letter == "x" and problems[0] == "out of order" and any(mark.kind == "line" for mark in marks)
     fixes = partial(
-        converting.conversions, letter=letter, labels=labels, date_format=spelling, unordered=index if zigzags else None
+        type_conversion.conversions,
+        letter=letter,
+        labels=labels,
+        date_format=spelling,
+        unordered=index if zigzags else None,
     )
     return Fault((letter, axis.shared), message, geometry.union(ticks or [scene.panels[index].box]), fixes)
 

@@ -3,11 +3,11 @@ from functools import partial
 
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import legends, lettering, room, ticks
+from figloop.checks.fixes import layout, legends, text_style, ticks
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import by_kind, in_panel, name_texts, verb
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import by_kind, in_panel, name_texts, verb
 from figloop.records import Box
 from figloop.render.scene import Legend, Scene, Text
 
@@ -59,14 +59,14 @@ def _is_clipped(scene: Scene, text: Text) -> bool:
 
 def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
     scene, first = target.scene, texts[0]
-    free = room.free_part(target)
+    free = layout.free_part(target)
     upright = 45 < first.rotation % 180 < 135
     span = scene.size[1] if upright else scene.size[0]
     if first.panel is not None and first.role in ("title", "xlabel", "ylabel"):
         box = scene.panels[first.panel].box
         span = int(box[3] - box[1] if upright else box[2] - box[0])
-    wrapping = [line for text in texts for line in lettering.wrapped(target, text, 0.94 * span)]
-    if first.role in ("xtick", "ytick") and max(map(lettering.length, texts)) > 0.4 * span:
+    wrapping = [line for text in texts for line in text_style.wrapped(target, text, 0.94 * span)]
+    if first.role in ("xtick", "ytick") and max(map(text_style.length, texts)) > 0.4 * span:
         labels = [text for text in scene.texts if (text.panel, text.role) == (first.panel, first.role)]
         yield from ticks.wrapped(target, labels, 0.3 * span)
     if wrapping:
@@ -74,22 +74,22 @@ def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
     if first.role == "suptitle":
         yield Fix("bring the figure title in", [*wrapping, f'{target.text(first)}.set(y=0.98, va="top")'], True)
     if first.panel is not None:
-        yield from room.relayouts(target)
+        yield from layout.relayouts(target)
     if lines := [line for text in texts for line in _brought_in(target, text)]:
         yield Fix("bring the text into the image", lines)
-    yield from room.tight_box(target)
+    yield from layout.tight_box(target)
 
 
 def _brought_in(target: Target, text: Text) -> list[str]:
     left, top, right, bottom = (max(0, each + 3 * target.scene.point) for each in _overhang(target.scene, text.box))
-    return lettering.moved(target, text, left - right, top - bottom)
+    return text_style.moved(target, text, left - right, top - bottom)
 
 
 def _legend_fixes(legend: Legend, target: Target) -> Iterator[Fix]:
     if legend.panel is not None:
-        yield from room.relayouts(target)
+        yield from layout.relayouts(target)
     yield from legends.relocations(target, legend)
-    yield from room.tight_box(target)
+    yield from layout.tight_box(target)
 
 
 RULE = Rule(

@@ -3,11 +3,11 @@ from functools import partial
 
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import legends, lettering, notes, room, ticks
+from figloop.checks.fixes import annotations, layout, legends, text_style, ticks
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import in_panel, kind_key, name_texts
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel, kind_key, name_texts
 from figloop.render.scene import Scene, Text
 
 _TOLERANCE_POINTS = 1.0
@@ -46,7 +46,11 @@ def _is_behind_a_panel(scene: Scene, earlier: Text, later: Text) -> bool:
 
 def _message(scene: Scene, pairs: list[Pair]) -> str:
     one, other = pairs[0]
-    more = f", as do {len(pairs) - 1} more pairs" if len(pairs) > 2 else ", as does one more pair" * (len(pairs) - 1)
+    more = (
+        f", as do {len(pairs) - 1} more pairs"
+        if len(pairs) > 2
+        else (", as does one more pair" if len(pairs) == 2 else "")
+    )
     if kind_key(one) != kind_key(other):
         first, second = (f"the {name_texts([text])}{in_panel(scene, text.panel)}" for text in (one, other))
         movable = {one.role, other.role} & {"note", "legend", "caption"}
@@ -63,23 +67,23 @@ def _fixes(pair: Pair, involved: list[Text], target: Target) -> Iterator[Fix]:
     roles = {one.role, other.role}
     if kind_key(one) == kind_key(other) and one.panel is not None and one.role in (*_TICKS, "note"):
         if one.role == "note":
-            yield from notes.separated(target, one.panel, involved)
+            yield from annotations.separated(target, one.panel, involved)
         else:
             yield from ticks.uncrowded(target, one.panel, one.role[0])
         return
     for legend in {text.legend for text in pair if text.legend is not None}:
         yield from legends.relocations(target, target.scene.legends[legend])
     if "note" in roles:
-        yield from notes.nudged(target, involved)
+        yield from annotations.nudged(target, involved)
     yield from _titles_wrapped(target, involved)
-    yield from room.relayouts(target)
+    yield from layout.relayouts(target)
     for text in (text for text in pair if text.role == "suptitle"):
         yield Fix("move the figure title up", [f'{target.text(text)}.set(y=0.98, va="top")'], True)
     if "caption" in roles:
-        yield from notes.nudged(target, involved)
+        yield from annotations.nudged(target, involved)
     for text in (text for text in pair if text.role in _TICKS and text.panel is not None):
         yield from list(ticks.uncrowded(target, text.panel or 0, text.role[0]))[:2]
-    yield from room.enlargements(target)
+    yield from layout.enlargements(target)
 
 
 def _titles_wrapped(target: Target, involved: list[Text]) -> Iterator[Fix]:
@@ -88,9 +92,9 @@ def _titles_wrapped(target: Target, involved: list[Text]) -> Iterator[Fix]:
     for text in involved:
         if text.role in ("title", "xlabel", "ylabel") and text.panel is not None:
             left, top, right, bottom = target.scene.panels[text.panel].box
-            lines += lettering.wrapped(target, text, bottom - top if text.role == "ylabel" else right - left)
+            lines += text_style.wrapped(target, text, bottom - top if text.role == "ylabel" else right - left)
     if lines:
-        yield Fix("wrap the long labels", lines, True, room.free_part(target))
+        yield Fix("wrap the long labels", lines, True, layout.free_part(target))
 
 
 RULE = Rule(

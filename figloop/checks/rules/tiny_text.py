@@ -4,11 +4,11 @@ from functools import partial
 
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import lettering, room
+from figloop.checks.fixes import layout, text_style
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import by_kind, in_panel, name_texts, verb
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import by_kind, in_panel, name_texts, verb
 from figloop.render.scene import Text
 
 
@@ -24,13 +24,13 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 
 
 def _fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
-    if target.wishes.font_size:
+    if target.constraints.font_size:
         return
     least = math.ceil(target.min_font_size)
     for size in sorted({max(least, 8), max(least, 7), least}, reverse=True):
-        yield Fix("make the small text larger", lettering.restyled(target, texts, fontsize=size))
-    for larger in room.enlargements(target):
-        lines = [*lettering.restyled(target, texts, fontsize=least), *larger.lines]
+        yield Fix("make the small text larger", text_style.restyled(target, texts, fontsize=size))
+    for larger in layout.enlargements(target):
+        lines = [*text_style.restyled(target, texts, fontsize=least), *larger.lines]
         yield Fix("make the small text and the figure larger", lines, True, larger.room)
 
 

@@ -7,8 +7,8 @@ from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
-from figloop.checks.wording import in_panel
 from figloop.render.scene import Axis, Mark, Scene
 
 _NEGLIGIBLE = 0.02
@@ -56,7 +56,7 @@ def _is_cut(scene: Scene, bars: Mark) -> bool:
 
 
 def _fixes(bars: Mark, target: Target) -> Iterator[Fix]:
-    if target.wishes.axis_range:
+    if target.constraints.axis_range:
         return
     letter, axis = _value_axis(target.scene, bars)
     axes = target.panel(bars.panel)

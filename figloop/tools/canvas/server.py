@@ -6,11 +6,11 @@ from fastmcp import Context, FastMCP
 from fastmcp.tools import ToolResult
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.measuring import as_list, findings_in
+from figloop.checks.run_rules import as_list, findings_in
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
-from figloop.render.policy import Limits
 from figloop.render.svg import capture_svg
+from figloop.sandbox.policy import Limits
 from figloop.tools.canvas.fields import Name
 from figloop.tools.canvas.tools import MAIN, CanvasTools
 from figloop.tools.mcp_server import expose, picture_result

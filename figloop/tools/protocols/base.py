@@ -16,7 +16,7 @@ _RESULT_CHARACTERS = 8000
 
 
 @dataclass(frozen=True)
-class Call:
+class ToolCall:
     name: str
     arguments: Any
     """As the model gave them, which may be anything."""
@@ -29,22 +29,22 @@ class Call:
 
 @dataclass(frozen=True)
 class Step:
-    call: Call
+    call: ToolCall
     result: ToolResult
 
     @property
     def text(self) -> str:
         parts = [part.content for part in self.result.result if isinstance(part, TextResultContent)]
-        return ("Error: " * self.result.is_error) + shorten("\n".join(parts), _RESULT_CHARACTERS)
+        return ("Error: " if self.result.is_error else "") + shorten("\n".join(parts), _RESULT_CHARACTERS)
 
 
 @dataclass
-class Turn:
+class ParsedReply:
     """One reply of the model. With no calls and no end, the loop goes on after the `remark`."""
 
     said: str = ""
     thought: str = ""
-    calls: list[Call] = field(default_factory=list)
+    calls: list[ToolCall] = field(default_factory=list)
     answer: str | None = None
     end: Literal["answered", "cut-off"] | None = None
     remark: str = ""
@@ -58,12 +58,12 @@ class CallProtocol(ABC):
     @abstractmethod
     async def ask(
         self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]
-    ) -> Turn: ...
+    ) -> ParsedReply: ...
 
     @abstractmethod
-    def record(self, turn: Turn, steps: list[Step]) -> list[LLMMessage]:
+    def record(self, turn: ParsedReply, steps: list[Step]) -> list[LLMMessage]:
         """The messages that add a turn and its results to the conversation."""
 
-    def refusal(self, call: Call, earlier: Sequence[Step]) -> str | None:
+    def refusal(self, call: ToolCall, earlier: Sequence[Step]) -> str | None:
         """Why a call may not run, if the protocol has a rule against it."""
         return None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from figloop.models.replies import first_json_object
-from figloop.tools.protocols.base import Call, Step, Turn
+from figloop.tools.protocols.base import ParsedReply, Step, ToolCall
 from figloop.tools.protocols.text import TextProtocol, call_in
 
 _LABEL = re.compile(r"\b(FUNCTION_CALL|CALCULATED_ANSWER|ACTION|COMPLETED)[*_`]*\s*:")
@@ -33,7 +33,7 @@ class OneLine(TextProtocol):
     def format(self) -> str:
         return _DRAFTING if self.drafting else _ANSWERING
 
-    def parse(self, reply: str) -> Turn | None:
+    def parse(self, reply: str) -> ParsedReply | None:
         for label in _LABEL.finditer(reply):
             rest = reply[label.end() :].lstrip(" \n*`").removeprefix("json").lstrip()
             body = first_json_object(rest) if rest.startswith("{") else None
@@ -41,32 +41,32 @@ class OneLine(TextProtocol):
                 return self._turn(label[1], body, f"{label[1]}: {json.dumps(body, ensure_ascii=False)}")
         return None
 
-    def _turn(self, label: str, body: dict[str, object], said: str) -> Turn | None:
+    def _turn(self, label: str, body: dict[str, object], said: str) -> ParsedReply | None:
         if label == "COMPLETED":
             if body.get("completed") is not True:
-                return Turn(said, remark="Go on, then.")
+                return ParsedReply(said, remark="Go on, then.")
             if self._answer is None and not self.drafting:
-                return Turn(said, remark="Give the CALCULATED_ANSWER first, or call log_error.")
-            return Turn(said, answer=self._answer or "", end="answered")
+                return ParsedReply(said, remark="Give the CALCULATED_ANSWER first, or call log_error.")
+            return ParsedReply(said, answer=self._answer or "", end="answered")
         if label == "CALCULATED_ANSWER":
             if self._answer is not None:
-                return Turn(
+                return ParsedReply(
                     said, remark=f"The answer is given once, and stays {self._answer}. Display it, or complete."
                 )
             if (output := body.get("output")) is None:
                 return None
             self._answer = output if isinstance(output, str) else json.dumps(output, ensure_ascii=False)
-            return Turn(
+            return ParsedReply(
                 said,
                 answer=self._answer,
                 remark="The answer is noted. Display it if that was asked for; then complete.",
             )
         call = call_in(body)
         if label == "ACTION" and self._answer is None and not self.drafting:
-            return Turn(said, remark="Not run: an ACTION comes after the CALCULATED_ANSWER.")
-        return Turn(said, calls=[call]) if call else None
+            return ParsedReply(said, remark="Not run: an ACTION comes after the CALCULATED_ANSWER.")
+        return ParsedReply(said, calls=[call]) if call else None
 
-    def refusal(self, call: Call, earlier: Sequence[Step]) -> str | None:
+    def refusal(self, call: ToolCall, earlier: Sequence[Step]) -> str | None:
         if call.name in self._display_tools and self._answer is None:
             return "Not run: displaying comes after the CALCULATED_ANSWER."
         if self.drafting and not call.arguments:

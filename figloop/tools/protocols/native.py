@@ -15,21 +15,23 @@ from autogen_core.models import (
 from autogen_core.tools import ToolSchema
 
 from figloop.models.client import is_whole
-from figloop.tools.protocols.base import Call, CallProtocol, Step, Turn
+from figloop.tools.protocols.base import CallProtocol, ParsedReply, Step, ToolCall
 from figloop.tools.schemas import callable_name
 
 
 class NativeCalls(CallProtocol):
-    async def ask(self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]) -> Turn:
+    async def ask(
+        self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]
+    ) -> ParsedReply:
         reply = await client.create(messages, tools=tools)
         if isinstance(reply.content, str):
-            return Turn(answer=reply.content, end="answered") if is_whole(reply) else Turn(end="cut-off")
-        return Turn(
+            return ParsedReply(answer=reply.content, end="answered") if is_whole(reply) else ParsedReply(end="cut-off")
+        return ParsedReply(
             thought=reply.thought or "",
-            calls=[Call(each.name, _parsed(each.arguments), each.id) for each in reply.content],
+            calls=[ToolCall(each.name, _parsed(each.arguments), each.id) for each in reply.content],
         )
 
-    def record(self, turn: Turn, steps: list[Step]) -> list[LLMMessage]:
+    def record(self, turn: ParsedReply, steps: list[Step]) -> list[LLMMessage]:
         # Some servers parse earlier calls again, and refuse a conversation that holds broken JSON.
         calls = [
             FunctionCall(

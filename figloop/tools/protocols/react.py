@@ -4,7 +4,7 @@ import json
 import re
 
 from figloop.models.replies import first_json_object
-from figloop.tools.protocols.base import Turn
+from figloop.tools.protocols.base import ParsedReply
 from figloop.tools.protocols.text import TextProtocol, call_in
 
 _LABEL = re.compile(
@@ -23,7 +23,7 @@ You then get an Observation; never write one yourself. When you are done, reply:
 Thought: how you know
 Answer: your answer"""
 
-    def parse(self, reply: str) -> Turn | None:
+    def parse(self, reply: str) -> ParsedReply | None:
         labels = list(_LABEL.finditer(reply))
         thought = ""
         for label, following in zip(labels, [*labels[1:], None], strict=False):
@@ -31,7 +31,7 @@ Answer: your answer"""
             if kind == "thought":
                 thought = f"{thought} {body}".strip()
             elif kind == "observation":  # Made up, and so is all that follows from it.
-                return Turn(
+                return ParsedReply(
                     reply[: label.start()].strip(), thought, remark="No tool ran. Give an Action, or the Answer."
                 )
             elif kind == "action":
@@ -47,16 +47,16 @@ Answer: your answer"""
                 )
                 answer = reply[label.end() : made_up].strip()
                 answer = answer.removesuffix("```").strip() if answer.count("```") == 1 else answer
-                return Turn(reply, thought, answer=answer, end="answered") if answer else None
-        return Turn(reply, thought, remark="Go on: give an Action, or the Answer.") if labels else None
+                return ParsedReply(reply, thought, answer=answer, end="answered") if answer else None
+        return ParsedReply(reply, thought, remark="Go on: give an Action, or the Answer.") if labels else None
 
 
-def _action(thought: str, rest: str) -> Turn:
+def _action(thought: str, rest: str) -> ParsedReply:
     own = rest if rest.lstrip(" \n`json").startswith("{") else _LABEL.split(rest)[0]
     call = call_in(first_json_object(own))
-    said = f"Thought: {thought}\n" * bool(thought)
+    said = f"Thought: {thought}\n" if thought else ""
     if call is None:
         remark = 'The Action is not valid JSON of the form {"name": "TOOL", "arguments": {...}}. Send it again.'
-        return Turn(f"{said}Action: {_LABEL.split(rest)[0].strip()}", thought, remark=remark)
+        return ParsedReply(f"{said}Action: {_LABEL.split(rest)[0].strip()}", thought, remark=remark)
     spelled = json.dumps({"name": call.name, "arguments": call.arguments}, ensure_ascii=False)
-    return Turn(f"{said}Action: {spelled}", thought, [call])
+    return ParsedReply(f"{said}Action: {spelled}", thought, [call])

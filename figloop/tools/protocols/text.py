@@ -10,7 +10,7 @@ from autogen_core.tools import ToolSchema
 from figloop.models.client import is_whole
 from figloop.models.replies import first_json_object, without_thinking
 from figloop.tools import schemas
-from figloop.tools.protocols.base import Call, CallProtocol, Step, Turn
+from figloop.tools.protocols.base import CallProtocol, ParsedReply, Step, ToolCall
 
 _CONSTRAINED = """\
 Reply with one JSON object. To use a tool: {"thought": "...", "step": {"name": "add", "arguments": {"a": 1, "b": 2}}}. \
@@ -27,7 +27,7 @@ class TextProtocol(CallProtocol):
     def format(self) -> str: ...
 
     @abstractmethod
-    def parse(self, reply: str) -> Turn | None:
+    def parse(self, reply: str) -> ParsedReply | None:
         """None if the reply follows the format nowhere."""
 
     def instructions(self, tools: Sequence[ToolSchema], *, constrained: bool = False) -> str:
@@ -35,7 +35,9 @@ class TextProtocol(CallProtocol):
         form = _CONSTRAINED if constrained else self.format
         return f"The tools (? marks an optional argument):\n{listed or 'none'}\n\n{form}"
 
-    async def ask(self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]) -> Turn:
+    async def ask(
+        self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]
+    ) -> ParsedReply:
         constrained = bool(client.model_info.get("structured_output"))
         own = [each.content for each in messages if isinstance(each, SystemMessage)]
         system = SystemMessage(content="\n\n".join([*own, self.instructions(tools, constrained=constrained)]))
@@ -48,14 +50,14 @@ class TextProtocol(CallProtocol):
         text = without_thinking(str(reply.content))
         turn = (_from_json(text) if constrained else None) or self.parse(text)
         if not is_whole(reply) and not (turn and turn.calls):
-            return Turn(end="cut-off")
+            return ParsedReply(end="cut-off")
         if self.drafting and "```" in text and not (turn and turn.calls):
-            return Turn(answer=text, end="answered")
-        return turn or Turn(
+            return ParsedReply(answer=text, end="answered")
+        return turn or ParsedReply(
             said=text, remark=f"That is not in the format. {_CONSTRAINED if constrained else self.format}"
         )
 
-    def record(self, turn: Turn, steps: list[Step]) -> list[LLMMessage]:
+    def record(self, turn: ParsedReply, steps: list[Step]) -> list[LLMMessage]:
         heard = "\n".join(f"Observation: {step.text or 'Done.'}" for step in steps) or turn.remark
         return [
             AssistantMessage(content=turn.said or "...", source="assistant"),
@@ -63,20 +65,20 @@ class TextProtocol(CallProtocol):
         ]
 
 
-def call_in(spelled: dict[str, Any] | None) -> Call | None:
+def call_in(spelled: dict[str, Any] | None) -> ToolCall | None:
     """Models mix up the two protocols' words for the arguments."""
     if spelled is None or not isinstance(spelled.get("name"), str):
         return None
-    return Call(
+    return ToolCall(
         spelled["name"], next((spelled[key] for key in ("arguments", "args", "parameters") if key in spelled), {})
     )
 
 
-def _from_json(reply: str) -> Turn | None:
+def _from_json(reply: str) -> ParsedReply | None:
     whole = first_json_object(reply) or {}
     step, thought = whole.get("step"), str(whole.get("thought", ""))
     if not isinstance(step, dict):
         return None
     if call := call_in(step):
-        return Turn(reply, thought, [call])
-    return Turn(reply, thought, answer=str(step.get("answer", "")), end="answered")
+        return ParsedReply(reply, thought, [call])
+    return ParsedReply(reply, thought, answer=str(step.get("answer", "")), end="answered")

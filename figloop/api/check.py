@@ -1,0 +1,157 @@
+"""`figloop.check`, and the checking of many files at once."""
+
+import asyncio
+import os
+import re
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from figloop.blocking import run_blocking
+from figloop.checks.evidence import Evidence
+from figloop.checks.run_rules import active_rules, findings_in
+from figloop.checks.scripts import CheckedFile, check_script, run_file
+from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
+from figloop.errors import FigloopError, InputError
+from figloop.records import Finding
+from figloop.render.svg import capture_svg
+from figloop.render.svg_document import is_svg_file, read_svg
+from figloop.render.user_scripts import read_script
+from figloop.runs.folder import RUNS
+from figloop.sandbox.policy import Policy, ReadableFiles, interpreter, limits_for
+from figloop.tables.temporary_files import staged
+
+if TYPE_CHECKING:
+    from figloop.tables.sources import Data
+    from figloop.tables.table import Table
+
+_PLOTS = re.compile(r"matplotlib|seaborn|pylab|\.plot\b|\.hist\(|savefig")
+_NOT_SOURCE = ("__pycache__", "site-packages", "node_modules", RUNS)
+
+
+@dataclass(frozen=True)
+class Checker:
+    data: "Data | None" = None
+    python: str | os.PathLike[str] | None = None
+    timeout: float | None = None
+    ignore: Sequence[str] | None = None
+    min_font_size: float | None = None
+    trust_code: bool | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    reach: ReadableFiles = None
+
+    def settings(self, *near: Path) -> Settings:
+        settings = load_settings(
+            *near,
+            ignore=self.ignore,
+            min_font_size=self.min_font_size,
+            trust_code=self.trust_code,
+            decimal=self.decimal,
+            date_order=self.date_order,
+        )
+        active_rules(settings)
+        return settings
+
+    async def tables(self) -> list["Table"]:
+        if self.data is None or (isinstance(self.data, list) and not self.data):
+            return []
+        from figloop.tables.sources import as_list, load_tables
+
+        return await load_tables(as_list(self.data), settings=self.settings())
+
+    async def files(self, names: Sequence[str]) -> AsyncIterator[CheckedFile]:
+        """In the order given, while later ones already run."""
+        self.settings()
+        tables = await self.tables()
+        slots = asyncio.Semaphore(os.cpu_count() or 1)
+        with staged(tables) as inputs:
+            policy = Policy(inputs, limits=limits_for(self.timeout), python=interpreter(self.python))
+            found = dict(entry for name in names for entry in _scripts_at(name))
+            work = [asyncio.ensure_future(self._file(*entry, policy, tables, slots)) for entry in found.items()]
+            try:
+                while work:
+                    if checked := await work[0]:
+                        yield checked
+                    work.pop(0)
+            finally:
+                for each in work:
+                    each.cancel()
+
+    async def _file(
+        self, name: str, asked_for: bool, policy: Policy, tables: list["Table"], slots: asyncio.Semaphore
+    ) -> CheckedFile | None:
+        """None for a file in a folder that turns out to be no figure's script."""
+        path = Path(name)
+        try:
+            if path.is_dir():
+                raise InputError("The folder holds no Python script and no SVG file. Check the path.")
+            settings = self.settings(path.parent)
+            if is_svg_file(path):
+                async with slots:
+                    captured = await capture_svg(read_svg(path), policy.limits)
+                return await check_script("", name, captured, policy, [], settings)
+            script = read_script(path)
+            if not asked_for and not _PLOTS.search(script):
+                return None
+            async with slots:
+                captured, policy = await run_file(script, path, policy, settings, self.reach)
+                if captured.drew_nothing and not asked_for:
+                    return None
+                return await check_script(script, name, captured, policy, tables, settings)
+        except FigloopError as error:
+            return CheckedFile(name, error=str(error))
+
+
+def _scripts_at(name: str) -> list[tuple[str, bool]]:
+    """Each script, and whether the user named that very file."""
+    found = []
+    for folder, subfolders, files in os.walk(name):
+        subfolders[:] = sorted(each for each in subfolders if _may_hold_source(Path(folder, each)))
+        found += [(str(Path(folder, file)), False) for file in sorted(files) if file.lower().endswith((".py", ".svg"))]
+    return found or [(name, True)]
+
+
+def _may_hold_source(folder: Path) -> bool:
+    is_a_runs_history = folder.name == "rounds" and (folder.parent / "run.json").exists()
+    is_an_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
+    return not (folder.name.startswith(".") or folder.name in _NOT_SOURCE or is_an_environment or is_a_runs_history)
+
+
+def check(
+    figure: Any,
+    *,
+    data: "Data | None" = None,
+    ignore: Sequence[str] | None = None,
+    min_font_size: float | None = None,
+    python: str | os.PathLike[str] | None = None,
+    timeout: float | None = None,
+    trust_code: bool | None = None,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
+) -> list[Finding]:
+    """What is wrong with a live matplotlib Figure, or with the figures that a script makes."""
+    checker = Checker(data, python, timeout, ignore, min_font_size, trust_code, decimal, date_order)
+    if isinstance(figure, str | os.PathLike):
+        return run_blocking(_findings_of_file(checker, os.fspath(figure)))
+    from figloop.checks.live import shot_of
+
+    shot = shot_of(figure)
+    evidence = Evidence(shot.scene, shot.png, settings=checker.settings())
+    return findings_in(evidence if data is None else run_blocking(_with_tables(evidence, checker)))
+
+
+async def _findings_of_file(checker: Checker, name: str) -> list[Finding]:
+    if os.path.isdir(name):
+        raise InputError(f"{name} is a folder. Give one script, or use the command `figloop check`.")
+    (checked,) = [each async for each in checker.files([name])]
+    if checked.error:
+        raise InputError(f"{name}: {checked.error}")
+    return checked.findings
+
+
+async def _with_tables(evidence: Evidence, checker: Checker) -> Evidence:
+    from figloop.checks.data.tracing import traced
+
+    return await traced(replace(evidence, tables=await checker.tables()), None)

@@ -1,0 +1,48 @@
+"""A job and its results as plain data, for machines that share no disk."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from figloop.apps.batch.jobs import Job
+from figloop.errors import InputError
+from figloop.fetch import is_url
+from figloop.runs.folder import RunFolder
+from figloop.tables.sources import MAX_BYTES
+
+Files = dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Payload:
+    job: Job
+    """Its paths are names in `files`, which lie as they did around one another."""
+    files: Files
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        for path in job.named_files():
+            if not os.path.isfile(path):
+                raise InputError(f"{path} cannot be read. Check the path.")
+        paths = job.files()
+        if sum(path.stat().st_size for path in paths) > MAX_BYTES:
+            raise InputError(f"Its files have more than {MAX_BYTES // 2**20} MB, the limit for a job on a cluster.")
+        root = os.path.commonpath([path.parent for path in paths]) if paths else ""
+
+        def name(path: str | Path) -> str:
+            return str(path) if is_url(str(path)) else Path(os.path.relpath(path, root)).as_posix()
+
+        moved = job.model_copy(update={"data": tuple(map(name, job.data)), "script": job.script and name(job.script)})
+        return cls(moved, {name(path): path.read_bytes() for path in paths})
+
+
+def files_in(folder: Path) -> Files:
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def unpack(files: Files, path: Path) -> None:
+    folder = RunFolder(path)
+    for name, content in files.items():
+        folder.inside(name)
+        folder.write(name, content)

@@ -1,0 +1,122 @@
+"""Works through the jobs that are not finished yet."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from figloop.apps.batch.jobs import Job
+from figloop.apps.batch.output_folder import JobSummary, OutputFolder
+from figloop.apps.batch.run_job import perform
+from figloop.apps.batch.shared_limits import BatchLimits
+from figloop.creators.model_setup import hire
+from figloop.creators.options import Choices, Options
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.runs.folder import RECORD
+from figloop.runs.lock import held
+from figloop.tables.sources import without_url_secrets
+from figloop.text import one_line
+
+MAX_AT_ONCE = 512
+_GALLERY_SECONDS = 10
+_SHAPING = ("formats", "no_model", "model", "coder_model", "critic_model", "critics")
+
+Performer = Callable[[Job, Path], Awaitable[None]]
+
+
+@dataclass
+class Batch:
+    jobs: list[Job]
+    out: Path
+    options: Options
+    at_once: int
+    rate: float | None
+    scheduler: str | None
+    note: Callable[[str], None]
+    on_end: Callable[[JobSummary, bool], None]
+    """Hears of each job once, and whether it was finished before."""
+    outcomes: dict[str, JobSummary] = field(default_factory=dict)
+    _gallery_due: float = 0
+
+    async def run(self) -> None:
+        if not 1 <= self.at_once <= MAX_AT_ONCE:
+            raise InputError(f"--jobs must be from 1 to {MAX_AT_ONCE}.")
+        choices, output = Choices(self.options), OutputFolder(self.out)
+        allowance = BatchLimits(self.rate, choices.budget)
+        try:
+            output.refuse_others_files(self.jobs)
+            async with self._performer(choices, allowance) as performer:
+                self.out.mkdir(parents=True, exist_ok=True)
+                with held(self.out):
+                    await self._work_through(output, performer, _shaping(choices))
+        except OSError as error:
+            raise InputError(
+                f"{self.out} cannot be written ({error.strerror}). Free some space or change --out."
+            ) from None
+
+    async def _work_through(self, output: OutputFolder, performer: Performer, shaping: str) -> None:
+        self.outcomes = {job.id: JobSummary(job.id, one_line(without_url_secrets(job.request))) for job in self.jobs}
+        waiting = iter(self.jobs)
+
+        async def lane() -> None:
+            for job in waiting:
+                await self._one(job, await asyncio.to_thread(job.fingerprint, shaping), output, performer)
+
+        output.clear_work()
+        lanes = [asyncio.ensure_future(lane()) for _ in range(self.at_once)]
+        try:
+            await asyncio.wait(lanes, return_when=asyncio.FIRST_EXCEPTION)
+            for each in filter(asyncio.Future.done, lanes):
+                each.result()
+        finally:
+            for each in lanes:
+                each.cancel()
+            await asyncio.wait(lanes)
+            output.clear_work()
+            output.write_gallery(self.outcomes.values())
+
+    async def _one(self, job: Job, fingerprint: str, output: OutputFolder, performer: Performer) -> None:
+        if earlier := output.finished(job, fingerprint):
+            self.outcomes[job.id] = earlier
+            return self.on_end(earlier, True)
+        run = output.workplace()
+        try:
+            await performer(job, run)
+        finally:
+            if (run / RECORD).exists():  # The rounds of a cancelled job are kept too.
+                self.outcomes[job.id] = output.put(job, fingerprint, run)
+        self.on_end(self.outcomes[job.id], False)
+        if time.monotonic() > self._gallery_due:
+            output.write_gallery(self.outcomes.values())
+            self._gallery_due = time.monotonic() + _GALLERY_SECONDS + len(self.jobs) / 1000
+        return None
+
+    @asynccontextmanager
+    async def _performer(self, choices: Choices, allowance: BatchLimits) -> AsyncIterator[Performer]:
+        if self.scheduler is not None:
+            try:
+                from figloop.apps.batch.cluster import on_cluster
+            except ImportError:
+                raise InputError("--scheduler needs the cluster extra: pip install 'figloop[cluster]'") from None
+            async with on_cluster(self.scheduler, choices, allowance, self.at_once, self.note) as performer:
+                yield performer
+            return
+        staff = await asyncio.to_thread(hire, self.options)
+        for note in staff.notes:
+            self.note(note)
+        try:
+            yield lambda job, out: perform(job, out, self.options, staff, allowance)
+        finally:
+            await staff.close()
+
+
+def _shaping(choices: Choices) -> str:
+    """The options that change a figure. With others, such as the budget, a finished job stays finished."""
+    style = {name: content.decode() for name, content in HouseStyle.from_settings(choices.settings).files().items()}
+    settings = choices.settings.model_dump(mode="json", exclude_defaults=True, exclude={"trust_code"})
+    given = {name: value for name in _SHAPING if (value := choices.given.get(name))}
+    return json.dumps([settings | ({"style": style} if style else {}), given], sort_keys=True)

@@ -1,0 +1,113 @@
+"""The studio's runs: those in its folder, and those that it is working on."""
+
+import asyncio
+import os
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from figloop.creators.saved_run import SavedRun
+from figloop.creators.session import Session
+from figloop.errors import InputError
+from figloop.records import Event, Run, Working
+from figloop.runs.folder import RECORD
+from figloop.runs.lock import is_held
+
+MAX_LISTED, MAX_AT_ONCE = 100, 8
+
+
+@dataclass
+class ActiveRun:
+    task: "asyncio.Task[None]"
+    step: str = "Starting"
+
+
+@dataclass(frozen=True)
+class ListedRun:
+    name: str
+    title: str
+    state: str
+    changed: float
+
+
+class RunManager:
+    def __init__(self, runs: Path) -> None:
+        self.runs = runs.resolve()
+        self.working: dict[str, ActiveRun] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def path_of(self, name: str) -> Path:
+        path = self.runs / name
+        if "\0" in name or Path(os.path.realpath(path)).parent != self.runs or not os.path.isfile(path / RECORD):
+            raise InputError("There is no such run. Choose one from the list.")
+        return path
+
+    def state_of(self, name: str, stop: str | None) -> str:
+        return (
+            "running" if name in self.working else stop or ("running" if is_held(self.runs / name) else "interrupted")
+        )
+
+    def listed(self) -> list[ListedRun]:
+        """The newest first."""
+        records = (file for file in self.runs.glob(f"*/{RECORD}") if not file.parent.is_symlink())
+        newest = sorted(((_changed(file), file.parent) for file in records), reverse=True)[:MAX_LISTED]
+        summaries = [(path.name, *_summary(path, changed), changed) for changed, path in newest]
+        return [ListedRun(name, title, self.state_of(name, stop), changed) for name, title, stop, changed in summaries]
+
+    async def start(self, session: Session, request: str) -> str:
+        """The run's name, once its loop has begun. What is refused before that raises."""
+        if len(self._tasks) >= MAX_AT_ONCE:
+            raise InputError(f"{MAX_AT_ONCE} runs are under way, which is the limit. Wait for one, or stop it.")
+        begun: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+        def hear(event: Event) -> None:
+            if not begun.done() and (result := session.result):
+                self.working[result.folder.name] = work
+                begun.set_result(None)
+            work.step = event.step if isinstance(event, Working) else work.step
+
+        async def run() -> None:
+            try:
+                await session.run(request)
+            finally:
+                await session.close()
+
+        def forget(task: "asyncio.Task[None]") -> None:
+            self._tasks.discard(task)
+            self.working = {name: each for name, each in self.working.items() if each is not work}
+
+        session.listener = hear
+        work = ActiveRun(asyncio.ensure_future(run()))
+        work.task.add_done_callback(forget)
+        self._tasks.add(work.task)
+        await asyncio.wait([begun, work.task], return_when=asyncio.FIRST_COMPLETED)
+        if not begun.done():
+            work.task.result()
+        assert session.result is not None
+        return session.result.folder.name
+
+    async def stop(self, name: str) -> None:
+        if work := self.working.get(name):
+            work.task.cancel()
+            await asyncio.wait([work.task])
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+
+def _changed(file: Path) -> float:
+    try:
+        return file.stat().st_mtime
+    except OSError:
+        return 0
+
+
+@lru_cache(4 * MAX_LISTED)
+def _summary(path: Path, changed: float) -> tuple[str, str | None]:
+    try:
+        run: Run = SavedRun(path).run
+    except InputError:
+        return path.name, "unreadable"
+    return run.title, run.stop

@@ -1,0 +1,96 @@
+"""A saved run, made ready to render again: its rounds' sources, its settings and its medium."""
+
+from pathlib import Path
+from typing import cast
+
+from figloop.configs.settings import Settings
+from figloop.creators.options import Choices, Options
+from figloop.creators.script_medium import ScriptMedium
+from figloop.creators.svg_medium import SvgMedium
+from figloop.editing.final_script import is_model_written, without_model_mark
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.records import Draft, Round
+from figloop.render.svg import Renderer
+from figloop.runs.folder import RunFolder, round_file, source_name
+from figloop.runs.journal import Journal
+from figloop.runs.lock import held
+from figloop.sandbox.policy import Policy
+
+
+class SavedRun:
+    def __init__(self, path: Path) -> None:
+        self.folder, self.run = RunFolder.open(path)
+        self.source_name = source_name(self.run)
+
+    def round(self, index: int | None) -> Round:
+        """By default the best, else the last."""
+        rounds = self.run.rounds
+        if not rounds:
+            raise InputError(f"{self.folder.path} has no round to go on from. Start a new run.")
+        if index is not None and not 0 <= index < len(rounds):
+            raise InputError(f"There is no round {index}. This run has rounds 0 to {len(rounds) - 1}.")
+        return self.run.best or rounds[-1] if index is None else rounds[index]
+
+    def draft_of(self, round: Round) -> Draft:
+        """As it runs in the folder, where its files may have other names than they had."""
+        if self.source_name not in self.folder.names_in(round) or self.run.medium == "picture":
+            return round.draft
+        source = self.folder.read(round_file(round, self.source_name)).decode(errors="replace")
+        origin = "model" if is_model_written(source) else round.draft.origin
+        return round.draft.model_copy(update={"source": without_model_mark(source), "origin": origin})
+
+    def edited_source(self) -> str | None:
+        """The source at the top of the folder, if the user has changed it."""
+        if self.run.medium == "picture" or not self.folder.was_changed(self.source_name):
+            return None
+        content = self.folder.read(self.source_name)
+        kept = [
+            round_file(each, self.source_name)
+            for each in self.run.rounds
+            if self.source_name in self.folder.names_in(each)
+        ]
+        # A run that was killed may have published a round without recording that.
+        return (
+            None
+            if any(self.folder.read(name) == content for name in kept)
+            else content.decode("utf-8-sig", errors="replace")
+        )
+
+    def refuse_to_lose_an_edit(self) -> None:
+        if self.edited_source() is not None:
+            raise InputError(
+                f"{self.folder.path / self.source_name} was changed by hand, and would be lost. Move it, or take it in "
+                "as a round: run `figloop improve` on the folder."
+            )
+
+    def choices(self, options: Options) -> Choices:
+        """The run's own settings hold, unless the options say otherwise. A folder cannot ask to be trusted."""
+        saved = {name: value for name, value in self.run.settings.items() if name in Settings.model_fields}
+        saved.pop("trust_code", None)
+        if saved.get("style") in self.run.inputs:
+            saved["style"] = str(self.folder.path / saved["style"])
+        given = {name: value for name, value in options.items() if value is not None}
+        return Choices(cast(Options, saved | given), self.folder.path)
+
+    def inputs(self) -> dict[str, bytes]:
+        return {name: self.folder.read(name) for name in self.run.inputs}
+
+    def medium(
+        self, choices: Choices, python: Path | None = None, renderer: Renderer = "resvg"
+    ) -> ScriptMedium | SvgMedium:
+        """Whoever wrote a saved script, it reads only the run's inputs."""
+        if self.run.medium == "drawing":
+            return SvgMedium(choices.limits, choices.settings, renderer)
+        inputs = {name: self.folder.inside(name) for name in self.run.inputs}
+        policy = Policy(inputs, limits=choices.limits, python=python, forgiving=True)
+        return ScriptMedium(policy, choices.settings, HouseStyle.from_settings(choices.settings))
+
+
+def choose_best(path: Path, index: int) -> None:
+    with held(path):
+        saved = SavedRun(path)
+        if saved.round(index).failure:
+            raise InputError(f"Round {index} has no figure. Choose another.")
+        saved.refuse_to_lose_an_edit()
+        Journal(saved.folder, lambda _: None, saved.run).choose(index)

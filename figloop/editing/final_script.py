@@ -1,0 +1,52 @@
+"""Turns a judged draft into the `figure.py` that the user leaves with."""
+
+import ast
+import re
+from collections.abc import Mapping
+
+from figloop.editing.source import ScriptSource, saves_or_shows, with_imports
+from figloop.records import Draft
+from figloop.render.capture import CapturedFigure
+from figloop.text import keywords, literal
+
+PICTURE = "figure.png"
+_MODEL_MARK = "# A model wrote or edited this script, so figloop runs it only in its strict sandbox.\n"
+
+
+def is_model_written(script: str) -> bool:
+    return _MODEL_MARK in script
+
+
+def without_model_mark(script: str) -> str:
+    return script.replace(_MODEL_MARK, "")
+
+
+def deliverable(draft: Draft, shot: CapturedFigure | None, renamed: Mapping[str, str]) -> str:
+    """The script, made to write figure.png, and marked if a model touched it: the mark travels with any copy."""
+    script = saving_picture(draft.source, shot) if shot else draft.source
+    script = _with_paths_renamed(script, renamed) if renamed and shot else script
+    # The file is written as UTF-8, so a line that declares otherwise would garble it.
+    script = re.sub(r"\A((?:#.*\n)?#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", script)
+    return _MODEL_MARK + without_model_mark(script) if draft.origin == "model" else script
+
+
+def _with_paths_renamed(script: str, renamed: Mapping[str, str]) -> str:
+    source = ScriptSource(script)
+    constants = (node for node in ast.walk(source.tree) if isinstance(node, ast.Constant))
+    paths = [(node, renamed[node.value]) for node in constants if isinstance(node.value, str) and node.value in renamed]
+    return source.edited(source.replace(node, literal(name)) for node, name in paths)
+
+
+def saving_picture(script: str, shot: CapturedFigure) -> str:
+    if PICTURE in shot.saved_as or not shot.sites:
+        return script
+    try:
+        source = ScriptSource(script)
+    except SyntaxError:  # It ran under --python in a newer Python than this one.
+        return script
+    site = shot.sites[0]
+    lines = [f'{site.figure}.savefig("{PICTURE}"{keywords({str(k): v for k, v in shot.options.items()})})']
+    statement = source.statement_at(site.line) if site.line else None
+    if statement is not None and site.figure == "plt.gcf()" and not saves_or_shows(statement):
+        return script  # Another module makes and saves the figure, which no line here can reach.
+    return with_imports(source.edited(source.insert_before(statement, lines)), lines)

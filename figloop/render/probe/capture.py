@@ -1,0 +1,148 @@
+"""The job that captures figures: run a script, and observe each figure as it is saved or shown."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import Any
+
+import matplotlib
+import matplotlib.pyplot as plt
+from matplotlib._pylab_helpers import Gcf
+from matplotlib.figure import Figure
+from PIL import Image
+
+from ...sandbox.worker import guards, script
+from ...sandbox.worker.overlay import Overlay
+from . import sites
+from .figure import observe
+
+MAX_FIGURES = 100
+_LOOK_OPTIONS = ("dpi", "bbox_inches", "pad_inches", "facecolor", "edgecolor", "transparent", "bbox_extra_artists")
+
+
+def prepare(order: dict[str, Any]) -> Any:
+    return capture_figures
+
+
+def capture_figures(order: dict[str, Any], scratch: str) -> dict[str, Any]:
+    path = order["script_path"]
+    libraries = [*guards.library_paths(), matplotlib.get_cachedir(), scratch]
+    overlay = Overlay(scratch, order["stand_ins"])
+    if order["redirect_writes"]:
+        overlay.install()
+    reads = script.ReadLog()
+    if os.access("matplotlibrc", os.R_OK):
+        matplotlib.rc_file("matplotlibrc", use_default_template=False)
+    recorder = FigureRecorder(path, order["formats"])
+    recorder.install()
+    failure = script.run(order["source"], path)
+    if failure is None:
+        try:
+            recorder.shoot_open_figures(at_end=True)
+        except Exception as error:
+            failure = script.explain(error, path)
+    return {
+        "failure": failure,
+        "figures": [] if failure else recorder.shots,
+        "files_read": reads.outside(libraries),
+        "folders_written": sorted(overlay.folders_written),
+    }
+
+
+class FigureRecorder:
+    """Stands in for `savefig` and `show`, so that a figure is drawn once and measured in that drawing."""
+
+    def __init__(self, script_path: str, formats: list[str]) -> None:
+        self.shots: list[dict[str, Any]] = []
+        self._script_path = script_path
+        self._formats = formats
+        self._savefig = Figure.savefig
+        self._seen: list[tuple[Figure, list[Any]]] = []
+
+    def install(self) -> None:
+        def savefig(figure: Figure, fname: Any, **options: Any) -> None:
+            self._save(figure, fname, options)
+
+        use, switch_backend = matplotlib.use, plt.switch_backend
+        Figure.savefig = savefig  # type: ignore[method-assign, assignment]
+        Figure.show = lambda figure, *_, **__: self._show(figure)  # type: ignore[method-assign]
+        plt.show = plt.pause = lambda *_, **__: self.shoot_open_figures()  # type: ignore[assignment]
+        # There is no screen, whichever backend the script asks for.
+        matplotlib.use = lambda *_, **__: use("agg")
+        plt.switch_backend = lambda newbackend: switch_backend("agg")
+        # pyplot redraws after saving, for the sake of a window.
+        plt.savefig = lambda *arguments, **options: plt.gcf().savefig(*arguments, **options)
+
+    def shoot_open_figures(self, *, at_end: bool = False) -> None:
+        for manager in sorted(Gcf.get_all_fig_managers(), key=lambda each: each.num):
+            self._show(manager.canvas.figure, at_end=at_end)
+
+    def _show(self, figure: Figure, *, at_end: bool = False) -> None:
+        if (figure.axes or len(figure.get_children()) > 1) and self._earlier_shot(figure) is None:
+            self._shoot(figure, {}, None, at_end=at_end)
+
+    def _save(self, figure: Figure, target: Any, options: dict[str, Any]) -> None:
+        named = isinstance(target, (str, os.PathLike))
+        name = os.fspath(target) if named else ""
+        kind = options.get("format") or os.path.splitext(name)[1][1:] or matplotlib.rcParams["savefig.format"]
+        look = {key: options[key] for key in _LOOK_OPTIONS if key in options}
+        png = self._shoot(figure, look, name)
+        is_known = options.keys() <= {*look, "format"}
+        if not (named and is_known and kind.lower() in ("png", "jpg", "jpeg", "pdf", "svg", "eps")):
+            self._savefig(figure, target, **options)
+            return
+        # A vector file would cost a second drawing that nobody reads; creating it still proves the path.
+        with open(name if os.path.splitext(name)[1] or "format" in options else f"{name}.{kind}", "wb") as file:
+            if kind.lower().startswith("jp"):
+                Image.open(io.BytesIO(png)).convert("RGB").save(file, "JPEG")
+            else:
+                file.write(png if kind.lower() == "png" else b"")
+
+    def _earlier_shot(self, figure: Figure) -> int | None:
+        """A figure that was cleared and drawn afresh counts as another."""
+        content = _content(figure)
+        for index, (other, other_content) in enumerate(self._seen):
+            if other is figure and (not other_content or set(other_content) & set(content)):
+                return index
+        return None
+
+    def _shoot(self, figure: Figure, look: dict[str, Any], saved_as: str | None, *, at_end: bool = False) -> bytes:
+        png, scene = observe(figure, look, self._savefig)
+        if at_end:
+            found = [sites.site_in(vars(sys.modules["__main__"]), figure, None)]
+        else:
+            found = [*sites.saving_sites(figure, self._script_path)]
+        shot = {
+            "png": png,
+            "scene": scene,
+            "saved_as": [] if saved_as is None else [saved_as],
+            "order": max((each["order"] for each in self.shots), default=0) + 1,
+            "sites": [site for site in found if site],
+            "options": {key: value for key, value in look.items() if isinstance(value, (str, int, float))},
+            "exports": {kind: self._export(figure, look, kind) for kind in self._formats},
+        }
+        earlier = self._earlier_shot(figure)
+        if earlier is not None:
+            shot["saved_as"] += self.shots[earlier]["saved_as"]
+            if self.shots[earlier]["saved_as"] and self._seen[earlier][1] == _content(figure):
+                shot["sites"] = self.shots[earlier]["sites"] or shot["sites"]  # A fix belongs before the first save.
+            self.shots[earlier], self._seen[earlier] = shot, (figure, _content(figure))
+        elif len(self.shots) < MAX_FIGURES:
+            self.shots.append(shot)
+            self._seen.append((figure, _content(figure)))
+        else:
+            raise RuntimeError(f"the script makes more than {MAX_FIGURES} figures; split it into several")
+        return png
+
+    def _export(self, figure: Figure, look: dict[str, Any], kind: str) -> bytes:
+        file = io.BytesIO()
+        # Type 42 is TrueType, which journals ask for. In SVG, outlines look the same on every machine.
+        with matplotlib.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
+            self._savefig(figure, file, format=kind, **look)
+        return file.getvalue()
+
+
+def _content(figure: Figure) -> list[Any]:
+    return [each for axes in figure.axes for each in (*axes.lines, *axes.collections, *axes.patches, *axes.images)]

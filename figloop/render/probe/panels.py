@@ -1,0 +1,117 @@
+"""Describes a figure's panels and their axes."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+import numpy as np
+from matplotlib import ticker
+
+from .canvas import PixelGrid, unmasked
+
+Located = list[tuple[Any, dict[str, Any]]]
+_MAX_NAMES = 100_000
+_UNKNOWN_AXIS = {"label": "", "scale": "", "limits": [0, 1], "kind": "number", "names": [], "fixed_ticks": False}
+
+
+def locate(figure: Any) -> Located:
+    """Every visible panel, insets included, with its place in the figure's lists."""
+    located: Located = []
+    for index, axes in enumerate(figure.axes):
+        if axes.get_visible():
+            located.append((axes, {"index": index}))
+            children = enumerate(axes.child_axes)
+            located += [(child, {"index": index, "child": place}) for place, child in children if child.get_visible()]
+    return located
+
+
+def describe(index: int, located: Located, canvas: PixelGrid, unknown: int) -> dict[str, Any]:
+    axes, place = located[index]
+    everyone = [other for other, _ in located]
+    titles = [axes.get_title(side) for side in ("center", "left", "right") if hasattr(axes, "get_title")]
+    kind = kind_of(axes)
+    spines = kind != "other" and axes.get_frame_on() and any(spine.get_visible() for spine in axes.spines.values())
+    return {
+        **place,
+        "kind": kind,
+        "box": canvas.box(axes.bbox),
+        "title": next(filter(None, titles), ""),
+        "axis_on": bool(axes.axison),
+        "spines": bool(spines),
+        "on_grid": getattr(axes, "get_subplotspec", lambda: None)() is not None,
+        "group": next(i for i, other in enumerate(everyone) if i == index or _coincide(axes, other)),
+        "unknown": unknown + len(axes.tables) + len(getattr(axes, "parasites", [])),
+        **{letter: {**_UNKNOWN_AXIS, "shared": index} for letter in "xy"},
+        **({} if kind == "other" else _axes(axes, everyone)),
+    }
+
+
+def kind_of(axes: Any) -> str:
+    if hasattr(axes, "_colorbar") or axes.get_label() == "<colorbar>":
+        return "colorbar"
+    # Widgets switch navigation off. Secondary axes and toolkit axes draw by rules of their own.
+    if not type(axes).__module__.startswith("matplotlib.") or not hasattr(axes, "plot") or not axes.get_navigate():
+        return "other"
+    return {"rectilinear": "cartesian", "polar": "polar"}.get(axes.name, "other")
+
+
+def _coincide(axes: Any, other: Any) -> bool:
+    return bool(np.allclose(axes.bbox.extents, other.bbox.extents, atol=1))
+
+
+def _axes(axes: Any, everyone: list[Any]) -> dict[str, Any]:
+    return {
+        "x": _axis(axes.xaxis, axes.get_xlim(), axes.get_shared_x_axes(), everyone),
+        "y": _axis(axes.yaxis, axes.get_ylim(), axes.get_shared_y_axes(), everyone),
+    }
+
+
+def _axis(axis: Any, limits: Any, shared: Any, everyone: list[Any]) -> dict[str, Any]:
+    kind, names = _kind_and_names(axis)
+    return {
+        "label": axis.get_label_text() if axis.label.get_visible() else "",
+        "scale": axis.get_scale(),
+        "limits": [float(limit) for limit in limits],
+        "kind": kind,
+        "fixed_ticks": isinstance(axis.get_major_locator(), (ticker.FixedLocator, ticker.MultipleLocator)),
+        "names": names[:_MAX_NAMES],
+        "shared": next(i for i, other in enumerate(everyone) if other is axis.axes or shared.joined(axis.axes, other)),
+    }
+
+
+def _converter(axis: Any) -> str:
+    return type(axis.get_converter() if hasattr(axis, "get_converter") else axis.converter).__name__
+
+
+def _kind_and_names(axis: Any) -> tuple[str, list[tuple[float, str]]]:
+    """`category` is strings that matplotlib placed itself; `labelled` is numbered places that were given names."""
+    if any(word in _converter(axis) for word in ("Date", "Period")):
+        return "date", []
+    fixed = isinstance(axis.get_major_locator(), ticker.FixedLocator)
+    names = []
+    if fixed:
+        ticks = [tick for tick in axis.majorTicks[: len(axis.get_majorticklocs())] if tick.get_loc() is not None]
+        names = [(float(tick.get_loc()), tick.label1.get_text()) for tick in ticks]
+    mapping = getattr(axis.units, "_mapping", None)
+    if mapping:
+        given = {float(place): str(name) for name, place in mapping.items()}
+        return "category", list({**given, **{place: name for place, name in names if name}}.items())
+    formatter = axis.get_major_formatter()
+    if fixed and isinstance(formatter, (ticker.FixedFormatter, ticker.FuncFormatter)):
+        return "labelled", [(place, name) for place, name in names if name]
+    return "number", []
+
+
+def plain_values(axis: Any, values: Any) -> Any:
+    """Data coordinates as floats, with dates as days since 1970. pandas counts periods instead."""
+    floats = unmasked(values)
+    frequency = getattr(axis, "freq", None) or getattr(axis.axes, "freq", None)
+    if frequency is not None and _converter(axis) == "PeriodConverter":
+        with contextlib.suppress(Exception):
+            import pandas as pd
+
+            periods = pd.PeriodIndex.from_ordinals(np.nan_to_num(floats).astype("int64"), freq=frequency)
+            days = (periods.to_timestamp() - pd.Timestamp(0)) / pd.Timedelta(days=1)
+            return np.where(np.isnan(floats), np.nan, days)
+    return floats

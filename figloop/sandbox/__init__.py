@@ -1,0 +1,1 @@
+"""Runs untrusted code: its policy, its limits and the worker processes."""

@@ -1,0 +1,78 @@
+"""What a job may touch, and how much it may use."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from figloop.errors import InputError
+
+MB = 2**20
+DEFAULT_TIMEOUT = 60.0
+
+ReadableFiles = tuple[Path, ...] | None
+"""The user's files that a script may read. None means all, and is never for a model's code."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = DEFAULT_TIMEOUT
+    memory_bytes: int = 2048 * MB
+    file_bytes: int = 256 * MB
+    """For one file, and for the scratch folder as a whole."""
+    output_bytes: int = MB
+    processes: int = 32
+
+
+@dataclass(frozen=True)
+class ScriptLocation:
+    """The user's own script and the folder that it runs in. What it writes still goes to scratch."""
+
+    script: Path
+    cwd: Path
+    readable: ReadableFiles = None
+    folders: tuple[Path, ...] = ()
+    """Folders that it expects to write into."""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A folder that a job runs in, and really writes to."""
+
+    folder: Path
+    local: bool = False
+    """The job may also use the network and any file."""
+    hidden: tuple[Path, ...] = ()
+    """Files with keys, which it finds empty."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Policy:
+    inputs: Mapping[str, Path] = field(default_factory=dict)
+    """Read-only files, by the name or path under which the script finds each."""
+    home: ScriptLocation | None = None
+    """Without one, the script runs in a scratch folder and reads only its inputs."""
+    workspace: Workspace | None = None
+    limits: Limits = Limits()
+    python: Path | None = None
+    forgiving: bool = False
+    """Writes outside scratch are moved into it, not refused. A home implies this."""
+
+
+def limits_for(timeout: float | None) -> Limits:
+    if timeout is not None and not timeout > 0:
+        raise InputError("--timeout must be a positive number of seconds.")
+    return Limits(seconds=timeout or DEFAULT_TIMEOUT)
+
+
+def interpreter(given: str | os.PathLike[str] | None) -> Path | None:
+    """From its path, its name on PATH, or its virtual environment. Links stay, since they are what selects one."""
+    if given is None:
+        return None
+    path = Path(given).expanduser()
+    for candidate in (path / "bin" / "python", path / "Scripts" / "python.exe", path):
+        if found := shutil.which(candidate):
+            return Path(found).absolute()
+    raise InputError(f"--python {given} is neither an interpreter nor a virtual environment. Check the path.")

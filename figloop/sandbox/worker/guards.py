@@ -1,0 +1,93 @@
+"""Puts up the Linux guards around a job. Nothing can take them down again."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import platform
+import signal
+import site
+import struct
+import sys
+import sysconfig
+from typing import Any
+
+from . import landlock, seccomp
+from .kernel import call, prctl
+
+_SET_PARENT_DEATH_SIGNAL, _GET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 1, 21, 38
+_CAPABILITIES_V3, _MAY_READ_ANY_FILE = 0x20080522, 1 << 2
+PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_NEW_USERS, _NEW_MOUNTS, _BIND = 0x10000000, 0x20000, 4096
+_SYSTEM_FILES = [
+    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache",
+    "/etc/localtime", "/usr/share/zoneinfo", "/usr/share/locale", "/etc/mime.types",
+    "/etc/fonts", "/usr/share/fonts", "/dev/urandom", "/dev/zero", "/sys/devices/system/cpu",
+]  # fmt: skip
+
+
+def available() -> bool:
+    if sys.platform != "linux" or platform.machine() not in seccomp.MACHINES or sys.maxsize < 2**32:
+        return False
+    try:
+        prctl(_GET_SECCOMP)
+    except OSError:
+        return False
+    return landlock.version() > 0
+
+
+def apply(order: dict[str, Any], scratch: str) -> None:
+    try:
+        _hide(order["hidden"])
+    except OSError:
+        if not order["local"]:
+            raise OSError(
+                f"{order['hidden'][0]} holds keys and cannot be hidden here; choose another work_dir"
+            ) from None
+    prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    prctl(_SET_NO_NEW_PRIVILEGES, 1)
+    if order["local"]:  # Even with every file allowed, Landlock keeps other processes' environments out of reach.
+        landlock.restrict([], ["/"], links=True)
+        return
+    _drop_capabilities()
+    landlock.restrict([*order["readable"], *library_paths()], [scratch, os.devnull, *order["writable"]], links=False)
+    seccomp.restrict(
+        signals_are_scoped=landlock.version() >= landlock.SCOPES_SIGNALS_SINCE,
+        ignore_metadata_changes=order["redirect_writes"] or bool(order["writable"]),
+    )
+
+
+def _hide(files: list[str]) -> None:
+    """Landlock cannot leave one file out of a folder, so an empty one is mounted over it, for this job alone."""
+    if not files:
+        return
+    user, group = os.getuid(), os.getgid()
+    call("unshare", _NEW_USERS | _NEW_MOUNTS)
+    for name, content in (("setgroups", "deny"), ("uid_map", f"{user} {user} 1"), ("gid_map", f"{group} {group} 1")):
+        with open(f"/proc/self/{name}", "w", encoding="ascii") as file:
+            file.write(content)
+    for path in files:
+        call("mount", os.devnull.encode(), os.fsencode(path), 0, _BIND, 0)
+
+
+def library_paths() -> list[str]:
+    """Python's libraries and the fonts. Not all of `sys.path`: an editable install puts a project there, keys too."""
+    from matplotlib import font_manager, get_configdir
+
+    paths = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
+    paths += [each for each in sys.path if each.endswith(("site-packages", "dist-packages", "lib-dynload", ".zip"))]
+    paths += [site.getusersitepackages(), sys.executable, PACKAGE]
+    paths += [os.path.join(sys.prefix, "pyvenv.cfg"), os.path.join(get_configdir(), "stylelib")]
+    paths += [os.path.join(sys.base_prefix, name) for name in ("lib", "lib64", "share/zoneinfo")]
+    for name in ("matplotlib", "numpy", "pandas", "seaborn", "scipy", "PIL"):
+        paths += getattr(sys.modules.get(name), "__path__", [])
+    return [*paths, *{font.fname for font in font_manager.fontManager.ttflist}, *_SYSTEM_FILES]
+
+
+def _drop_capabilities() -> None:
+    """Root keeps only its right to read other users' files, within what Landlock allows."""
+    header = ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITIES_V3, 0))
+    held = ctypes.create_string_buffer(24)
+    call("capget", header, held)
+    kept = struct.unpack_from("=I", held)[0] & _MAY_READ_ANY_FILE
+    call("capset", header, struct.pack("=6I", kept, kept, 0, 0, 0, 0))
