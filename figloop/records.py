@@ -1,6 +1,6 @@
 """What a run consists of, and the events that announce it. All of it is plain, serialisable data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Any, Literal, Self
 
@@ -14,6 +14,9 @@ Verdict = Literal["approved", "revise", "unreadable"]
 MediumName = Literal["plot", "drawing", "picture"]
 
 MEASURING_CRITIC = "measuring"
+USER = "you"
+"""The author of the user's own edits."""
+NOT_DRAWN = "The run stopped before this draft was drawn."
 
 
 class Record(BaseModel):
@@ -90,6 +93,8 @@ class Round(Record):
     draft: Draft
     failure: str | None = None
     """Why there is no picture."""
+    question: str | None = None
+    """What the coder asked the user, in place of a draft."""
     size: tuple[int, int] | None = None
     reviews: tuple[Review, ...] = ()
     approved: bool = False
@@ -104,6 +109,15 @@ class Round(Record):
     @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def verdict(self) -> str:
+        """In a word or two, for people."""
+        if self.failure:
+            return "question" if self.question else "not drawn" if self.failure == NOT_DRAWN else "failed"
+        if self.approved or self.request is None:
+            return "approved" if self.approved else "starting point"
+        return "not approved" if any(review.verdict == "revise" for review in self.reviews) else "not reviewed"
 
 
 class Stop(StrEnum):
@@ -135,6 +149,8 @@ class Run(BaseModel):
     tables: list[tuple[str, str | None]] = []
     """The inputs that are tables, each with its sheet."""
     settings: dict[str, Any] = {}
+    formats: list[str] = []
+    """What each round is exported as."""
     rounds: list[Round] = []
     chosen: int | None = None
     """The round that the user picked as the best."""
@@ -161,6 +177,33 @@ class Run(BaseModel):
             line.append(self.rounds[parent])
         return line[::-1]
 
+    def requests_behind(self, line: Sequence[Round]) -> list[int]:
+        """The requests that led to these rounds. One that drew nothing is dropped, unless the figure began with it."""
+        places = {round.request for round in line if round.request is not None and (round.size or round.question)}
+        is_retried = any(self.requests[place] == self.requests[0] for place in places)
+        begins_with_a_request = not line or line[0].request is not None
+        return sorted(places | ({0} if begins_with_a_request and not is_retried else set()))
+
+    @property
+    def not_carried_out(self) -> list[int]:
+        """The requests that no figure answers, then or when they were made again."""
+        answers = [round for round in self.rounds if round.size and round.request is not None]
+        done = {place for round in answers for place in self.requests_behind(self.lineage(round))}
+        return [
+            place
+            for place, words in enumerate(self.requests)
+            if words and not any(later >= place and self.requests[later] == words for later in done)
+        ]
+
+    @property
+    def approved(self) -> bool:
+        return self.stop == Stop.APPROVED and self.best is not None and self.best.approved
+
+    @property
+    def state(self) -> str | None:
+        """`stop`, unless the user chose a round that it is not true of."""
+        return "not approved" if self.stop == Stop.APPROVED and not self.approved else self.stop
+
     @property
     def title(self) -> str:
         if self.requests and self.requests[0]:
@@ -171,11 +214,11 @@ class Run(BaseModel):
 
     @property
     def best(self) -> Round | None:
-        """The user's pick, else of the latest request's renderings: fewest errors, then approved, then latest."""
+        """The user's pick, else of the latest request that has a figure: fewest errors, then approved, then latest."""
         if self.chosen is not None:
             return self.rounds[self.chosen]
-        rivals = [each for each in self.rounds if each.request == len(self.requests) - 1 and each.failure is None]
-        return max(rivals, key=lambda each: (-len(each.errors), each.approved, each.index), default=None)
+        rivals = [each for each in self.rounds if each.request is not None and each.failure is None]
+        return max(rivals, key=lambda each: (each.request, -len(each.errors), each.approved, each.index), default=None)
 
     @property
     def reviewed_by(self) -> list[str]:

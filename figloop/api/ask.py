@@ -6,8 +6,7 @@ from pathlib import Path
 
 from figloop.blocking import run_blocking
 from figloop.configs.model_list import Config
-from figloop.creators.options import Choices
-from figloop.creators.session import checked_request
+from figloop.creators.options import checked_request, resolve
 from figloop.errors import InputError
 from figloop.models.roles import ModelChoice
 from figloop.sandbox.policy import DEFAULT_TIMEOUT
@@ -46,7 +45,7 @@ def ask(
         raise InputError("Ask a question, as in 'What is 17% of 480?'.")
     if not (1 <= iterations <= MAX_ITERATIONS and (steps is None or 1 <= steps <= MAX_STEPS)):
         raise InputError(f"--iterations must be from 1 to {MAX_ITERATIONS}, and --steps from 1 to {MAX_STEPS}.")
-    choices = Choices(
+    options = resolve(
         {
             "protocol": protocol,
             "out": out,
@@ -60,7 +59,7 @@ def ask(
     paths = [Path(file).expanduser() for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     reader = WebReader(allow_hosts) if web else None
     asking = QuestionSolver(
-        checked_request(question), choices, paths, tools, iterations if plan else None, steps, reader, on_trace
+        checked_request(question), options, paths, tools, iterations if plan else None, steps, reader, on_trace
     )
     try:
         run_blocking(asking.run())

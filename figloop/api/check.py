@@ -4,22 +4,23 @@ import asyncio
 import os
 import re
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from figloop.blocking import run_blocking
 from figloop.checks.evidence import Evidence
-from figloop.checks.run_rules import active_rules, findings_in
+from figloop.checks.run_rules import findings_in
 from figloop.checks.scripts import CheckedFile, check_script, run_file
-from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
+from figloop.configs.settings import DateOrder, DecimalMark, Settings
+from figloop.creators.options import Options, resolve
 from figloop.errors import FigloopError, InputError
 from figloop.records import Finding
 from figloop.render.svg import capture_svg
 from figloop.render.svg_document import is_svg_file, read_svg
 from figloop.render.user_scripts import read_script
 from figloop.runs.folder import RUNS
-from figloop.sandbox.policy import Policy, ReadableFiles, interpreter, limits_for
+from figloop.sandbox.policy import Policy, ReadableFiles, interpreter
 from figloop.tables.temporary_files import staged
 
 if TYPE_CHECKING:
@@ -30,64 +31,24 @@ _PLOTS = re.compile(r"matplotlib|seaborn|pylab|\.plot\b|\.hist\(|savefig")
 _NOT_SOURCE = ("__pycache__", "site-packages", "node_modules", RUNS)
 
 
-@dataclass(frozen=True)
-class Checker:
-    data: "Data | None" = None
-    python: str | os.PathLike[str] | None = None
-    timeout: float | None = None
-    ignore: Sequence[str] | None = None
-    min_font_size: float | None = None
-    trust_code: bool | None = None
-    decimal: DecimalMark | None = None
-    date_order: DateOrder | None = None
-    reach: ReadableFiles = None
+async def check_files(
+    names: Sequence[str],
+    options: Options,
+    data: "Data | None" = None,
+    python: str | os.PathLike[str] | None = None,
+    readable: ReadableFiles = None,
+) -> AsyncIterator[CheckedFile]:
+    """In the order given, while later ones already run."""
+    resolved = resolve(options)
+    tables, slots = await _tables(data, resolved.settings), asyncio.Semaphore(os.cpu_count() or 1)
 
-    def settings(self, *near: Path) -> Settings:
-        settings = load_settings(
-            *near,
-            ignore=self.ignore,
-            min_font_size=self.min_font_size,
-            trust_code=self.trust_code,
-            decimal=self.decimal,
-            date_order=self.date_order,
-        )
-        active_rules(settings)
-        return settings
-
-    async def tables(self) -> list["Table"]:
-        if self.data is None or (isinstance(self.data, list) and not self.data):
-            return []
-        from figloop.tables.sources import as_list, load_tables
-
-        return await load_tables(as_list(self.data), settings=self.settings())
-
-    async def files(self, names: Sequence[str]) -> AsyncIterator[CheckedFile]:
-        """In the order given, while later ones already run."""
-        self.settings()
-        tables = await self.tables()
-        slots = asyncio.Semaphore(os.cpu_count() or 1)
-        with staged(tables) as inputs:
-            policy = Policy(inputs, limits=limits_for(self.timeout), python=interpreter(self.python))
-            found = dict(entry for name in names for entry in _scripts_at(name))
-            work = [asyncio.ensure_future(self._file(*entry, policy, tables, slots)) for entry in found.items()]
-            try:
-                while work:
-                    if checked := await work[0]:
-                        yield checked
-                    work.pop(0)
-            finally:
-                for each in work:
-                    each.cancel()
-
-    async def _file(
-        self, name: str, asked_for: bool, policy: Policy, tables: list["Table"], slots: asyncio.Semaphore
-    ) -> CheckedFile | None:
+    async def check_one(name: str, asked_for: bool, policy: Policy) -> CheckedFile | None:
         """None for a file in a folder that turns out to be no figure's script."""
         path = Path(name)
         try:
             if path.is_dir():
                 raise InputError("The folder holds no Python script and no SVG file. Check the path.")
-            settings = self.settings(path.parent)
+            settings = resolve(options, path.parent).settings
             if is_svg_file(path):
                 async with slots:
                     captured = await capture_svg(read_svg(path), policy.limits)
@@ -96,12 +57,33 @@ class Checker:
             if not asked_for and not _PLOTS.search(script):
                 return None
             async with slots:
-                captured, policy = await run_file(script, path, policy, settings, self.reach)
+                captured, policy = await run_file(script, path, policy, settings, readable)
                 if captured.drew_nothing and not asked_for:
                     return None
                 return await check_script(script, name, captured, policy, tables, settings)
         except FigloopError as error:
             return CheckedFile(name, error=str(error))
+
+    with staged(tables) as inputs:
+        policy = Policy(inputs, limits=resolved.limits, python=interpreter(python))
+        found = dict(entry for name in names for entry in _scripts_at(name))
+        work = [asyncio.ensure_future(check_one(*entry, policy)) for entry in found.items()]
+        try:
+            while work:
+                if checked := await work[0]:
+                    yield checked
+                work.pop(0)
+        finally:
+            for each in work:
+                each.cancel()
+
+
+async def _tables(data: "Data | None", settings: Settings) -> list["Table"]:
+    if data is None or (isinstance(data, list) and not data):
+        return []
+    from figloop.tables.sources import as_list, load_tables  # pandas is slow to import.
+
+    return await load_tables(as_list(data), settings=settings)
 
 
 def _scripts_at(name: str) -> list[tuple[str, bool]]:
@@ -132,26 +114,31 @@ def check(
     date_order: DateOrder | None = None,
 ) -> list[Finding]:
     """What is wrong with a live matplotlib Figure, or with the figures that a script makes."""
-    checker = Checker(data, python, timeout, ignore, min_font_size, trust_code, decimal, date_order)
-    if isinstance(figure, str | os.PathLike):
-        return run_blocking(_findings_of_file(checker, os.fspath(figure)))
-    from figloop.checks.live import shot_of
+    options = Options(
+        ignore=ignore, min_font_size=min_font_size, trust_code=trust_code, decimal=decimal, date_order=date_order
+    )
+    if not isinstance(figure, str | os.PathLike):
+        from figloop.checks.live import shot_of
 
-    shot = shot_of(figure)
-    evidence = Evidence(shot.scene, shot.png, settings=checker.settings())
-    return findings_in(evidence if data is None else run_blocking(_with_tables(evidence, checker)))
+        shot = shot_of(figure)
+        evidence = Evidence(shot.scene, shot.png, settings=resolve(options).settings)
+        return findings_in(evidence if data is None else run_blocking(_with_tables(evidence, data)))
+    if os.path.isdir(figure):
+        raise InputError(f"{figure} is a folder. Give one script, or use the command `figloop check`.")
 
+    async def only_file() -> CheckedFile:
+        (only,) = [
+            each async for each in check_files([os.fspath(figure)], options | {"timeout": timeout}, data, python)
+        ]
+        return only
 
-async def _findings_of_file(checker: Checker, name: str) -> list[Finding]:
-    if os.path.isdir(name):
-        raise InputError(f"{name} is a folder. Give one script, or use the command `figloop check`.")
-    (checked,) = [each async for each in checker.files([name])]
+    checked = run_blocking(only_file())
     if checked.error:
-        raise InputError(f"{name}: {checked.error}")
+        raise InputError(f"{checked.file}: {checked.error}")
     return checked.findings
 
 
-async def _with_tables(evidence: Evidence, checker: Checker) -> Evidence:
+async def _with_tables(evidence: Evidence, data: "Data") -> Evidence:
     from figloop.checks.data.tracing import traced
 
-    return await traced(replace(evidence, tables=await checker.tables()), None)
+    return await traced(replace(evidence, tables=await _tables(data, evidence.settings)), None)

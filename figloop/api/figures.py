@@ -11,23 +11,23 @@ from figloop.blocking import run_blocking
 from figloop.charts.chart import Chart
 from figloop.charts.planner.planning import plan
 from figloop.configs.settings import DateOrder, DecimalMark, load_settings
-from figloop.creators.draw_session import DrawSession
-from figloop.creators.improve_session import ImproveSession
-from figloop.creators.options import Choices, Options
-from figloop.creators.plot_session import PlotSession
-from figloop.creators.resumed_session import ResumedSession, Steering
-from figloop.creators.session import Session, checked_request
+from figloop.creators.options import Options, checked_request, resolve
+from figloop.creators.saved_run import SavedRun
+from figloop.creators.session import Session
+from figloop.creators.starts.drawing import FromDrawing
+from figloop.creators.starts.file import from_source
+from figloop.creators.starts.saved import FromSavedRun
+from figloop.creators.starts.tables import FromTables
 from figloop.errors import InputError
 from figloop.render.svg import Renderer
-from figloop.render.svg_document import is_svg_file
 from figloop.runs.result import Result
-from figloop.sandbox.policy import ReadableFiles, interpreter
+from figloop.sandbox.policy import interpreter
 from figloop.tables.sources import Data, TableSource, as_list, load_table
 
 
 def plot(data: Data | None, request: str = "", **options: Unpack[Options]) -> Result:
     """Make a reviewed figure from tables and a request."""
-    return _finished(PlotSession(as_list(data), Choices(options)), request)
+    return _finished(Session(FromTables(as_list(data), request), resolve(options)), request)
 
 
 def improve(
@@ -40,36 +40,20 @@ def improve(
     from_round: int | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Start the loop from a script or an SVG file, which is left untouched, or go on with a run folder."""
+    """Start the loop from a script or an SVG file, which is left untouched, or continue with a run folder."""
     path = Path(file).expanduser()
     if path.is_dir():
-        steering = Steering(from_round, data=as_list(data), python=interpreter(python), renderer=renderer)
-        return _finished(ResumedSession(path, options, steering), request)
+        saved = FromSavedRun(path, from_round, data=as_list(data), python=interpreter(python), renderer=renderer)
+        return _finished(Session(saved, SavedRun(path).options(options)), request)
     if from_round is not None:
         raise InputError(f"--from-round needs a run folder, and {path} is none.")
-    choices = Choices(options, path.parent)
-    return _finished(improving_session(path, as_list(data), interpreter(python), choices, renderer=renderer), request)
-
-
-def improving_session(
-    path: Path,
-    data: list[TableSource],
-    python: Path | None,
-    choices: Choices,
-    *,
-    renderer: Renderer = "resvg",
-    reach: ReadableFiles = None,
-) -> Session:
-    if not is_svg_file(path):
-        return ImproveSession(path, data, python, choices, reach)
-    if data or python:
-        raise InputError("--data and --python do not apply to an SVG file. Leave them out.")
-    return DrawSession(path, choices, renderer)
+    start = from_source(path, as_list(data), interpreter(python), renderer)
+    return _finished(Session(start, resolve(options, path.parent)), request)
 
 
 def draw(request: str, *, renderer: Renderer = "resvg", **options: Unpack[Options]) -> Result:
     """Have a model draw a picture or a diagram as SVG, and review it. `size` is the canvas in pixels."""
-    return _finished(DrawSession(None, Choices(options), renderer), request)
+    return _finished(Session(FromDrawing(None, renderer), resolve(options)), request)
 
 
 def suggest(
@@ -81,16 +65,9 @@ def suggest(
 
 
 def _finished(session: Session, request: str) -> Result:
-    async def work() -> None:
-        try:
-            await session.run(request)
-        finally:
-            await session.close()
-
     try:
-        run_blocking(work())
+        return run_blocking(session.run(request))
     except KeyboardInterrupt:
         if session.result is None:
             raise
-    assert session.result is not None
-    return session.result
+        return session.result

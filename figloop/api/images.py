@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from figloop.blocking import run_blocking
 from figloop.configs.model_list import Config, find_entries
-from figloop.creators.model_setup import hire
-from figloop.creators.session import checked_request
+from figloop.creators.model_setup import find_models
+from figloop.creators.options import checked_request
 from figloop.critics.critic import all_at_once, merged_critique
 from figloop.critics.panel import Critics
 from figloop.critics.verdict import APPROVAL
@@ -16,7 +16,7 @@ from figloop.group_chats.describers import MAX_TURNS, Description, Turn, discuss
 from figloop.group_chats.image_agent import MAX_PICTURES
 from figloop.models.client import ModelClient
 from figloop.models.images import ModelImage
-from figloop.models.roles import ModelChoice, cast
+from figloop.models.roles import ModelChoice, model_for
 from figloop.records import Record, Review
 from figloop.render.picture_sources import PictureSource, load_picture
 
@@ -35,9 +35,9 @@ class Opinion(Record):
 
 def seeing_model(config: Config | None, model: ModelChoice | None) -> ModelClient:
     entries = find_entries(config) if model is None or isinstance(model, str) else []
-    if (casting := cast("critic", entries, model, None)) is None:
+    if (found := model_for("critic", entries, model, None)) is None:
         raise InputError(_NEEDS_A_MODEL)
-    return casting.client
+    return found.client
 
 
 def model_client(model: str | None = None, *, config: Config | None = None) -> ModelClient:
@@ -98,19 +98,19 @@ def review(
 
     async def work() -> Opinion:
         picture = ModelImage(await load_picture(image))
-        staff = await asyncio.to_thread(
-            hire, {"config": config, "critic_model": model, "critics": critics}, coder=False
+        models = await asyncio.to_thread(
+            find_models, {"config": config, "critic_model": model, "critics": critics}, coder=False
         )
         try:
-            panel = [critic for critic in staff.critics if isinstance(critic, VisionCritic)]
-            if len(panel) < len(staff.critics):
+            panel = [critic for critic in models.critics if isinstance(critic, VisionCritic)]
+            if len(panel) < len(models.critics):
                 raise InputError("A critic that is a function needs a rendering. Use it in plot, improve or draw.")
             if not panel:
                 raise InputError(_NEEDS_A_MODEL)
             context = [f"House guide: {guide}"] if guide else []
             reviews = await all_at_once(critic.look(picture, checked_request(request), context) for critic in panel)
         finally:
-            await staff.close()
+            await models.close()
         approved = all(each.verdict == "approved" for each in reviews)
         if not approved and not merged_critique(reviews):
             raise ModelError('The critic gave no verdict. Raise its "max_tokens", or use another model.')

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from figloop.checks.evidence import Evidence
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
-from figloop.records import Box, Severity
-from figloop.render.scene import Medium, Text
+from figloop.records import Box, MediumName, Severity
+from figloop.render.scene import Text
 
 
 @dataclass(frozen=True)
@@ -33,4 +33,4 @@ class Rule:
     fix: str
     """What `improve` does about it."""
     check: Callable[[Evidence], Iterable[Fault]]
-    media: tuple[Medium, ...] = ("plot",)
+    media: tuple[MediumName, ...] = ("plot",)

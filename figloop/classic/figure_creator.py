@@ -10,9 +10,9 @@ from figloop.classic.llm import Llm
 from figloop.classic.messages import Message, ModelText, text_of
 from figloop.classic.reply_functions import Agent
 from figloop.configs.model_list import find_entries
-from figloop.creators.options import Choices, Options
-from figloop.creators.plot_session import PlotSession
-from figloop.models.roles import cast
+from figloop.creators.conversation import Conversation
+from figloop.creators.options import Options, resolve
+from figloop.models.roles import model_for
 from figloop.records import Event, Noted, RoundDone
 from figloop.runs import summary
 from figloop.runs.result import Result
@@ -38,7 +38,7 @@ class FigureCreator(ConversableAgent):
         super().__init__(name, llm_config=llm_config, **options)
         self._critic = Llm(critic_llm_config) if critic_llm_config else None
         self._rounds = n_iters + 1
-        self._session: PlotSession | None = None
+        self._conversation: Conversation | None = None
         # After the test for the end of the chat, and before the model would answer in words.
         self.register_reply(
             [Agent, None], FigureCreator._make_figure, position=2, reset_config=lambda _: self._forget()
@@ -46,10 +46,10 @@ class FigureCreator(ConversableAgent):
 
     @property
     def result(self) -> Result | None:
-        return self._session.result if self._session else None
+        return self._conversation.result if self._conversation else None
 
     def _forget(self) -> None:
-        self._session = None
+        self._conversation = None
 
     def _prepare_chat(self, partner: ConversableAgent, clear_history: bool, *, reply_at_receive: bool) -> None:
         super()._prepare_chat(partner, clear_history, reply_at_receive=reply_at_receive)
@@ -58,10 +58,10 @@ class FigureCreator(ConversableAgent):
 
     def _options(self) -> Options:
         coder = self._llm.client if self._llm else None
-        options: Options = {"rounds": self._rounds, "coder_model": coder, "on_event": self._show}
+        options: Options = {"rounds": self._rounds, "coder_model": coder}
         if self._critic:
             options["critic_model"] = self._critic.client
-        elif coder and cast("critic", find_entries(None), None, None) is None:
+        elif coder and model_for("critic", find_entries(None), None, None) is None:
             options["model"] = coder  # With nothing listed, the coder's model looks too, if it can.
         return options
 
@@ -71,12 +71,15 @@ class FigureCreator(ConversableAgent):
         if not request.strip():
             messages.pop()  # A proxy's empty auto-reply: nothing more is wanted, and the path stays the last word.
             return True, None
-        self._session = self._session or PlotSession([], Choices(self._options()))
-        run_blocking(self._session.run(request, "" if isinstance(content, ModelText) else request))
-        result = self._session.result
-        assert result is not None
+        self._conversation = self._conversation or Conversation([], resolve(self._options()))
+        users_words = "" if isinstance(content, ModelText) else request
+        result = run_blocking(self._conversation.ask(request, users_words, self._show))
         self._tell(*summary.closing(result))
-        return True, str(result.figure) if result.figure else ModelText(f"No figure was made. {result.reason}")
+        if result.figure is None:
+            return True, ModelText(f"No figure was made. {result.reason}")
+        if unchanged := summary.unchanged(result):
+            return True, ModelText("\n".join([*unchanged, result.reason]))
+        return True, str(result.figure)
 
     def _tell(self, *lines: str) -> None:
         if not self.silent:

@@ -5,11 +5,11 @@ from fastmcp import Client
 
 from figloop.creators.feedback import current_source, feedback
 from figloop.creators.model_coder import ModelCoder
-from figloop.creators.options import Choices
-from figloop.creators.protocols import Brief, NoDraftError
+from figloop.creators.options import ResolvedOptions
+from figloop.creators.protocols import Brief, NoDraftError, QuestionError
 from figloop.errors import InputError
 from figloop.models.client import ModelClient
-from figloop.models.replies import fenced_blocks, without_thinking
+from figloop.models.replies import fenced_blocks, questions_in, without_thinking
 from figloop.records import Draft
 from figloop.text import fenced, one_line, shorten
 from figloop.tools.canvas.canvas import Canvas
@@ -38,17 +38,18 @@ _WITHOUT_TOOLS = "Reply with the whole document in one fenced svg block."
 class DrawCoder(ModelCoder):
     language = "svg"
 
-    def __init__(self, name: str, client: ModelClient, size: tuple[int, int], choices: Choices) -> None:
-        super().__init__(name, "Draws and revises an SVG picture.", client, choices.protocol)
-        self._size, self._settings = size, choices.settings
-        self._turns = MAX_TURNS * (1 if choices.protocol == "native" else 3)  # A text protocol has one call a turn.
+    def __init__(self, name: str, client: ModelClient, size: tuple[int, int], options: ResolvedOptions) -> None:
+        super().__init__(name, "Draws and revises an SVG picture.", client, options.protocol)
+        self._size, self._settings = size, options.settings
+        self._turns = MAX_TURNS * (1 if options.protocol == "native" else 3)  # A text protocol has one call a turn.
         self._server = new_server("canvas")
-        self._tools = add_canvas_tools(self._server, choices.limits, choices.settings)
+        self._tools = add_canvas_tools(self._server, options.limits, options.settings)
 
     async def _write(self, brief: Brief) -> Draft:
         async with Client(self._server) as client:
             await client.call_tool("create_svg", {"width": self._size[0], "height": self._size[1]})
-            if document := current_source(brief):
+            document, broken = _starting_document(brief)
+            if document:
                 self._tools.canvases[MAIN] = Canvas.of(document)
             before = self._tools.export_svg()
             has_tools = self._has_tools
@@ -58,28 +59,34 @@ class DrawCoder(ModelCoder):
             outcome = await run_tools(
                 self._client,
                 workbench,
-                self._opening(brief, before, has_tools),
+                self._opening(brief, before if document else "", broken, has_tools),
                 protocol_named(self._protocol, drafting=True),
                 max_turns=self._turns,
             )
             after = _document_in(outcome) or str((await client.call_tool("export_svg")).data)
         said = one_line(outcome.answer or "")
-        if after == before and not document:
+        question = one_line(questions_in(outcome.answer or ""), 1000)
+        if after == before and question:
+            raise QuestionError(question)
+        if after == before and (broken or not document):
             raise NoDraftError(f"Nothing was drawn. {_ending(outcome, self._turns) or f'The reply was: {said}'}")
         return Draft(
             source=document if after == before else after,
             author=self.name,
             origin="model",
-            summary=_ending(outcome, self._turns),
+            summary=_ending(outcome, self._turns) or question,
         )
 
-    def _opening(self, brief: Brief, document: str, has_tools: bool) -> list[LLMMessage]:
+    def _opening(self, brief: Brief, document: str, broken: str, has_tools: bool) -> list[LLMMessage]:
         paragraphs = [f"Request: {brief.request or 'Mend the faults of the drawing, and change nothing else.'}"]
         paragraphs += [f"House guide: {self._settings.guide}"] if self._settings.guide else []
-        if current_source(brief):
+        if document:
             paragraphs.append(f"The canvas holds:\n{fenced(shorten(document, _DOCUMENT_CHARACTERS), 'svg')}")
         else:
             paragraphs.append("The canvas is empty, {} wide and {} high.".format(*self._size))
+        if broken:
+            shown = fenced(shorten(broken, _DOCUMENT_CHARACTERS), "svg")
+            paragraphs.append(f"The user's edit below cannot be opened. Carry it over, corrected:\n{shown}")
         paragraphs += feedback(brief)
         return [
             SystemMessage(
@@ -88,6 +95,17 @@ class DrawCoder(ModelCoder):
             ),
             UserMessage(content="\n\n".join(paragraphs), source="commander"),
         ]
+
+
+def _starting_document(brief: Brief) -> tuple[str, str]:
+    """What goes on the canvas; and the latest source, if that is too broken to."""
+    latest = current_source(brief)
+    try:
+        if latest:
+            Canvas.of(latest)
+    except InputError:
+        return brief.last_drawn.draft.source if brief.last_drawn else "", latest
+    return latest, ""
 
 
 def _document_in(outcome: ToolLoopResult) -> str | None:

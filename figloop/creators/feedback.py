@@ -3,7 +3,7 @@
 from figloop.checks.run_rules import as_list
 from figloop.creators.protocols import Brief
 from figloop.critics.critic import merged_critique
-from figloop.records import Round
+from figloop.records import NOT_DRAWN, Round
 from figloop.text import one_line, shorten
 
 _CRITIQUE_CHARACTERS = 3000
@@ -21,7 +21,9 @@ def feedback(brief: Brief) -> list[str]:
     latest = brief.history[-1]
     rendered = [round for round in brief.history if round.failure is None]
     paragraphs = []
-    if latest.failure:
+    if latest.question:
+        paragraphs.append(f"You asked the user: {latest.question} The last line of the request is the answer.")
+    elif latest.failure and latest.failure != NOT_DRAWN:
         paragraphs.append(
             f"{'It failed' if latest.draft.source else 'Your last reply was of no use'}. {latest.failure}"
         )

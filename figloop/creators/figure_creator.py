@@ -10,12 +10,12 @@ from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, MultiMod
 from autogen_core import CancellationToken
 from autogen_core.models import RequestUsage
 
-from figloop.creators.options import Choices, Options
-from figloop.creators.plot_session import PlotSession
+from figloop.creators.conversation import Conversation
+from figloop.creators.options import Options, resolve
 from figloop.errors import FigloopError
 from figloop.models.base import agent_name, is_from_user
 from figloop.models.images import ModelImage
-from figloop.records import Event, Noted, RoundDone, Usage
+from figloop.records import Event, Listener, Noted, RoundDone, Usage
 from figloop.render import pictures
 from figloop.runs import summary
 from figloop.runs.result import Result
@@ -40,13 +40,13 @@ class FigureCreator(BaseChatAgent):
         **options: Unpack[Options],
     ) -> None:
         super().__init__(agent_name(name), description)
-        self._data, self._choices = as_list(data), Choices(options)
-        self._session = PlotSession(list(self._data), self._choices)
+        self._data, self._options = as_list(data), resolve(options)
+        self._conversation = Conversation(self._data, self._options)
 
     @property
     def result(self) -> Result | None:
         """The run so far, also after a cancellation."""
-        return self._session.result
+        return self._conversation.result
 
     @property
     def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
@@ -61,16 +61,14 @@ class FigureCreator(BaseChatAgent):
         self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken
     ) -> AsyncGenerator[BaseAgentEvent | BaseChatMessage | Response]:
         events: asyncio.Queue[Event | None] = asyncio.Queue()
-        self._session.listener = events.put_nowait
         spent = self.result.usage if self.result else Usage()
-        work = asyncio.ensure_future(self._answer(messages))
+        work = asyncio.ensure_future(self._answer(messages, events.put_nowait))
         work.add_done_callback(lambda _: events.put_nowait(None))
         cancellation_token.link_future(work)
         told: list[BaseAgentEvent | BaseChatMessage] = []
         try:
             while (event := await events.get()) is not None:
-                if listener := self._choices.given.get("on_event"):
-                    listener(event)
+                self._options.listener(event)
                 if text := _as_text(event):
                     told.append(TextMessage(content=text, source=self.name))
                     yield told[-1]
@@ -79,14 +77,14 @@ class FigureCreator(BaseChatAgent):
             await asyncio.wait([work])
         yield Response(chat_message=work.result() or self._reply(spent), inner_messages=told)
 
-    async def _answer(self, messages: Sequence[BaseChatMessage]) -> TextMessage | None:
+    async def _answer(self, messages: Sequence[BaseChatMessage], listener: Listener) -> TextMessage | None:
         """A refusal, or None when the loop ran."""
         request = "\n".join(filter(None, map(_words, messages)))
         users_words = "\n".join(_words(each) for each in messages if is_from_user(each.source))
         if not request and self.result is not None:
             return None
         try:
-            await self._session.run(request, users_words)
+            await self._conversation.ask(request, users_words, listener)
         except FigloopError as error:
             return TextMessage(content=printable(str(error)), source=self.name, metadata={"stop": "error"})
         return None
@@ -97,18 +95,18 @@ class FigureCreator(BaseChatAgent):
         text, usage = "\n".join(summary.closing(result)), result.usage - spent
         tokens = RequestUsage(usage.prompt_tokens, usage.completion_tokens)
         facts = {"stop": result.stop.value, "folder": str(result.folder)}
-        if result.figure is None:
+        if result.figure is None or summary.unchanged(result):  # An earlier picture is no answer to this message.
             return TextMessage(content=text, source=self.name, metadata=facts, models_usage=tokens)
         picture = ModelImage(pictures.decode(result.figure.read_bytes(), str(result.figure)))
         facts["figure"] = str(result.figure)
         return MultiModalMessage(content=[text, picture], source=self.name, metadata=facts, models_usage=tokens)
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
-        await self._session.close()
-        self._session = PlotSession(list(self._data), self._choices)
+        await self._conversation.close()
+        self._conversation = Conversation(self._data, self._options)
 
     async def close(self) -> None:
-        await self._session.close()
+        await self._conversation.close()
 
 
 def _words(message: BaseChatMessage) -> str:

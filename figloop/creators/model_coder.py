@@ -10,10 +10,10 @@ from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient
 
-from figloop.creators.protocols import Brief, NoDraftError
+from figloop.creators.protocols import Brief, NoDraftError, QuestionError
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, ToolsRefusedError
-from figloop.models.meter import current_meter
+from figloop.notes import tell_user
 from figloop.records import Draft, Round
 from figloop.text import fenced
 
@@ -41,7 +41,7 @@ class ModelCoder(BaseChatAgent):
         try:
             draft = await self._write(brief)
         except ToolsRefusedError:
-            current_meter().note(f"{self._client.name} does not accept tools, so it answers in text.")
+            tell_user(f"{self._client.name} does not accept tools, so it answers in text.")
             draft = await self._write(brief)
         return draft.model_copy(update={"author": f"{self.name} ({self._client.name})"})
 
@@ -54,6 +54,8 @@ class ModelCoder(BaseChatAgent):
         self._conversation = Brief(requests, self._conversation.history)
         try:
             draft = await cancellation_token.link_future(asyncio.ensure_future(self.write(self._conversation)))
+        except QuestionError as asked:
+            return Response(chat_message=TextMessage(content=str(asked), source=self.name))
         except NoDraftError as error:
             return Response(chat_message=TextMessage(content=f"I have no draft. {error}", source=self.name))
         self._conversation = Brief(requests, [Round(index=0, parent=None, request=None, draft=draft)])

@@ -1,7 +1,8 @@
-"""The options that `plot`, `improve` and `FigureCreator` share."""
+"""The options that the public functions share: as they are given, and as they are resolved."""
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict
 
@@ -13,17 +14,19 @@ from figloop.errors import InputError
 from figloop.records import Listener
 from figloop.runs.folder import EXPORTS, RUNS
 from figloop.sandbox.policy import Limits, limits_for
+from figloop.text import printable
 
 if TYPE_CHECKING:
     from autogen_core.models import ChatCompletionClient
 
 DEFAULT_ROUNDS, MAX_ROUNDS = 4, 100
+MAX_REQUEST = 20_000
 
 
 class Options(TypedDict, total=False):
     out: str | os.PathLike[str] | None
     rounds: int
-    timeout: float
+    timeout: float | None
     budget: int | None
     formats: str | Sequence[str]
     config: Config | None
@@ -45,28 +48,54 @@ class Options(TypedDict, total=False):
     on_event: Listener | None
 
 
-class Choices:
-    """Options, checked, with the project's settings and the defaults filled in."""
+@dataclass(frozen=True)
+class ResolvedOptions:
+    given: Options
+    settings: Settings
+    """The project's, under those that were given."""
+    limits: Limits
+    rounds: int
+    budget: int | None
+    protocol: str
+    formats: Sequence[str]
+    out: Path | None
+    runs: Path
+    """Gets a new folder, where there is no `out`."""
+    listener: Listener
 
-    def __init__(self, options: Options, *near: Path) -> None:
-        if unknown := options.keys() - Options.__annotations__.keys():
-            raise TypeError(f"unexpected option {min(unknown)!r}; the options are {', '.join(Options.__annotations__)}")
-        self.given = options
-        self.settings: Settings = load_settings(*near, **{name: options.get(name) for name in Settings.model_fields})
-        active_rules(self.settings)
-        self.limits: Limits = limits_for(options.get("timeout"))
-        self.rounds = options.get("rounds", DEFAULT_ROUNDS)
-        self.budget = options.get("budget")
-        self.out = Path(out) if (out := options.get("out")) is not None else None
-        self.protocol: str = options.get("protocol", "native")
-        self.runs = Path(RUNS)
-        self.formats = _formats(options.get("formats", ()))
-        if not 1 <= self.rounds <= MAX_ROUNDS:
-            raise InputError(f"--rounds must be from 1 to {MAX_ROUNDS}.")
-        if self.protocol not in ("native", "react", "line"):
-            raise InputError(f"--protocol {self.protocol!r} is not known. Choose native, react or line.")
-        if self.budget is not None and self.budget < 1:
-            raise InputError("--budget must be a positive number of tokens.")
+
+def resolve(options: Options, *near: Path, runs: Path = Path(RUNS)) -> ResolvedOptions:
+    """Checks them, and fills in the settings of the project that is `near`, and the defaults."""
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected option {min(unknown)!r}; the options are {', '.join(Options.__annotations__)}")
+    resolved = ResolvedOptions(
+        given=options,
+        settings=load_settings(*near, **{name: options.get(name) for name in Settings.model_fields}),
+        limits=limits_for(options.get("timeout")),
+        rounds=options.get("rounds", DEFAULT_ROUNDS),
+        budget=options.get("budget"),
+        protocol=options.get("protocol", "native"),
+        formats=_formats(options.get("formats", ())),
+        out=Path(out).expanduser() if (out := options.get("out")) is not None else None,
+        runs=runs,
+        listener=options.get("on_event") or (lambda _: None),
+    )
+    active_rules(resolved.settings)
+    if not 1 <= resolved.rounds <= MAX_ROUNDS:
+        raise InputError(f"--rounds must be from 1 to {MAX_ROUNDS}.")
+    if resolved.protocol not in ("native", "react", "line"):
+        raise InputError(f"--protocol {resolved.protocol!r} is not known. Choose native, react or line.")
+    if resolved.budget is not None and resolved.budget < 1:
+        raise InputError("--budget must be a positive number of tokens.")
+    return resolved
+
+
+def checked_request(request: str) -> str:
+    if not isinstance(request, str):
+        raise InputError("The request must be text, such as 'average price by region'.")
+    if len(request) > MAX_REQUEST:
+        raise InputError(f"The request has more than {MAX_REQUEST:,} characters. Shorten it, and put data in a file.")
+    return printable(request).strip()
 
 
 def _formats(given: str | Sequence[str]) -> list[str]:

@@ -1,57 +1,75 @@
 """The coder that takes part when no model does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
 from figloop.charts.planner.planning import Plan, plan
 from figloop.creators.protocols import Brief
 from figloop.errors import InputError
+from figloop.notes import tell_user
 from figloop.records import Draft
 from figloop.tables.parser import stacked
 from figloop.tables.table import Table
 from figloop.text import listing, quoted
 
 
+@dataclass(frozen=True)
 class PlannerCoder:
-    name = "planner"
-
-    def __init__(self, previous: Chart | None = None, *, own_look: bool) -> None:
-        self._own_look = own_look
-        self._previous = previous
-        self._draft: Draft | None = None
-        self._together: Table | None = None
-
-    def prepare(self, tables: Sequence[Table], request: str, note: Callable[[str], None]) -> None:
-        """Plan before the loop starts, so that a request that is not understood leaves everything as it was."""
-        if not tables:
-            raise InputError("Without a model, figloop needs a table to draw from. Name one, or add a model.")
-        self._together = self._together or stacked(tables)
-        tables = [self._together] if self._together else tables
-        table, planned = self._best_plan(tables, request)
-        compiled = compile_chart(planned.chart, table, own_look=self._own_look)
-        if len(tables) > 1:
-            note(f"Without a model one table is drawn, and {table.name} fits the request best.")
-        if planned.unused:
-            note(f"Not understood, and so without effect: {listing(map(quoted, planned.unused), 12)}.")
-        for remark in compiled.notes:
-            note(remark)
-        self._previous = planned.chart
-        self._draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.")
+    tables: Sequence[Table]
+    own_look: bool
+    file_names: Sequence[str] = ()
+    """As the request spells them. The planner would take their words for columns."""
+    name: str = "planner"
+    _answers: dict[str, tuple[Draft, list[str]]] = field(default_factory=dict)
 
     async def write(self, brief: Brief) -> Draft | None:
         """It has one answer to each request."""
-        draft, self._draft = self._draft, None
+        if not brief.is_new:
+            return None
+        draft, notes = self.answer(brief)
+        for note in notes:
+            tell_user(note)
         return draft
 
-    def _best_plan(self, tables: Sequence[Table], request: str) -> tuple[Table, Plan]:
-        plans, errors = [], []
-        for table in tables:
-            try:
-                previous = self._previous if self._previous and {*self._previous.columns} <= {*table.kinds} else None
-                plans.append((table, plan(table, request, previous, compared="Table" if self._together else None)))
-            except InputError as error:
-                errors.append(str(error))
-        if not plans:
-            raise InputError(" ".join(errors))
-        return min(plans, key=lambda entry: len(entry[1].unused))
+    def answer(self, brief: Brief) -> tuple[Draft, list[str]]:
+        """The draft and its notes. Raises if the request is not understood, so it is asked before a run begins."""
+        drawn = brief.last_drawn
+        previous = Chart.model_validate(drawn.draft.chart) if drawn else None
+        requests = [self._without_file_names(each) for each in brief.open_requests]
+        if (key := repr((previous, requests))) not in self._answers:
+            self._answers[key] = self._planned(requests, previous)
+        return self._answers[key]
+
+    def _planned(self, requests: list[str], previous: Chart | None) -> tuple[Draft, list[str]]:
+        together = stacked(self.tables)
+        tables, unused = [together] if together else self.tables, []
+        for request in requests:
+            table, planned = _best_plan(tables, request, previous, "Table" if together else None)
+            previous = planned.chart
+            unused += planned.unused
+        compiled = compile_chart(planned.chart, table, own_look=self.own_look)
+        notes = [f"Without a model one table is drawn, and {table.name} fits the request best."] if tables[1:] else []
+        notes += [f"Not understood, and so without effect: {listing(map(quoted, unused), 12)}."] if unused else []
+        return compiled.as_draft(self.name, f"Read the request as: {planned.reading}."), [*notes, *compiled.notes]
+
+    def _without_file_names(self, request: str) -> str:
+        for name in (*self.file_names, *(table.name for table in self.tables)):
+            request = request.replace(name, " ")
+        return request
+
+
+def _best_plan(
+    tables: Sequence[Table], request: str, previous: Chart | None, compared: str | None
+) -> tuple[Table, Plan]:
+    plans, errors = [], []
+    for table in tables:
+        try:
+            fits = previous is not None and {*previous.columns} <= {*table.kinds}
+            plans.append((table, plan(table, request, previous if fits else None, compared=compared)))
+        except InputError as error:
+            errors.append(str(error))
+    if not plans:
+        raise InputError(" ".join(errors))
+    return min(plans, key=lambda entry: len(entry[1].unused))

@@ -22,7 +22,7 @@ class Rendering:
     sources: Sequence[Source] = ()
 
 
-def mended_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:
+def fixed_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:
     summary = f"With no model: {listing(dict.fromkeys(fixes), 10)}."
     return draft.model_copy(update={"source": source, "author": "mechanical fixes", "summary": summary})
 
@@ -30,7 +30,7 @@ def mended_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:
 class Medium(Protocol):
     async def render(self, draft: Draft, request: str) -> Rendering: ...
 
-    async def mend(self, rendering: Rendering) -> Rendering | None:
+    async def fix(self, rendering: Rendering) -> Rendering | None:
         """A better rendering by mechanical fixes, if there is one."""
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]: ...
@@ -43,20 +43,33 @@ class Brief:
     requests: Sequence[str]
     history: Sequence[Round] = ()
     """The rounds that lead to the one to revise, oldest first."""
+    open_requests: Sequence[str] = ("",)
+    """In the user's own words, those that no figure in the history answers."""
     is_new: bool = True
-    """No round in the history answers the last request."""
+    """The coder has had no turn at the last request."""
 
     @classmethod
     def of(cls, run: Run, history: Sequence[Round]) -> Self:
-        """A request that only other branches of the run answered no longer holds."""
-        answered = {round.request for round in history}
-        abandoned = {round.request for round in run.rounds} - answered - {0}
+        """A request that failed, or that only another branch of the run answered, no longer holds."""
+        latest = len(run.requests) - 1
+        answered = {round.request for round in history if round.size and round.request is not None}
+        earlier = [place for place in run.requests_behind(history) if place != latest]
+        earlier = [place for place in earlier if place in answered or run.requests[place] != run.requests[latest]]
+        places = [*earlier, latest]
         requests = [
-            f"{words} ({run.regions[place].about})" if place in run.regions else words
-            for place, words in enumerate(run.requests)
-            if place not in abandoned
+            f"{run.requests[place]} ({run.regions[place].about})" if place in run.regions else run.requests[place]
+            for place in places
         ]
-        return cls(requests, history, is_new=len(run.requests) - 1 not in answered)
+        open_requests = [run.requests[place] for place in places if place > max(answered, default=-1)]
+        return cls(requests, history, open_requests, is_new=all(round.request != latest for round in history))
+
+    @classmethod
+    def of_request(cls, request: str) -> Self:
+        return cls([request], open_requests=[request])
+
+    @property
+    def last_drawn(self) -> Round | None:
+        return next((round for round in reversed(self.history) if round.failure is None), None)
 
     @property
     def request(self) -> str:
@@ -67,6 +80,16 @@ class Brief:
 
 class NoDraftError(Exception):
     """The coder took its turn and submitted nothing. The message tells it why."""
+
+
+class QuestionError(Exception):
+    """The coder cannot go on without the user's answer. The message is its question."""
+
+
+@dataclass(frozen=True)
+class NoCoder:
+    advice: str
+    """What the user can do, when the figure needs a change."""
 
 
 class Coder(Protocol):

@@ -1,21 +1,26 @@
 """A saved run, made ready to render again: its rounds' sources, its settings and its medium."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
 from figloop.configs.settings import Settings
-from figloop.creators.options import Choices, Options
+from figloop.creators.exports import exports_of
+from figloop.creators.options import Options, ResolvedOptions, resolve
+from figloop.creators.protocols import Medium
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.svg_medium import SvgMedium
 from figloop.editing.final_script import is_model_written, without_model_mark
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
-from figloop.records import Draft, Round
+from figloop.notes import notes_to
+from figloop.records import Draft, Round, Stop
 from figloop.render.svg import Renderer
 from figloop.runs.folder import RunFolder, round_file, source_name
 from figloop.runs.journal import Journal
-from figloop.runs.lock import held
+from figloop.runs.lock import locked
 from figloop.sandbox.policy import Policy
+from figloop.tables.table import Table
 
 
 class SavedRun:
@@ -27,7 +32,7 @@ class SavedRun:
         """By default the best, else the last."""
         rounds = self.run.rounds
         if not rounds:
-            raise InputError(f"{self.folder.path} has no round to go on from. Start a new run.")
+            raise InputError(f"{self.folder.path} has no round yet.")
         if index is not None and not 0 <= index < len(rounds):
             raise InputError(f"There is no round {index}. This run has rounds 0 to {len(rounds) - 1}.")
         return self.run.best or rounds[-1] if index is None else rounds[index]
@@ -44,18 +49,10 @@ class SavedRun:
         """The source at the top of the folder, if the user has changed it."""
         if self.run.medium == "picture" or not self.folder.was_changed(self.source_name):
             return None
-        content = self.folder.read(self.source_name)
-        kept = [
-            round_file(each, self.source_name)
-            for each in self.run.rounds
-            if self.source_name in self.folder.names_in(each)
-        ]
-        # A run that was killed may have published a round without recording that.
-        return (
-            None
-            if any(self.folder.read(name) == content for name in kept)
-            else content.decode("utf-8-sig", errors="replace")
-        )
+        # A run that was cut short may have delivered a round without recording that.
+        if self.run.stop in (None, Stop.ERROR) and not self.folder.has_unsaved_edit(self.source_name):
+            return None
+        return self.folder.read(self.source_name).decode("utf-8-sig", errors="replace")
 
     def refuse_to_lose_an_edit(self) -> None:
         if self.edited_source() is not None:
@@ -64,33 +61,37 @@ class SavedRun:
                 "as a round: run `figloop improve` on the folder."
             )
 
-    def choices(self, options: Options) -> Choices:
+    def options(self, options: Options) -> ResolvedOptions:
         """The run's own settings hold, unless the options say otherwise. A folder cannot ask to be trusted."""
         saved = {name: value for name, value in self.run.settings.items() if name in Settings.model_fields}
         saved.pop("trust_code", None)
         if saved.get("style") in self.run.inputs:
             saved["style"] = str(self.folder.path / saved["style"])
         given = {name: value for name, value in options.items() if value is not None}
-        return Choices(cast(Options, saved | given), self.folder.path)
-
-    def inputs(self) -> dict[str, bytes]:
-        return {name: self.folder.read(name) for name in self.run.inputs}
+        given["formats"] = options.get("formats") or self.run.formats
+        return resolve(cast(Options, saved | given), self.folder.path)
 
     def medium(
-        self, choices: Choices, python: Path | None = None, renderer: Renderer = "resvg"
-    ) -> ScriptMedium | SvgMedium:
+        self,
+        options: ResolvedOptions,
+        tables: Sequence[Table] = (),
+        python: Path | None = None,
+        renderer: Renderer = "resvg",
+    ) -> Medium:
         """Whoever wrote a saved script, it reads only the run's inputs."""
         if self.run.medium == "drawing":
-            return SvgMedium(choices.limits, choices.settings, renderer)
-        inputs = {name: self.folder.inside(name) for name in self.run.inputs}
-        policy = Policy(inputs, limits=choices.limits, python=python, forgiving=True)
-        return ScriptMedium(policy, choices.settings, HouseStyle.from_settings(choices.settings))
+            return SvgMedium(options.limits, options.settings, renderer)
+        policy = Policy(self.folder.paths(self.run.inputs), limits=options.limits, python=python, forgiving=True)
+        return ScriptMedium(policy, options.settings, HouseStyle.from_settings(options.settings), tables)
 
 
-def choose_best(path: Path, index: int) -> None:
-    with held(path):
+async def choose_best(path: Path, index: int, options: Options) -> None:
+    with locked(path):
         saved = SavedRun(path)
-        if saved.round(index).failure:
+        round, journal = saved.round(index), Journal(saved.folder, saved.run)
+        if round.failure:
             raise InputError(f"Round {index} has no figure. Choose another.")
         saved.refuse_to_lose_an_edit()
-        Journal(saved.folder, lambda _: None, saved.run).choose(index)
+        medium, has = saved.medium(saved.options(options)), saved.folder.names_in(round)
+        with notes_to(journal.note):
+            journal.choose(round, await exports_of(saved.draft_of(round), medium, saved.run.formats, has))

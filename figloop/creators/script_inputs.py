@@ -24,7 +24,7 @@ class ScriptInputs:
     notes: list[str] = field(default_factory=list)
 
 
-def belongings(script: str, captured: Capture, home: ScriptLocation, taken: Collection[str]) -> ScriptInputs:
+def script_inputs(script: str, captured: Capture, home: ScriptLocation, taken: Collection[str]) -> ScriptInputs:
     found = ScriptInputs()
     spelled = paths_spelled_in(script, home.cwd)
     # A library written in C opens files unseen, so the script's own words count too, unless it wrote there.

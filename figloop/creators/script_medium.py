@@ -11,7 +11,7 @@ from figloop.checks.data.tracing import traced
 from figloop.checks.evidence import Evidence
 from figloop.checks.scripts import rerun_on
 from figloop.configs.settings import Settings
-from figloop.creators.protocols import Rendering, mended_draft
+from figloop.creators.protocols import Rendering, fixed_draft
 from figloop.editing.final_script import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
@@ -28,23 +28,23 @@ _SOURCES_SHOWN = 24
 _MENDING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
 
 
-@dataclass
+@dataclass(frozen=True)
 class ScriptMedium:
     policy: Policy
     """For what a model or the planner wrote."""
     settings: Settings
     house: HouseStyle
-    tables: list[Table] = field(default_factory=list)
+    tables: Sequence[Table] = ()
     own_policy: Policy | None = None
     """For the user's own script, until a model touches it."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Paths in the script that have another name in the run folder."""
-    latest: tuple[str, Capture] | None = None
+    _captures: dict[str, Capture] = field(default_factory=dict)
     """The last script that ran, and what came of it, so that none is drawn twice."""
 
     async def render(self, draft: Draft, request: str) -> Rendering:
         draft = draft.with_source(self.house.apply(draft.source))
-        if self.latest is None:  # This process is idle while the first script runs.
+        if not self._captures:  # This process is idle while the first script runs.
             asyncio.get_running_loop().run_in_executor(None, colors.warm_up)
         captured = await self._run(draft)
         if not captured.error and (resized := self.house.resized(draft.source, captured.shot)):
@@ -55,7 +55,7 @@ class ScriptMedium:
             return Rendering(draft, failure=failure, files={SCRIPT: deliverable(draft, None, self.renamed)})
         return await self._rendering(draft, captured.shot, request, captured.files_read)
 
-    async def mend(self, rendering: Rendering) -> Rendering | None:
+    async def fix(self, rendering: Rendering) -> Rendering | None:
         draft, evidence = rendering.draft, rendering.evidence
         assert evidence is not None
 
@@ -68,7 +68,7 @@ class ScriptMedium:
         mended = None if original.error else await fixer.mend(original.shot)
         if mended is None or not mended.done:
             return None
-        fixed = mended_draft(draft, mended.script, mended.done)
+        fixed = fixed_draft(draft, mended.script, mended.done)
         return await self._rendering(fixed, mended.shot, evidence.request, original.files_read)
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:
@@ -84,9 +84,10 @@ class ScriptMedium:
 
     async def _run(self, draft: Draft) -> Capture:
         policy = self._policy_for(draft)
-        if self.latest is None or self.latest[0] != draft.source:
-            self.latest = draft.source, await capture(draft.source, policy)
-        return self.latest[1]
+        captured = self._captures.get(draft.source) or await capture(draft.source, policy)
+        self._captures.clear()
+        self._captures[draft.source] = captured
+        return captured
 
     async def _rendering(self, draft: Draft, shot: CapturedFigure, request: str, files_read: list[str]) -> Rendering:
         # A chart is compiled from the table, so it needs no second run to prove that.

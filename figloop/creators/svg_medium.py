@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from figloop.checks.evidence import Evidence
 from figloop.checks.svg_autofix import mend_drawing
 from figloop.configs.settings import Settings
-from figloop.creators.protocols import Rendering, mended_draft
+from figloop.creators.protocols import Rendering, fixed_draft
 from figloop.errors import SandboxError
 from figloop.records import Draft
 from figloop.render.capture import Capture, CapturedFigure
@@ -16,7 +16,7 @@ from figloop.runs.values import values_csv
 from figloop.sandbox.policy import Limits
 
 
-@dataclass
+@dataclass(frozen=True)
 class SvgMedium:
     limits: Limits
     settings: Settings
@@ -30,7 +30,7 @@ class SvgMedium:
         evidence = Evidence(shot.scene, shot.png, draft.source, request, settings=self.settings)
         return Rendering(draft, evidence, files={DRAWING: draft.source, PICTURE: shot.png, VALUES: values_csv([])})
 
-    async def mend(self, rendering: Rendering) -> Rendering | None:
+    async def fix(self, rendering: Rendering) -> Rendering | None:
         async def shot_of(document: str) -> CapturedFigure | None:
             captured = await self.capture(document)
             return None if captured.error else captured.shot
@@ -38,7 +38,7 @@ class SvgMedium:
         assert rendering.evidence is not None
         document, done = await mend_drawing(rendering.evidence, shot_of)
         return (
-            await self.render(mended_draft(rendering.draft, document, done), rendering.evidence.request)
+            await self.render(fixed_draft(rendering.draft, document, done), rendering.evidence.request)
             if done
             else None
         )

@@ -39,22 +39,22 @@ def own_critics(critics: Critics) -> list[Critic]:
     return [each if isinstance(each, Critic) else FunctionCritic(each) for each in listed]
 
 
-def vision_critics(critics: Critics, cast: Callable[[str | None], "RoleModel | None"]) -> list[Critic]:
-    """`cast` finds a model by its name, or the configured critic for None."""
+def vision_critics(critics: Critics, find: Callable[[str | None], "RoleModel | None"]) -> list[Critic]:
+    """`find` finds a model by its name, or the configured critic for None."""
     from figloop.critics.vision import VisionCritic
 
     seats = _seats(critics)
     if not seats:
         has_one = any(isinstance(each, VisionCritic) for each in own_critics(critics))
-        casting = None if has_one else cast(None)
-        return [VisionCritic("critic", casting.client, optional=not casting.insisted)] if casting else []
+        found = None if has_one else find(None)
+        return [VisionCritic("critic", found.client, optional=not found.insisted)] if found else []
     panel: list[Critic] = []
     for name, model, concern in seats:
-        if (casting := cast(model)) is None:
+        if (found := find(model)) is None:
             raise InputError(
                 f'The critic {name} has no model. Tag one "critic" in OAI_CONFIG_LIST, or write {name}@MODEL.'
             )
-        panel.append(VisionCritic(name, casting.client, concern=concern))
+        panel.append(VisionCritic(name, found.client, concern=concern))
     return panel
 
 

@@ -16,7 +16,7 @@ from figloop.errors import ImagesRefusedError
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, is_whole
 from figloop.models.images import ModelImage
-from figloop.models.meter import current_meter
+from figloop.notes import tell_user
 from figloop.records import Finding, Review
 from figloop.render import pictures
 
@@ -50,14 +50,15 @@ class VisionCritic(BaseChatAgent):
         context = [f"House guide: {evidence.settings.guide}"] if evidence.settings.guide else []
         if evidence.scene.medium == "plot":
             context.append("It will be printed at {:.1f} x {:.1f} inches.".format(*evidence.scene.inches))
-        listed = f"\n{as_list(measured)}" if measured else " none."
-        context.append(f"Measured findings (overlap, clipping, contrast, text size):{listed}")
+        if evidence.scene.medium != "picture":
+            listed = f"\n{as_list(measured)}" if measured else " none."
+            context.append(f"Measured findings (overlap, clipping, contrast, text size):{listed}")
         try:
             return await self.look(picture, evidence.request, context)
         except ImagesRefusedError as error:
-            if not self._optional:
+            if not self._optional or evidence.scene.medium == "picture":
                 raise
-            current_meter().note(f"Only the measuring critic reviews the figure. {error}")
+            tell_user(f"Only the measuring critic reviews the figure. {error}")
             return None
 
     async def look(
@@ -100,7 +101,8 @@ class VisionCritic(BaseChatAgent):
 
 
 def _picture_of(evidence: Evidence) -> ModelImage:
-    return ModelImage(pictures.decode(evidence.png, "The rendering", evidence.scene.backdrop), is_chart=True)
+    picture = pictures.decode(evidence.png, "The rendering", evidence.scene.backdrop)
+    return ModelImage(picture, is_chart=evidence.scene.medium != "picture")
 
 
 def _parts(message: BaseChatMessage) -> list[str | Image]:

@@ -16,6 +16,7 @@ from figloop.models.cache import ReplyCache
 from figloop.models.endpoint import Endpoint
 from figloop.models.failures import Failure, read_failure
 from figloop.models.meter import current_meter
+from figloop.notes import tell_user
 from figloop.records import Usage
 from figloop.text import shorten
 
@@ -81,7 +82,7 @@ class ModelClient(SimpleClient):
                     raise ToolsRefusedError(_explained(failures[-1:])) from None
                 continue
             if real := [each for each in failures if each[1].cause != "images"]:
-                current_meter().note(f"{_explained(real)} {endpoint.name} answers in its place.")
+                tell_user(f"{_explained(real)} {endpoint.name} answers in its place.")
                 self._promote(endpoint)
             self.name = endpoint.name
             return reply

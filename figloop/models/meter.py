@@ -1,7 +1,7 @@
 """Counts what model calls cost, for whichever run makes them. Clients can then be shared between runs."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -23,8 +23,6 @@ class SharedLimits(Protocol):
 @dataclass
 class Meter:
     budget: int | None = None
-    note: Callable[[str], None] = lambda _: None
-    """Hears of retries and fallbacks."""
     usage: Usage = field(default_factory=Usage)
     spent: int = 0
     """Tokens, estimated for a server that reports none."""

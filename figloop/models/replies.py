@@ -25,6 +25,12 @@ def fenced_blocks(reply: str) -> list[tuple[str, str]]:
     return [((token.info.split() or [""])[0].lower(), token.content) for token in tokens if token.type == "fence"]
 
 
+def questions_in(reply: str) -> str:
+    """Its words outside any code, if they hold a question."""
+    prose = re.sub(r"(?s)```.*?(```|$)", "\n\n", without_thinking(reply))
+    return " ".join(prose.split()) if re.search(r"\w[)\"'`*]*[?？]([\s*)]|$)", prose) else ""
+
+
 def _with_fences_apart(lines: list[str]) -> Iterator[str]:
     """Models start a fence in the middle of a line, and close one right after the code. Markdown allows neither."""
     fence = ""

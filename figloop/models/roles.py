@@ -19,7 +19,9 @@ class RoleModel:
     """The user chose it for this very role, so the loop may not quietly do without it."""
 
 
-def cast(role: str, entries: list[ModelEntry], own: ModelChoice | None, shared: ModelChoice | None) -> RoleModel | None:
+def model_for(
+    role: str, entries: list[ModelEntry], own: ModelChoice | None, shared: ModelChoice | None
+) -> RoleModel | None:
     """`own` is the choice for this role, and `shared` the one for all roles."""
     choice = shared if own is None else own
     if choice is not None and not isinstance(choice, str):

@@ -1,13 +1,13 @@
 """The Scene: plain data about what was drawn, in the saved image's pixels. It is validated, never trusted."""
 
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, PlainValidator, model_validator
 
-from figloop.records import Box
+from figloop.records import Box, MediumName
 
 Floats = NDArray[np.float64]
 
@@ -31,7 +31,6 @@ Color = tuple[Share, Share, Share, Share]
 Place = Annotated[int, Field(ge=0)]
 Column = Annotated[Floats, _shaped()]
 Pixels = Annotated[Floats, _shaped(3), AfterValidator(lambda colors: np.nan_to_num(colors).clip(0, 1))]
-Medium = Literal["plot", "drawing"]
 Role = Literal[
     "xtick",
     "ytick",
@@ -239,7 +238,7 @@ class Scene(Part):
         return self.dpi / 72
 
     @property
-    def medium(self) -> Medium:
+    def medium(self) -> MediumName:
         return "plot" if self.shapes is None else "drawing"
 
     @property
@@ -253,3 +252,16 @@ class Scene(Part):
         for mark in self.marks:
             groups[self.panels[mark.panel].group].append(mark)
         return groups
+
+
+class PictureScene(Scene):
+    """Of a picture with no source, of which only the size is known."""
+
+    @classmethod
+    def of_size(cls, size: tuple[int, int]) -> Self:
+        nothing: dict[str, Any] = {"panels": [], "texts": [], "marks": [], "legends": []}
+        return cls(size=size, dpi=1, inches=size, backdrop=(1, 1, 1, 1), constrained=False, **nothing)
+
+    @property
+    def medium(self) -> MediumName:
+        return "picture"

@@ -5,15 +5,16 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
+from figloop.editing.final_script import without_model_mark
 from figloop.errors import InputError
 from figloop.records import Round, Run
-from figloop.runs.lock import held
+from figloop.runs.lock import LOCK, locked
 from figloop.text import listing
 
 FORMAT = 1
@@ -21,7 +22,8 @@ RUNS = "figloop-runs"
 RECORD, REPORT, PICTURE, SCRIPT, VALUES = "run.json", "report.html", "figure.png", "figure.py", "values.csv"
 EXPORTS = {kind: f"figure.{kind}" for kind in ("svg", "pdf", "eps")}
 DRAWING = EXPORTS["svg"]
-RESERVED = (RECORD, REPORT, PICTURE, SCRIPT, VALUES, "rounds", *EXPORTS.values())
+DELIVERED = (PICTURE, SCRIPT, VALUES, *EXPORTS.values())
+RESERVED = (RECORD, REPORT, "rounds", LOCK, *DELIVERED)
 
 
 class RunFolder:
@@ -30,26 +32,27 @@ class RunFolder:
         self._digests: dict[str, str] = {}
 
     @classmethod
+    @contextmanager
     def create(
         cls,
         out: Path | None,
         title: str,
         inputs: Mapping[str, bytes],
-        *,
         keep: Path | None = None,
         runs: Path = Path(RUNS),
-    ) -> Self:
-        """A new folder under figloop-runs/, or `out`. `keep` is a file that must survive, whoever wrote it."""
-        try:
-            folder = cls(out.expanduser() if out else new_folder(title, runs))
-            folder.path.mkdir(parents=True, exist_ok=True)
-            with held(folder.path):
+    ) -> Iterator[Self]:
+        """A new folder under `runs`, or `out`, with its lock. `keep` is a file that must survive, whoever wrote it."""
+        with ExitStack() as holding:
+            try:
+                folder = cls(out.expanduser() if out else new_folder(title, runs))
+                folder.path.mkdir(parents=True, exist_ok=True)
+                holding.enter_context(locked(folder.path))
                 folder._make_way(inputs, keep)
-        except OSError as error:
-            raise InputError(
-                f"{out or RUNS} cannot be used as a folder ({error.strerror}). Choose another --out."
-            ) from None
-        return folder
+            except OSError as error:
+                raise InputError(
+                    f"{out or RUNS} cannot be used as a folder ({error.strerror}). Choose another --out."
+                ) from None
+            yield folder
 
     @classmethod
     def open(cls, path: Path) -> tuple[Self, Run]:
@@ -61,7 +64,11 @@ class RunFolder:
                     f"{file} has format {record['format']}, and this figloop reads up to {FORMAT}. Upgrade figloop."
                 )
             folder._digests = dict(record["files"])
-            return folder, Run.model_validate(record)
+            run = Run.model_validate(record)
+            # Release 0.1 recorded its exports only as files.
+            exported = [kind for kind, name in EXPORTS.items() if name in folder._digests and name != source_name(run)]
+            run.formats = [kind for kind in EXPORTS if kind in record.get("formats", exported)]
+            return folder, run
         except OSError as error:
             raise InputError(f"{path} is no run folder: {RECORD} cannot be read ({error.strerror}).") from None
         except (ValueError, KeyError, TypeError, RecursionError):
@@ -73,6 +80,9 @@ class RunFolder:
         if "\0" in name or not Path(os.path.realpath(file)).is_relative_to(self.path.resolve()):
             raise InputError(f"{file} leads out of the run folder. Put a copy there instead.")
         return file
+
+    def paths(self, names: Iterable[str]) -> dict[str, Path]:
+        return {name: self.inside(name) for name in names}
 
     def read(self, name: str) -> bytes:
         try:
@@ -87,15 +97,22 @@ class RunFolder:
         """It is there, and is not as figloop wrote it."""
         return (self.path / name).is_file() and _digest(self.read(name)) != self._digests.get(name)
 
+    def has_unsaved_edit(self, name: str) -> bool:
+        """The user changed it, and no round has a copy. A run that was killed may not have recorded the copy."""
+        if not self.was_changed(name):
+            return False
+        copies = (file.read_bytes() for file in self.path.glob(f"rounds/*/{name}") if file.is_file())
+        return _as_source(self.read(name)) not in map(_as_source, copies)
+
     def _make_way(self, inputs: Mapping[str, bytes], keep: Path | None) -> None:
         """Clear away an earlier run's files, if they are as figloop left them and nobody else's are in the way."""
         earlier = self._untouched_files()
         if keep is not None:
             earlier = [file for file in earlier if file.resolve() != keep.resolve()]
-        wanted = [self.path / name for name in RESERVED if name != "rounds"]
+        wanted = [self.path / name for name in RESERVED if name not in ("rounds", LOCK)]
         wanted += [file for file in (self.path / "rounds").rglob("*") if not file.is_dir()]
         wanted += [self.path / "rounds"] if (self.path / "rounds").is_file() else []
-        wanted += [self.path / name for name, content in inputs.items() if not self._holds(name, content)]
+        wanted += [self.path / name for name, content in inputs.items() if not self.holds(name, content)]
         if foreign := [
             str(file.relative_to(self.path)) for file in wanted if os.path.lexists(file) and file not in earlier
         ]:
@@ -109,7 +126,7 @@ class RunFolder:
         self._digests = {}
         for file in (each for each in earlier if each != self.path / RECORD):
             name = file.relative_to(self.path).as_posix()
-            if name in inputs and self._holds(name, inputs[name]):
+            if name in inputs and self.holds(name, inputs[name]):
                 self._digests[name] = _digest(inputs[name])
             elif file in wanted:
                 file.unlink()
@@ -134,7 +151,7 @@ class RunFolder:
         """What a run that was killed may have written since its last record."""
         self.sweep()
         kept = [file for file in self.path.glob("rounds/*/*") if file.name in RESERVED and file.is_file()]
-        copies = [top for file in kept if self._holds(file.name, file.read_bytes()) and (top := self.path / file.name)]
+        copies = [top for file in kept if self.holds(file.name, file.read_bytes()) and (top := self.path / file.name)]
         return [*kept, *copies, *self.path.glob(REPORT)]
 
     def sweep(self) -> None:
@@ -143,16 +160,15 @@ class RunFolder:
             for file in self.path.glob(pattern):
                 file.unlink()
 
-    def _holds(self, name: str, content: bytes) -> bool:
+    def holds(self, name: str, content: bytes) -> bool:
         file = self.path / name
         return file.is_file() and file.stat().st_size == len(content) and file.read_bytes() == content
 
-    def add_input(self, name: str, content: bytes) -> Path:
-        if not self._holds(name, content):
+    def add_input(self, name: str, content: bytes) -> None:
+        if not self.holds(name, content):
             if os.path.lexists(self.path / name):
                 raise InputError(f"{self.path} already holds another {name}. Rename the input.")
             self.write(name, content)
-        return self.path / name
 
     def write(self, name: str, content: bytes | str) -> None:
         content = content.encode(errors="replace") if isinstance(content, str) else content
@@ -195,6 +211,10 @@ def as_record(run: Run) -> dict[str, Any]:
     for listed, round in zip(body["rounds"], run.rounds, strict=True):
         listed["findings"] = [finding.model_dump(mode="json") for finding in round.findings]
     return record | body
+
+
+def _as_source(content: bytes) -> list[str]:
+    return without_model_mark(content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")).splitlines()
 
 
 def _digest(content: bytes) -> str:

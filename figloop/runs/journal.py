@@ -2,42 +2,40 @@
 
 import time
 from collections.abc import Mapping
-from pathlib import Path
 
 from figloop.errors import InputError
 from figloop.records import Listener, Noted, Region, Round, RoundDone, Run, Stop, Usage
-from figloop.runs.folder import EXPORTS, PICTURE, REPORT, SCRIPT, VALUES, RunFolder, round_file
+from figloop.runs.folder import DELIVERED, PICTURE, REPORT, RunFolder, round_file, source_name
 from figloop.runs.report import report_html
 from figloop.text import printable
 
-_UNKNOWN = -1  # What a run that was cut short left at the top of its folder.
+Files = Mapping[str, bytes | str]
 
 
 class Journal:
-    def __init__(self, folder: RunFolder, listener: Listener, run: Run | None = None) -> None:
-        """With a `run`, it goes on from what the folder holds."""
-        self.folder = folder
-        self.run = run or Run()
-        self.listener = listener
-        best = self.run.best.index if self.run.best else None
-        self._published = _UNKNOWN if self.run.stop in (None, Stop.ERROR) else best
+    def __init__(self, folder: RunFolder, run: Run, listener: Listener = lambda _: None) -> None:
+        self.folder, self.run, self.listener = folder, run, listener
+        self._delivered: tuple[int, list[str]] | None = None
         self._last_saved = time.monotonic()
 
-    def add_inputs(self, inputs: Mapping[str, bytes]) -> dict[str, Path]:
-        """Returns where the folder holds each."""
-        self.run.inputs = list(inputs)
-        return {name: self.folder.add_input(name, content) for name, content in inputs.items()}
+    def add_inputs(self, inputs: Mapping[str, bytes]) -> None:
+        for name, content in inputs.items():
+            self.folder.add_input(name, content)
+        self.run.inputs = list(dict.fromkeys([*self.run.inputs, *inputs]))
 
     def begin(self, request: str, region: Region | None = None) -> None:
         self.run.regions |= {len(self.run.requests): region} if region else {}
         self.run.requests.append(request)
-        self.run.stop, self.run.reason, self.run.chosen = None, "", None
+        self.run.stop, self.run.reason = None, ""
         self._last_saved = time.monotonic()
         self._save()
 
-    def choose(self, index: int) -> None:
-        self.run.chosen = index
-        self._save()
+    def choose(self, round: Round, exports: Files) -> None:
+        """The run then says of itself what holds for that round."""
+        self.run.chosen = round.index
+        self.run.stop = Stop.APPROVED if round.approved else Stop.STALLED
+        self.run.reason = f"You chose round {round.index}, which was {'' if round.approved else 'not '}approved."
+        self.put(round, exports)
 
     def note(self, note: str) -> None:
         note = printable(note)
@@ -45,16 +43,18 @@ class Journal:
             self.run.notes.append(note)
             self.listener(Noted(note=note))
 
-    def add(self, round: Round, files: Mapping[str, bytes | str]) -> None:
+    def put(self, round: Round, files: Files) -> None:
+        """Adds a round, or takes the place of the one with its index."""
         for name, content in files.items():
             self.folder.write(round_file(round, name), content)
-        self.run.rounds.append(round)
+        if PICTURE in files and round.request is not None:
+            self.run.chosen = None
+        self.run.rounds[round.index : round.index + 1] = [round]
         self._save()
 
     def complete(self, round: Round) -> None:
         """The round has all its reviews."""
-        self.run.rounds[round.index] = round
-        self._save()
+        self.put(round, {})
         picture = None if round.failure else str(self.folder.path / round_file(round, PICTURE))
         self.listener(RoundDone(round=round, picture=picture))
 
@@ -69,30 +69,26 @@ class Journal:
             self.folder.write_record(self.run)
             raise
 
-    def export(self, files: Mapping[str, bytes]) -> None:
-        for name, content in files.items():
-            self.folder.write(name, content)
-        self._save()
-
     def _save(self) -> None:
         """run.json goes last, so it never names a file that is not there."""
         now = time.monotonic()
         self.run.seconds, self._last_saved = round(self.run.seconds + now - self._last_saved, 2), now
-        self._publish_best()
-        self.folder.write(REPORT, report_html(self.run, lambda round: self._read(round.index, PICTURE)))
+        if best := self.run.best:
+            self._deliver(best)
+        self.folder.write(REPORT, report_html(self.run, lambda round: self.folder.read(round_file(round, PICTURE))))
         self.folder.write_record(self.run)
 
-    def _publish_best(self) -> None:
-        best = self.run.best.index if self.run.best else None
-        if best == self._published or (best is None and self.run.stop is None):
+    def _deliver(self, best: Round) -> None:
+        """Copies its files to the top of the folder."""
+        names, source = self.folder.names_in(best), source_name(self.run)
+        if self._delivered == (best.index, names):
             return
-        # A figure for an earlier request is no answer to this one. It stays under rounds/.
-        current = [] if best is None else self.folder.names_in(self.run.rounds[best])
-        for name in {PICTURE, SCRIPT, VALUES, *EXPORTS.values()} - {*current}:
-            self.folder.remove(name)
-        for name in current:
-            self.folder.write(name, self._read(best or 0, name))
-        self._published = best
-
-    def _read(self, index: int, name: str) -> bytes:
-        return self.folder.read(round_file(index, name))
+        files = {name: self.folder.read(round_file(best, name)) for name in names}
+        if not self.folder.holds(PICTURE, files[PICTURE]):
+            for name in {*DELIVERED} - {*names}:  # They show another figure.
+                self.folder.remove(name)
+        is_edited = source != PICTURE and self.folder.has_unsaved_edit(source)
+        for name, content in files.items():
+            if not (is_edited and name == source):
+                self.folder.write(name, content)
+        self._delivered = None if is_edited else (best.index, names)

@@ -8,6 +8,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from figloop.records import Round, Run
 from figloop.runs.diff import diff_lines
+from figloop.runs.summary import standing
 from figloop.text import count_of
 
 
@@ -21,7 +22,7 @@ def templates(*packages: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["counted"] = count_of
+    environment.filters |= {"counted": count_of, "standing": standing}
     return environment
 
 

@@ -17,7 +17,7 @@ class Result:
 
     @property
     def approved(self) -> bool:
-        return self.best is not None and self.best.approved
+        return self._run.approved
 
     @property
     def stop(self) -> Stop:

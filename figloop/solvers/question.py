@@ -12,14 +12,16 @@ from autogen_core.models import LLMMessage, SystemMessage, UserMessage
 from autogen_core.tools import Workbench
 
 from figloop.configs.model_list import find_entries
-from figloop.creators.options import Choices
-from figloop.creators.plot_session import PlotSession
+from figloop.creators.options import ResolvedOptions, resolve
+from figloop.creators.session import Session
+from figloop.creators.starts.tables import FromTables
 from figloop.errors import BudgetError, FigloopError, InputError
 from figloop.group_chats.image_agent import ImageAgent
 from figloop.models.client import ModelClient, ToolsRefusedError
 from figloop.models.meter import Meter, current_meter, metering, require_budget
 from figloop.models.replies import without_thinking
-from figloop.models.roles import cast
+from figloop.models.roles import model_for
+from figloop.notes import notes_to
 from figloop.records import Usage
 from figloop.render import pictures
 from figloop.runs.folder import new_folder
@@ -45,7 +47,7 @@ _FIGURE_TIMEOUTS = 10  # A figure takes several scripts and model calls.
 @dataclass
 class QuestionSolver:
     question: str
-    choices: Choices
+    options: ResolvedOptions
     files: Sequence[Path] = ()
     tools: Sequence[ToolSource] = ()
     iterations: int | None = None
@@ -59,12 +61,12 @@ class QuestionSolver:
 
     async def run(self) -> None:
         """Bad input raises. Once a model has been called, `answer` says how it ended."""
-        self._protocol = self.choices.protocol
+        self._protocol = self.options.protocol
         async with AsyncExitStack() as stack:
             self._client = await asyncio.to_thread(self._model, "coder")
             stack.push_async_callback(self._client.close)
             workspace = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="figloop-")))
-            self._attached = AttachedFiles(self.files, workspace, self.choices.limits, self._look)
+            self._attached = AttachedFiles(self.files, workspace, self.options.limits, self._look)
             question = "\n\n".join(filter(None, [self.question, self._attached.overview()]))
             self._paint = PaintApp(self._keep_screenshot, self._note)
             stack.push_async_callback(self._paint.close_paint_app)
@@ -72,7 +74,7 @@ class QuestionSolver:
                 [*self.tools, *self._own_tools(), maths_server(list(self._attached.paths.values()))], stack
             )
             try:
-                with metering(Meter(self.choices.budget, self._note)):
+                with metering(Meter(self.options.budget)), notes_to(self._note):
                     await (self._planned(question) if self.iterations else self._directly(question))
             except asyncio.CancelledError:
                 self.answer.stop, self.answer.reason = "cancelled", "The run was cancelled."
@@ -84,16 +86,16 @@ class QuestionSolver:
                 )
 
     def _model(self, role: str) -> ModelClient:
-        given = self.choices.given
+        given = self.options.given
         model = given.get("model")
         entries = find_entries(given.get("config")) if model is None or isinstance(model, str) else []
-        if (casting := cast(role, entries, None, model)) is None:
+        if (found := model_for(role, entries, None, model)) is None:
             raise InputError(f'This needs a model for the role "{role}". List one in OAI_CONFIG_LIST, or pass --model.')
-        return casting.client
+        return found.client
 
     def _own_tools(self) -> list[ToolSource]:
         tools: list[ToolSource] = [self._attached.read_file] if self.files else []
-        if (self.files or self.iterations) and (is_guarded() or self.choices.settings.trust_code):
+        if (self.files or self.iterations) and (is_guarded() or self.options.settings.trust_code):
             tools.append(self._attached.run_python)
         elif self.files or self.iterations:
             self._note("This system cannot sandbox a model's code, so it gets no Python. --trust-code allows it.")
@@ -132,7 +134,7 @@ class QuestionSolver:
     async def _loop(self, task: str) -> ToolLoopResult:
         opening: list[LLMMessage] = [SystemMessage(content=_PROMPT), UserMessage(content=task, source="user")]
         protocol = protocol_named(self._protocol, display_tools=[tool.name for tool in self._paint.tools])
-        seconds = self.choices.limits.seconds * (_FIGURE_TIMEOUTS if self.iterations else 1.1)
+        seconds = self.options.limits.seconds * (_FIGURE_TIMEOUTS if self.iterations else 1.1)
         try:
             return await run_tools(
                 self._client,
@@ -166,7 +168,7 @@ class QuestionSolver:
             self.show(Trace("note", note))
 
     def _out(self) -> Path:
-        self._folder = self._folder or self.choices.out or new_folder(self.question, self.choices.runs)
+        self._folder = self._folder or self.options.out or new_folder(self.question, self.options.runs)
         return self._folder.absolute()
 
     def _keep_screenshot(self, png: bytes) -> None:
@@ -190,15 +192,13 @@ class QuestionSolver:
         meter, out = current_meter(), self._out() / f"figure-{len(self.answer.files) + 1}"
         require_budget(meter.budget, meter.spent)
         budget = None if meter.budget is None else meter.budget - meter.spent
-        choices = Choices(self.choices.given | {"out": out, "budget": budget})
-        session = PlotSession([self._attached.named(name) for name in files or []], choices, names_in_prose=False)
+        options = resolve(self.options.given | {"out": out, "budget": budget})
+        session = Session(FromTables([self._attached.named(name) for name in files or []]), options)
         try:
-            await session.run(request)
+            result = await session.run(request)
         finally:
-            await session.close()
             await meter.record(session.result.usage if session.result else Usage(), 0)
-        result = session.result
-        if result is None or result.figure is None:
-            raise InputError(result.reason if result else "No figure was made.")
+        if result.figure is None:
+            raise InputError(result.reason)
         self.answer.files.append(str(result.figure))
         return f"The figure is {result.figure}. {result.reason}"

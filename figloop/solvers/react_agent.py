@@ -14,7 +14,7 @@ from figloop.configs.model_list import find_entries
 from figloop.errors import InputError
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient
-from figloop.models.roles import cast
+from figloop.models.roles import model_for
 from figloop.solvers.trace import Trace, described
 from figloop.tools.loop import TOOL_SECONDS, run_tools
 from figloop.tools.protocols.react import ReAct
@@ -113,9 +113,9 @@ class ReActAgent(BaseChatAgent):
 
     def _model(self) -> ModelClient:
         if self._client is None:
-            if (casting := cast("coder", find_entries(None), None, None)) is None:
+            if (found := model_for("coder", find_entries(None), None, None)) is None:
                 raise InputError("ReActAgent needs a model. Pass model_client, or list one in OAI_CONFIG_LIST.")
-            self._client = casting.client
+            self._client = found.client
         return self._client
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:

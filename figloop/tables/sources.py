@@ -90,6 +90,21 @@ async def load_tables(
     return tables[len(earlier) :]
 
 
+async def added_tables(
+    sources: Sequence[TableSource], earlier: Sequence[Table], taken: Collection[str], settings: Settings
+) -> list[Table]:
+    """Like `load_tables`, without those that are there already, as a table is when a sentence names it again."""
+    tables = list(earlier)
+    for source in sources:
+        (table,) = await load_tables([source], taken, settings, tables)
+        is_known = any(
+            (each.content, each.sheet) == (table.content, table.sheet) and each.path in (None, table.path)
+            for each in tables
+        )
+        tables += [] if is_known else [table]
+    return tables[len(earlier) :]
+
+
 def read_table(source: TableSource, taken: Collection[str] = (), settings: Settings | None = None) -> Table:
     if isinstance(source, pd.DataFrame):
         return table_from_frame(source, free_name("data.csv", taken))

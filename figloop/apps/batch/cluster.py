@@ -1,4 +1,4 @@
-"""The submitting side of a Dask cluster: it sends jobs, takes results, and holds the allowance."""
+"""The submitting side of a Dask cluster: it sends jobs, takes results, and holds the limits."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ from figloop.apps.batch.jobs import Job
 from figloop.apps.batch.payloads import Payload, unpack
 from figloop.apps.batch.run_job import record_failure
 from figloop.apps.batch.shared_limits import BatchLimits
-from figloop.creators.options import Choices
+from figloop.creators.options import ResolvedOptions
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import BudgetError, InputError
 from figloop.text import one_line
@@ -27,14 +27,14 @@ _CONNECT_SECONDS = 10
 
 @asynccontextmanager
 async def on_cluster(
-    address: str, choices: Choices, allowance: BatchLimits, at_once: int, note: Callable[[str], None]
+    address: str, resolved: ResolvedOptions, limits: BatchLimits, at_once: int, note: Callable[[str], None]
 ) -> AsyncIterator[Callable[[Job, Path], Awaitable[None]]]:
     # The project's settings travel, and so does a style file. A model list is only named.
-    options: dict[str, Any] = {**choices.given, **choices.settings.model_dump(mode="json")}
+    options: dict[str, Any] = {**resolved.given, **resolved.settings.model_dump(mode="json")}
     options["config"] = options.get("config") and str(options["config"])
-    style, channel = HouseStyle.from_settings(choices.settings).files(), f"figloop-{uuid.uuid4().hex}"
+    style, channel = HouseStyle.from_settings(resolved.settings).files(), f"figloop-{uuid.uuid4().hex}"
 
-    async def perform(job: Job, out: Path) -> None:
+    async def run_job(job: Job, out: Path) -> None:
         try:
             payload = await asyncio.to_thread(Payload.of, job)
             files = await client.submit(
@@ -50,9 +50,9 @@ async def on_cluster(
         client = await _connected(address, at_once, stack)
         if not await client.nthreads():
             note(f"The scheduler at {address} has no workers yet. The jobs wait for some.")
-        answering = asyncio.ensure_future(_answer(await Queue(channel, client=client), client, allowance))
+        answering = asyncio.ensure_future(_answer(await Queue(channel, client=client), client, limits))
         stack.callback(answering.cancel)
-        yield perform
+        yield run_job
 
 
 async def _connected(address: str, at_once: int, stack: AsyncExitStack) -> Client:
@@ -80,14 +80,14 @@ async def _connected(address: str, at_once: int, stack: AsyncExitStack) -> Clien
         ) from None
 
 
-async def _answer(questions: Queue, client: Client, allowance: BatchLimits) -> None:
+async def _answer(questions: Queue, client: Client, limits: BatchLimits) -> None:
     while True:
         question = await questions.get()
         if "spent" in question:
-            await allowance.spend(question["spent"])
+            await limits.spend(question["spent"])
             continue
         try:
-            answer: dict[str, float | str] = {"wait": await allowance.reserve()}
+            answer: dict[str, float | str] = {"wait": await limits.reserve()}
         except BudgetError as error:
             answer = {"refusal": str(error)}
         answers = await Queue(question["answer_to"], client=client)

@@ -10,10 +10,10 @@ from pathlib import Path
 from distributed import Queue, get_client, get_worker
 
 from figloop.apps.batch.payloads import Files, Payload, files_in, unpack
-from figloop.apps.batch.run_job import perform
+from figloop.apps.batch.run_job import run_job
 from figloop.blocking import run_blocking
 from figloop.configs.files import load_dotenv
-from figloop.creators.model_setup import Staff, hire
+from figloop.creators.model_setup import Models, find_models
 from figloop.creators.options import Options
 from figloop.errors import BudgetError, ModelError
 
@@ -46,21 +46,21 @@ class _SubmittersLimits:
 
 
 @cache
-def _staff(options: str, channel: str) -> Staff:
+def _models(options: str, channel: str) -> Models:
     """One for each batch, so that a changed model list is read."""
     load_dotenv()
-    return hire(json.loads(options))
+    return find_models(json.loads(options))
 
 
 def run_payload(payload: Payload, options: Options, style: Files, channel: str) -> Files:
-    staff, allowance = _staff(json.dumps(options), channel), _SubmittersLimits(channel)
+    models, limits = _models(json.dumps(options), channel), _SubmittersLimits(channel)
     try:
         with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as folder:
             inputs, out = Path(folder, "in"), Path(folder, "out")
             unpack(payload.files, inputs)
             unpack(style, Path(folder, "style"))
             own = options | {"style": str(Path(folder, "style", *style))} if style else options
-            run_blocking(perform(payload.job.placed(inputs), out, own, staff, allowance))
+            run_blocking(run_job(payload.job.placed(inputs), out, own, models, limits))
             return files_in(out)
     finally:
-        allowance.close()
+        limits.close()

@@ -13,8 +13,8 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from figloop.configs.files import first_problem, may_hold_keys, read_text
+from figloop.creators.options import MAX_REQUEST
 from figloop.creators.script_inputs import paths_spelled_in
-from figloop.creators.session import MAX_REQUEST
 from figloop.errors import InputError
 from figloop.fetch import is_url
 from figloop.render.user_scripts import read_script

@@ -87,9 +87,8 @@ class OutputFolder:
 def _outcome(id: str, folder: Path) -> JobSummary:
     run = RunFolder.open(folder)[1]
     errors = tuple(one_line(each.message) for each in run.best.errors[:3]) if run.best else ()
-    approved = bool(run.best and run.best.approved)
     return JobSummary(
-        id, one_line(run.title), run.stop or "error", one_line(run.reason, 500), bool(run.best), approved, errors
+        id, one_line(run.title), run.state or "error", one_line(run.reason, 500), bool(run.best), run.approved, errors
     )
 
 

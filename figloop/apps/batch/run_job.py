@@ -2,27 +2,26 @@
 
 from pathlib import Path
 
-from figloop.api.figures import improving_session
 from figloop.apps.batch.jobs import Job
-from figloop.creators.draw_session import DrawSession
-from figloop.creators.model_setup import Staff
-from figloop.creators.options import Choices, Options
-from figloop.creators.plot_session import PlotSession
+from figloop.creators.model_setup import Models
+from figloop.creators.options import Options, resolve
 from figloop.creators.session import Session
+from figloop.creators.starts.drawing import FromDrawing
+from figloop.creators.starts.file import from_source
+from figloop.creators.starts.tables import FromTables
 from figloop.errors import FigloopError
 from figloop.models.meter import Meter, SharedLimits, metering
-from figloop.records import Stop, Usage
+from figloop.records import Run, Stop, Usage
 from figloop.runs.folder import RECORD, RunFolder
 from figloop.runs.journal import Journal
 from figloop.tables.sources import without_url_secrets
 
 
-async def perform(job: Job, out: Path, options: Options, staff: Staff, allowance: SharedLimits) -> None:
+async def run_job(job: Job, out: Path, options: Options, models: Models, limits: SharedLimits) -> None:
     """Whatever goes wrong, `out` then holds a run that says so."""
     try:
-        session = _session(job, options | {"out": out, "budget": None})
-        session.borrow(staff)
-        with metering(Meter(shared=allowance)):
+        session = _session(job, options | {"out": out, "budget": None}, models)
+        with metering(Meter(shared=limits)):
             await session.run(job.request)
     except Exception as error:
         record_failure(job, out, error)
@@ -30,18 +29,18 @@ async def perform(job: Job, out: Path, options: Options, staff: Staff, allowance
 
 def record_failure(job: Job, out: Path, error: Exception) -> None:
     if not (out / RECORD).exists():
-        journal = Journal(RunFolder(out), lambda _: None)
+        journal = Journal(RunFolder(out), Run())
         journal.begin(without_url_secrets(job.request))
         reason = str(error) if isinstance(error, FigloopError) else f"The job failed ({type(error).__name__}: {error})."
         journal.finish(Stop.ERROR, reason, Usage())
 
 
-def _session(job: Job, options: Options) -> Session:
+def _session(job: Job, options: Options, models: Models) -> Session:
+    for_a_drawing = options | {"style": None, "size": None}
     if job.script:
         script = Path(job.script)
-        is_drawing = script.suffix.lower() == ".svg"
-        choices = Choices(options | {"style": None, "size": None} if is_drawing else options, script.parent)
-        return improving_session(script, list(job.data), None, choices)
+        resolved = resolve(for_a_drawing if script.suffix.lower() == ".svg" else options, script.parent)
+        return Session(from_source(script, job.data), resolved, models)
     if job.data:
-        return PlotSession(list(job.data), Choices(options), names_in_prose=False)
-    return DrawSession(None, Choices(options | {"style": None, "size": None}), "resvg")
+        return Session(FromTables(job.data), resolve(options), models)
+    return Session(FromDrawing(), resolve(for_a_drawing), models)

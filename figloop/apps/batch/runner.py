@@ -10,14 +10,14 @@ from pathlib import Path
 
 from figloop.apps.batch.jobs import Job
 from figloop.apps.batch.output_folder import JobSummary, OutputFolder
-from figloop.apps.batch.run_job import perform
+from figloop.apps.batch.run_job import run_job
 from figloop.apps.batch.shared_limits import BatchLimits
-from figloop.creators.model_setup import hire
-from figloop.creators.options import Choices, Options
+from figloop.creators.model_setup import find_models
+from figloop.creators.options import Options, ResolvedOptions, resolve
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.runs.folder import RECORD
-from figloop.runs.lock import held
+from figloop.runs.lock import locked
 from figloop.tables.sources import without_url_secrets
 from figloop.text import one_line
 
@@ -25,7 +25,7 @@ MAX_AT_ONCE = 512
 _GALLERY_SECONDS = 10
 _SHAPING = ("formats", "no_model", "model", "coder_model", "critic_model", "critics")
 
-Performer = Callable[[Job, Path], Awaitable[None]]
+JobRunner = Callable[[Job, Path], Awaitable[None]]
 
 
 @dataclass
@@ -45,26 +45,26 @@ class Batch:
     async def run(self) -> None:
         if not 1 <= self.at_once <= MAX_AT_ONCE:
             raise InputError(f"--jobs must be from 1 to {MAX_AT_ONCE}.")
-        choices, output = Choices(self.options), OutputFolder(self.out)
-        allowance = BatchLimits(self.rate, choices.budget)
+        resolved, output = resolve(self.options), OutputFolder(self.out)
+        limits = BatchLimits(self.rate, resolved.budget)
         try:
             output.refuse_others_files(self.jobs)
-            async with self._performer(choices, allowance) as performer:
+            async with self._job_runner(resolved, limits) as runner:
                 self.out.mkdir(parents=True, exist_ok=True)
-                with held(self.out):
-                    await self._work_through(output, performer, _shaping(choices))
+                with locked(self.out):
+                    await self._work_through(output, runner, _shaping(resolved))
         except OSError as error:
             raise InputError(
                 f"{self.out} cannot be written ({error.strerror}). Free some space or change --out."
             ) from None
 
-    async def _work_through(self, output: OutputFolder, performer: Performer, shaping: str) -> None:
+    async def _work_through(self, output: OutputFolder, runner: JobRunner, shaping: str) -> None:
         self.outcomes = {job.id: JobSummary(job.id, one_line(without_url_secrets(job.request))) for job in self.jobs}
         waiting = iter(self.jobs)
 
         async def lane() -> None:
             for job in waiting:
-                await self._one(job, await asyncio.to_thread(job.fingerprint, shaping), output, performer)
+                await self._one(job, await asyncio.to_thread(job.fingerprint, shaping), output, runner)
 
         output.clear_work()
         lanes = [asyncio.ensure_future(lane()) for _ in range(self.at_once)]
@@ -79,13 +79,13 @@ class Batch:
             output.clear_work()
             output.write_gallery(self.outcomes.values())
 
-    async def _one(self, job: Job, fingerprint: str, output: OutputFolder, performer: Performer) -> None:
+    async def _one(self, job: Job, fingerprint: str, output: OutputFolder, runner: JobRunner) -> None:
         if earlier := output.finished(job, fingerprint):
             self.outcomes[job.id] = earlier
             return self.on_end(earlier, True)
         run = output.workplace()
         try:
-            await performer(job, run)
+            await runner(job, run)
         finally:
             if (run / RECORD).exists():  # The rounds of a cancelled job are kept too.
                 self.outcomes[job.id] = output.put(job, fingerprint, run)
@@ -96,27 +96,27 @@ class Batch:
         return None
 
     @asynccontextmanager
-    async def _performer(self, choices: Choices, allowance: BatchLimits) -> AsyncIterator[Performer]:
+    async def _job_runner(self, resolved: ResolvedOptions, limits: BatchLimits) -> AsyncIterator[JobRunner]:
         if self.scheduler is not None:
             try:
                 from figloop.apps.batch.cluster import on_cluster
             except ImportError:
                 raise InputError("--scheduler needs the cluster extra: pip install 'figloop[cluster]'") from None
-            async with on_cluster(self.scheduler, choices, allowance, self.at_once, self.note) as performer:
-                yield performer
+            async with on_cluster(self.scheduler, resolved, limits, self.at_once, self.note) as runner:
+                yield runner
             return
-        staff = await asyncio.to_thread(hire, self.options)
-        for note in staff.notes:
+        models = await asyncio.to_thread(find_models, self.options)
+        for note in models.notes:
             self.note(note)
         try:
-            yield lambda job, out: perform(job, out, self.options, staff, allowance)
+            yield lambda job, out: run_job(job, out, self.options, models, limits)
         finally:
-            await staff.close()
+            await models.close()
 
 
-def _shaping(choices: Choices) -> str:
+def _shaping(resolved: ResolvedOptions) -> str:
     """The options that change a figure. With others, such as the budget, a finished job stays finished."""
-    style = {name: content.decode() for name, content in HouseStyle.from_settings(choices.settings).files().items()}
-    settings = choices.settings.model_dump(mode="json", exclude_defaults=True, exclude={"trust_code"})
-    given = {name: value for name in _SHAPING if (value := choices.given.get(name))}
+    style = {name: content.decode() for name, content in HouseStyle.from_settings(resolved.settings).files().items()}
+    settings = resolved.settings.model_dump(mode="json", exclude_defaults=True, exclude={"trust_code"})
+    given = {name: value for name in _SHAPING if (value := resolved.given.get(name))}
     return json.dumps([settings | ({"style": style} if style else {}), given], sort_keys=True)

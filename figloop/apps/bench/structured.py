@@ -11,7 +11,7 @@ from figloop.configs.model_list import Config, find_entries
 from figloop.errors import InputError
 from figloop.models.client import ModelClient
 from figloop.models.replies import first_json_object
-from figloop.models.roles import cast
+from figloop.models.roles import model_for
 from figloop.records import Listener, Working
 from figloop.tools import schemas
 from figloop.tools.canvas.tools import CanvasTools
@@ -32,10 +32,10 @@ _MAX_TOKENS = 80
 
 
 async def run_bench(config: Config | None, model: str | None, listener: Listener) -> dict[str, Any]:
-    casting = await asyncio.to_thread(
-        cast, "coder", find_entries(config) or ([] if model else find_entries(_DEFAULT)), model, None
+    found = await asyncio.to_thread(
+        model_for, "coder", find_entries(config) or ([] if model else find_entries(_DEFAULT)), model, None
     )
-    if casting is None:
+    if found is None:
         raise InputError('No listed model has the role "coder". Name one with --model.')
     methods: dict[str, Any] = {}
     try:
@@ -44,12 +44,12 @@ async def run_bench(config: Config | None, model: str | None, listener: Listener
                 scores = []
                 for number, case in enumerate(cases, 1):
                     listener(Working(step=f"{method}: {kind} instruction {number} of {len(cases)}"))
-                    scores.append(score(await _reply(casting.client, method, case), case))
+                    scores.append(score(await _reply(found.client, method, case), case))
                 counts = dict(zip(COUNTS, map(sum, zip(*scores, strict=True)), strict=True))
                 methods.setdefault(method, {})[kind] = {"cases": len(cases), **counts}
     finally:
-        await casting.client.close()
-    return {"model": casting.client.name, "methods": methods}
+        await found.client.close()
+    return {"model": found.client.name, "methods": methods}
 
 
 async def _reply(client: ModelClient, method: str, case: Case) -> str:

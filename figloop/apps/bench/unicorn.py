@@ -12,8 +12,9 @@ from PIL import Image, ImageDraw, ImageFont
 from figloop.apps.bench.unicorn_checks import DEMANDS, unicorn_checks, unicorn_critic
 from figloop.apps.bench.unicorn_drawers import Call, planned_calls, random_calls
 from figloop.configs.settings import Settings
-from figloop.creators.draw_session import DrawSession
-from figloop.creators.options import Choices, Options
+from figloop.creators.options import Options, resolve
+from figloop.creators.session import Session
+from figloop.creators.starts.drawing import FromDrawing
 from figloop.errors import ModelError
 from figloop.render import pictures
 from figloop.render.svg import capture_svg
@@ -41,7 +42,11 @@ class Drawn:
 
 
 async def run_bench(agent: Agent, runs: int, out: Path | None, options: Options) -> dict[str, Any]:
-    folder = RunFolder.create(out, f"unicorn {agent}", {})
+    with RunFolder.create(out, f"unicorn {agent}", {}) as folder:
+        return await _scored(agent, runs, folder, options)
+
+
+async def _scored(agent: Agent, runs: int, folder: RunFolder, options: Options) -> dict[str, Any]:
     if agent == "model":
         pairs = [await _by_the_model(folder.path / f"run-{run}", options) for run in range(runs)]
         drawings = [
@@ -69,13 +74,7 @@ async def _by_calls(calls: list[Call]) -> str:
 
 async def _by_the_model(out: Path, options: Options) -> tuple[str, str]:
     """The first draft, which had no feedback, and the best one of the same run."""
-    session = DrawSession(None, Choices(options | {"out": out, "critics": [unicorn_critic]}), "resvg")
-    try:
-        await session.run(TASK)
-    finally:
-        await session.close()
-    result = session.result
-    assert result is not None
+    result = await Session(FromDrawing(), resolve(options | {"out": out, "critics": [unicorn_critic]})).run(TASK)
     if result.stop == "error":
         raise ModelError(f"The benchmark stopped, since an outage is no score. {result.reason}")
     return result.rounds[0].draft.source, result.best.draft.source if result.best else ""

@@ -39,15 +39,18 @@ def check(
     from figloop.sandbox.workers import warm_up
 
     warm_up(interpreter(python), preload=())
-    from figloop.api.check import Checker
+    from figloop.api.check import check_files
     from figloop.apps.cli import terminal
     from figloop.blocking import run_blocking
+    from figloop.creators.options import Options
 
     async def check_and_show() -> list["CheckedFile"]:
         results: list[CheckedFile] = []
         stems: Counter[str] = Counter()
-        checker = Checker(data, python, timeout, ignore, min_font_size, trust_code or None, decimal, date_order)
-        async for checked in checker.files(files):
+        options = Options(
+            timeout=timeout, ignore=ignore, min_font_size=min_font_size, decimal=decimal, date_order=date_order
+        )
+        async for checked in check_files(files, options | {"trust_code": trust_code or None}, data, python):
             if not as_json:
                 _show(checked)
             if annotate:

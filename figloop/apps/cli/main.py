@@ -4,8 +4,8 @@ import atexit
 import gc
 import io
 import os
-import signal
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -59,19 +59,18 @@ def _options(
     pass
 
 
-def main() -> None:
+def main(was_interrupted: Callable[[], bool] = lambda: False) -> None:
     # Imports make a million objects that stay. Looking through them, as they come and at the end, takes a second.
     runs_on = any(name in _LONG_RUNNING for name in sys.argv[1:2])
     gc.set_threshold(100_000 if runs_on else 1_000_000, 10, 10)
     atexit.register(gc.freeze)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
         app(prog_name="figloop")
     except Exception as error:
-        if os.environ.get("FIGLOOP_DEBUG"):
+        if os.environ.get("FIGLOOP_DEBUG") or was_interrupted():
             raise
         from figloop.apps.cli.terminal import show_error
 

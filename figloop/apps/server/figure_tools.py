@@ -4,28 +4,27 @@ import asyncio
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Unpack
 
 from fastmcp import Context
 from fastmcp.tools import ToolResult
 
-from figloop.api.check import Checker
-from figloop.api.figures import improving_session
+from figloop.api.check import check_files
 from figloop.apps.server.roots import Roots, roots_for
 from figloop.checks.run_rules import as_list
 from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
-from figloop.creators.options import Choices, Options
-from figloop.creators.plot_session import PlotSession
+from figloop.creators.options import Options, resolve
 from figloop.creators.protocols import Rendering
 from figloop.creators.script_medium import ScriptMedium
-from figloop.creators.session import Session
+from figloop.creators.session import Session, Start
+from figloop.creators.starts.file import from_source
+from figloop.creators.starts.tables import FromTables
 from figloop.creators.svg_medium import SvgMedium
 from figloop.critics.critic import measured_review
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
-from figloop.records import Draft, Event, Round, Stop, Usage, Working
+from figloop.records import Draft, Event, Round, Run, Stop, Usage, Working
 from figloop.runs import summary
-from figloop.runs.folder import PICTURE, RESERVED, RunFolder
+from figloop.runs.folder import PICTURE, RESERVED, RUNS, RunFolder
 from figloop.runs.journal import Journal
 from figloop.sandbox.policy import Limits, Policy, limits_for
 from figloop.tables.profile import profile
@@ -80,13 +79,13 @@ class FigureTools:
         evidence = rendering.evidence
         assert evidence is not None
         review = measured_review(evidence)
-        journal = Journal(RunFolder(roots.new_run("script")), lambda _: None)
+        journal = Journal(RunFolder(roots.new_run("script")), Run())
         journal.add_inputs({table.name: table.content for table in medium.tables} | medium.house.files())
         journal.begin("")
         round = Round(
             index=0, parent=None, request=0, draft=rendering.draft, size=evidence.scene.size, reviews=(review,)
         )
-        journal.add(round.model_copy(update={"approved": review.verdict == "approved"}), rendering.files)
+        journal.put(round.model_copy(update={"approved": review.verdict == "approved"}), rendering.files)
         stop = Stop.APPROVED if review.verdict == "approved" else Stop.MAX_ROUNDS
         journal.finish(stop, "An assistant's script was rendered once, and only measured.", Usage())
         sources = [f"{each.series}: {each.origin}" for each in rendering.sources]
@@ -116,14 +115,9 @@ class FigureTools:
         if not file.is_file():
             raise InputError(f"{path} is not a file. Check the path.")
         await context.report_progress(0, None, "Checking")
-        checker = Checker(
-            tables,
-            None,
-            self.limits.seconds,
-            trust_code=self.options.get("trust_code"),
-            reach=roots.in_reach_of(file),
-        )
-        (checked,) = [each async for each in checker.files([str(file)])]
+        (checked,) = [
+            each async for each in check_files([str(file)], self.options, tables, None, roots.in_reach_of(file))
+        ]
         if checked.error:
             raise InputError(checked.error)
         worst = checked.shots[checked.findings[0].figure if checked.findings else -1]
@@ -179,9 +173,8 @@ class FigureTools:
     ) -> ToolResult:
         """Draw a standard chart of tables from a request such as "average profit by region". Gives its script too."""
         roots = await roots_for(context, self.root)
-        choices = self._choices(roots, decimal=decimal, date_order=date_order)
-        session = PlotSession(roots.tables(data), choices, names_in_prose=False)
-        return await _followed(context, session, request)
+        options = self.options | {"decimal": decimal, "date_order": date_order}
+        return await _followed(context, roots, FromTables(roots.tables(data)), options, request)
 
     async def improve(
         self, context: Context, path: str, request: str = "", data: list[str] | None = None
@@ -189,30 +182,23 @@ class FigureTools:
         """Repair the measured faults of a script or SVG file, which is left untouched. Gives the new source."""
         roots = await roots_for(context, self.root)
         file, tables = roots.confined(path), roots.tables(data)
-        session = improving_session(file, tables, None, self._choices(roots), reach=roots.in_reach_of(file))
-        return await _followed(context, session, request)
-
-    def _choices(self, roots: Roots, **given: Unpack[Options]) -> Choices:
-        choices = Choices(self.options | given, roots.folders[0])
-        choices.runs = roots.confined(choices.runs.name)
-        return choices
+        start = from_source(file, tables, readable=roots.in_reach_of(file))
+        return await _followed(context, roots, start, self.options, request)
 
 
-async def _followed(context: Context, session: Session, request: str) -> ToolResult:
-    """Runs a session, with its steps as progress. Cancelling the call cancels the run."""
+async def _followed(context: Context, roots: Roots, start: Start, options: Options, request: str) -> ToolResult:
+    """Runs the loop, with its steps as progress. Cancelling the call cancels the run."""
     steps, reports = count(1), set()
 
     def report(event: Event) -> None:
         if isinstance(event, Working):
             reports.add(asyncio.ensure_future(context.report_progress(next(steps), None, event.step)))
 
-    session.listener = report
+    resolved = resolve(options | {"on_event": report}, roots.folders[0], runs=roots.confined(RUNS))
     try:
-        await session.run(request)
+        result = await Session(start, resolved).run(request)
     finally:
-        await asyncio.shield(asyncio.gather(session.close(), *reports, return_exceptions=True))
-    result = session.result
-    assert result is not None
+        await asyncio.shield(asyncio.gather(*reports, return_exceptions=True))
     if result.best is None or result.figure is None or result.source is None:
         raise InputError(result.reason)
     said = [summary.as_text(result.best)]

@@ -17,18 +17,18 @@ from figloop.apps.studio.pages import Pages
 from figloop.apps.studio.routes import Routes
 from figloop.apps.studio.run_manager import RunManager
 from figloop.apps.studio.uploads import Uploads
-from figloop.creators.model_setup import hire
-from figloop.creators.options import Choices, Options
+from figloop.creators.model_setup import find_models
+from figloop.creators.options import Options, resolve
 from figloop.errors import FigloopError
 from figloop.text import listing, printable
 
 
 async def models_in(options: Options) -> str | None:
     """Also refuses bad options, before there is a page."""
-    Choices(options)
-    staff = hire(options)
-    await staff.close()
-    return listing(dict.fromkeys(client.name for client in staff.clients)) or None
+    resolve(options)
+    found = find_models(options)
+    await found.close()
+    return listing(dict.fromkeys(client.name for client in found.clients)) or None
 
 
 def serve(listener: socket.socket, token: str, runs: Path, options: Options, models: str | None) -> None:

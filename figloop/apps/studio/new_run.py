@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 
-from figloop.api.figures import improving_session
 from figloop.apps.studio.uploads import Uploads
-from figloop.creators.draw_session import DrawSession
-from figloop.creators.options import Choices
-from figloop.creators.plot_session import PlotSession
-from figloop.creators.review_session import ReviewSession
-from figloop.creators.session import Session
+from figloop.creators.session import Start
+from figloop.creators.starts.drawing import FromDrawing
+from figloop.creators.starts.file import FromPicture, from_source
+from figloop.creators.starts.tables import FromTables
 from figloop.errors import InputError
 from figloop.sandbox.workers import is_guarded
 
 
-def session_for(uploads: Uploads, ids: Sequence[str], choices: Choices) -> Session:
+def start_for(uploads: Uploads, ids: Sequence[str]) -> Start:
     given = [uploads.get(each) for each in dict.fromkeys(ids)]
     tables, others = [each for each in given if each.kind == "table"], [each for each in given if each.kind != "table"]
     if not given:
-        return DrawSession(None, choices, "resvg")
+        return FromDrawing()
     if not others:
-        return PlotSession([each.path for each in tables], choices, names_in_prose=False)
+        return FromTables([each.path for each in tables])
     main = others[0]
     if len(others) > 1 or (tables and main.kind != "script"):
         raise InputError("Give tables, a script with its tables, or one SVG or picture. Remove the other files.")
     if main.kind == "picture":
-        return ReviewSession(main.path, choices)
+        return FromPicture(main.path)
     data = uploads.beside(main, tables)
-    return improving_session(main.path, list(data), None, choices, reach=tuple(data) if is_guarded() else None)
+    return from_source(main.path, data, readable=tuple(data) if is_guarded() else None)

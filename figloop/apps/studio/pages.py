@@ -8,7 +8,7 @@ from urllib.parse import quote
 from figloop.apps.studio.run_manager import RunManager
 from figloop.apps.studio.uploads import Upload
 from figloop.creators.saved_run import SavedRun
-from figloop.records import Round
+from figloop.records import NOT_DRAWN, USER, Round
 from figloop.runs.diff import diff_lines
 from figloop.runs.report import templates
 from figloop.text import printable
@@ -37,14 +37,18 @@ class Pages:
     def run(self, name: str, query: Mapping[str, str]) -> str:
         saved = SavedRun(self._manager.path_of(name))
         run, work = saved.run, self._manager.working.get(name)
-        state = self._manager.state_of(name, run.stop)
+        state = self._manager.state_of(name, run.state)
+        if state == "running" and run.rounds and run.rounds[-1].failure == NOT_DRAWN:
+            run.rounds.pop()  # It is being drawn.
 
         def asked(key: str) -> Round | None:
             return next((each for each in run.rounds if str(each.index) == query.get(key)), None)
 
         drawn = [each for each in run.rounds if each.size]
         latest = (drawn if state == "running" else run.rounds)[-1:]
-        shown = asked("round") or (None if state == "running" else run.best) or next(iter(latest), None)
+        is_a_failed_edit = any(each.draft.author == USER and each.failure for each in latest) and run.chosen is None
+        best = None if state == "running" or is_a_failed_edit else run.best
+        shown = asked("round") or best or next(iter(latest), None)
         earlier = [each for each in drawn if shown and each.index != shown.index]
         parent = next((each for each in earlier if shown and each.index == shown.parent), None)
         other = asked("against") or parent or next(iter(earlier), None)

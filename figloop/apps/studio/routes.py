@@ -10,13 +10,13 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from figloop.apps.studio.new_run import session_for
+from figloop.apps.studio.new_run import start_for
 from figloop.apps.studio.pages import Pages
 from figloop.apps.studio.run_manager import RunManager
 from figloop.apps.studio.uploads import MAX_BYTES, Uploads, too_large
-from figloop.creators.options import Choices, Options
-from figloop.creators.resumed_session import ResumedSession, Steering
+from figloop.creators.options import Options, resolve
 from figloop.creators.saved_run import SavedRun, choose_best
+from figloop.creators.starts.saved import FromSavedRun
 from figloop.errors import InputError
 from figloop.runs.folder import PICTURE, round_file
 from figloop.runs.report import templates
@@ -34,10 +34,12 @@ class _Start(BaseModel):
 
 
 class _Steer(BaseModel):
-    round: int
+    round: int | None = None
     request: str = ""
     box: tuple[_Edge, _Edge, _Edge, _Edge] | None = None
     source: str | None = None
+    retry: int | None = None
+    """The request to make again."""
 
 
 class Routes:
@@ -81,23 +83,30 @@ class Routes:
         form, options = await _form(request, _Start), self._options.copy()
         options["decimal"] = form.decimal or options.get("decimal")
         options["date_order"] = form.date_order or options.get("date_order")
-        choices = Choices(options)
-        choices.runs = self._manager.runs
-        return self._to_run(await self._manager.start(session_for(self._uploads, form.files, choices), form.request))
+        resolved = resolve(options, runs=self._manager.runs)
+        return self._to_run(await self._manager.start(start_for(self._uploads, form.files), resolved, form.request))
 
     async def steer(self, request: Request) -> Response:
         form, path = await _form(request, _Steer), self._path(request)
-        if not form.request.strip() and form.source is None:
+        saved, start, words = SavedRun(path), FromSavedRun(path, form.round, form.box, form.source), form.request
+        if form.retry is not None:
+            if form.retry not in range(len(saved.run.requests)):
+                raise InputError("There is no such request to retry. Reload the page.")
+            region = saved.run.regions.get(form.retry)
+            start = FromSavedRun(path, region.round, region.box) if region else FromSavedRun(path)
+            words = saved.run.requests[form.retry] if saved.run.medium != "picture" else ""
+        elif not words.strip() and form.source is None and saved.run.best:
             raise InputError("Say what should change.")
-        session = ResumedSession(path, self._options, Steering(form.round, form.box, form.source))
-        return self._to_run(await self._manager.start(session, form.request))
+        return self._to_run(await self._manager.start(start, saved.options(self._options), words))
 
     async def stop(self, request: Request) -> Response:
         await self._manager.stop(self._path(request).name)
         return self._to_run(self._path(request).name)
 
     async def choose(self, request: Request) -> Response:
-        choose_best(self._path(request), (await _form(request, _Steer)).round)
+        if (index := (await _form(request, _Steer)).round) is None:
+            raise InputError("Say which round is the best.")
+        await choose_best(self._path(request), index, self._options)
         return self._to_run(self._path(request).name)
 
     async def file(self, request: Request) -> Response:
@@ -106,7 +115,7 @@ class Routes:
         if name in saved.folder.names_in(round):
             content = saved.folder.read(round_file(round, name))
         elif kind in ("svg", "pdf") and round.size and saved.run.medium != "picture":
-            content = (await saved.medium(saved.choices(self._options)).export(saved.draft_of(round), [kind]))[kind]
+            content = (await saved.medium(saved.options(self._options)).export(saved.draft_of(round), [kind]))[kind]
         else:
             raise InputError(f"Round {round.index} has no {name}.")
         if name == PICTURE:

@@ -2,23 +2,25 @@
 
 import asyncio
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from figloop.creators.options import ResolvedOptions
 from figloop.creators.saved_run import SavedRun
-from figloop.creators.session import Session
+from figloop.creators.session import Session, Start
 from figloop.errors import InputError
 from figloop.records import Event, Run, Working
 from figloop.runs.folder import RECORD
-from figloop.runs.lock import is_held
+from figloop.runs.lock import is_locked
+from figloop.runs.result import Result
 
 MAX_LISTED, MAX_AT_ONCE = 100, 8
 
 
 @dataclass
 class ActiveRun:
-    task: "asyncio.Task[None]"
+    task: "asyncio.Task[Result]"
     step: str = "Starting"
 
 
@@ -34,7 +36,7 @@ class RunManager:
     def __init__(self, runs: Path) -> None:
         self.runs = runs.resolve()
         self.working: dict[str, ActiveRun] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Result]] = set()
 
     def path_of(self, name: str) -> Path:
         path = self.runs / name
@@ -44,7 +46,7 @@ class RunManager:
 
     def state_of(self, name: str, stop: str | None) -> str:
         return (
-            "running" if name in self.working else stop or ("running" if is_held(self.runs / name) else "interrupted")
+            "running" if name in self.working else stop or ("running" if is_locked(self.runs / name) else "interrupted")
         )
 
     def listed(self) -> list[ListedRun]:
@@ -54,37 +56,28 @@ class RunManager:
         summaries = [(path.name, *_summary(path, changed), changed) for changed, path in newest]
         return [ListedRun(name, title, self.state_of(name, stop), changed) for name, title, stop, changed in summaries]
 
-    async def start(self, session: Session, request: str) -> str:
+    async def start(self, start: Start, options: ResolvedOptions, request: str) -> str:
         """The run's name, once its loop has begun. What is refused before that raises."""
         if len(self._tasks) >= MAX_AT_ONCE:
             raise InputError(f"{MAX_AT_ONCE} runs are under way, which is the limit. Wait for one, or stop it.")
-        begun: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        begun: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
 
         def hear(event: Event) -> None:
             if not begun.done() and (result := session.result):
                 self.working[result.folder.name] = work
-                begun.set_result(None)
+                begun.set_result(result)
             work.step = event.step if isinstance(event, Working) else work.step
 
-        async def run() -> None:
-            try:
-                await session.run(request)
-            finally:
-                await session.close()
-
-        def forget(task: "asyncio.Task[None]") -> None:
+        def forget(task: "asyncio.Task[Result]") -> None:
             self._tasks.discard(task)
             self.working = {name: each for name, each in self.working.items() if each is not work}
 
-        session.listener = hear
-        work = ActiveRun(asyncio.ensure_future(run()))
+        session = Session(start, replace(options, listener=hear))
+        work = ActiveRun(asyncio.ensure_future(session.run(request)))
         work.task.add_done_callback(forget)
         self._tasks.add(work.task)
         await asyncio.wait([begun, work.task], return_when=asyncio.FIRST_COMPLETED)
-        if not begun.done():
-            work.task.result()
-        assert session.result is not None
-        return session.result.folder.name
+        return (begun if begun.done() else work.task).result().folder.name
 
     async def stop(self, name: str) -> None:
         if work := self.working.get(name):
@@ -110,4 +103,4 @@ def _summary(path: Path, changed: float) -> tuple[str, str | None]:
         run: Run = SavedRun(path).run
     except InputError:
         return path.name, "unreadable"
-    return run.title, run.stop
+    return run.title, run.state

@@ -73,7 +73,7 @@ def plan(table: Table, request: str, previous: Chart | None = None, *, compared:
     except InputError as error:
         raise InputError(
             f"The planner cannot draw {one_line(request, 80)!r}. {error} {columns_of(table)} "
-            "Name them as in 'average PRICE by REGION', or add a model."
+            "Name them as in 'average PRICE by REGION', or use a model as the coder."
         ) from None
     chart = chart.model_copy(update={"labels": (previous.labels if previous else {}) | _own_words(said.mentions)})
     unused = [word.text for word in said.words if not word.used and word.stem not in FILLER]

@@ -17,7 +17,7 @@ async function submit(form) {
   const alert = form.querySelector(".alert") ?? document.createElement("p");
   if (button.disabled) return;
   const fields = Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));
-  const round = Number(document.querySelector("#stage")?.dataset.shown);
+  const round = parseInt(document.querySelector("#stage")?.dataset.shown); // With no round it is NaN, sent as null.
   const body = { ...fields, round, files: uploadIds(), box: form.id === "remark" ? markedBox() : null };
   button.disabled = true;
   form.ariaBusy = "true";

@@ -1,0 +1,66 @@
+"""A run that starts from an empty canvas, or from an SVG file."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import get_args
+
+from figloop.creators.coder_setup import draw_coder
+from figloop.creators.commander import Task
+from figloop.creators.protocols import NoCoder
+from figloop.creators.session import Context, NewRun, Setup
+from figloop.creators.starts.script import UNANSWERED
+from figloop.creators.svg_medium import SvgMedium
+from figloop.errors import InputError
+from figloop.records import Draft
+from figloop.render.svg import Renderer
+from figloop.render.svg_document import read_svg
+from figloop.sandbox.workers import warm_up
+from figloop.tools.canvas.fields import MAX_SIDE
+
+DEFAULT_SIZE = 400, 300
+_TRIAL = '<svg width="1" height="1"/>'
+
+
+@dataclass(frozen=True)
+class FromDrawing:
+    path: Path | None = None
+    renderer: Renderer = "resvg"
+
+    async def __call__(self, context: Context) -> Setup:
+        request, options, path = context.request, context.options, self.path
+        if self.renderer not in get_args(Renderer):
+            raise InputError(f"--renderer {self.renderer!r} is not known. Choose resvg or cairo.")
+        for name in ("style", *(["size"] if path else [])):
+            if options.given.get(name):
+                raise InputError(f"--{name} does not apply to {'an SVG file' if path else 'a drawing'}. Leave it out.")
+        size = canvas_size(given) if (given := options.given.get("size")) else DEFAULT_SIZE
+        if size is None:
+            raise InputError(
+                f"--size {given!r} is no canvas size. Write it in pixels, as in 400x300, up to {MAX_SIDE} a side."
+            )
+        if not request and path is None:
+            raise InputError("Say what to draw, as in 'a lighthouse at night'.")
+        warm_up(preload=())
+        start = Draft(source=read_svg(path), author=path.name, origin="user") if path else None
+        models, medium = await context.models(), SvgMedium(options.limits, options.settings, self.renderer)
+        if models.coder is None and start is None:
+            raise InputError(
+                f"`draw` needs a model: {models.advice}. "
+                "With no key, `figloop serve` gives the canvas to an assistant that you already have."
+            )
+        # A file that cannot be read, or a missing cairo, is found out before any model is paid.
+        needs_a_trial = start is not None or self.renderer == "cairo"
+        if needs_a_trial and (error := (await medium.capture(start.source if start else _TRIAL)).error):
+            raise InputError(f"{path}: {error}" if path else error)
+        nobody = NoCoder(f"Edit the drawing, or {models.advice}.")
+        coder = draw_coder(models.coder, size, options) if models.coder else nobody
+        run = NewRun("drawing", f"improve {path.stem}" if path else request, path)
+        notes = [UNANSWERED] if request and coder is nobody else []
+        return Setup(run, Task(request, start), lambda _: medium, coder, notes=notes)
+
+
+def canvas_size(words: str) -> tuple[int, int] | None:
+    match = re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})\s*(?:px)?", words.strip(), re.IGNORECASE)
+    fits = match is not None and all(1 <= int(side) <= MAX_SIDE for side in match.groups())
+    return (int(match[1]), int(match[2])) if match and fits else None

@@ -1,0 +1,156 @@
+"""A run that continues in its folder."""
+
+import asyncio
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from figloop.charts.chart import Chart
+from figloop.creators.coder_setup import draw_coder, plot_coder
+from figloop.creators.commander import Task
+from figloop.creators.model_setup import Models
+from figloop.creators.options import ResolvedOptions
+from figloop.creators.planner_coder import PlannerCoder
+from figloop.creators.protocols import Brief, Coder, Medium, NoCoder
+from figloop.creators.region_text import pointed_at
+from figloop.creators.saved_run import SavedRun
+from figloop.creators.session import Context, Setup
+from figloop.creators.starts.drawing import DEFAULT_SIZE, canvas_size
+from figloop.creators.starts.file import FromPicture
+from figloop.editing.final_script import without_model_mark
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.records import USER, Box, Draft, Region, Round, Working
+from figloop.render.svg import Renderer
+from figloop.runs.folder import PICTURE, RESERVED, round_file
+from figloop.runs.lock import LOCK, locked
+from figloop.tables.parser import parse_table
+from figloop.tables.sources import TableSource, added_tables, named_in, without_url_secrets
+from figloop.tables.table import Table
+
+
+@dataclass(frozen=True)
+class FromSavedRun:
+    path: Path
+    round: int | None = None
+    box: Box | None = None
+    """The part of the round's picture that the request is about."""
+    source: str | None = None
+    """The user's own edit of the round."""
+    data: Sequence[TableSource] = ()
+    users_words: str = ""
+    """Text that may name further tables."""
+    tables: Sequence[Table] | None = None
+    """The run's own, if they are still in memory."""
+    python: Path | None = None
+    renderer: Renderer = "resvg"
+
+    async def __call__(self, context: Context) -> Setup:
+        options = context.options
+        path = _copied(self.path, options.out) if options.out else self.path
+        context.resources.enter_context(locked(path))
+        saved = SavedRun(path)
+        if saved.run.medium == "picture":
+            return await _reviewed_again(saved, context)
+        task = self._task(saved, context.request)
+        options.listener(Working(step="Opening the run"))
+        named = named_in(self.users_words, any_url=False)
+        models, tables = await context.models(), await self._tables(saved, named, options)
+        coder, notes = _coder(saved, task, models, tables, options, named)
+        files = {table.name: table.content for table in tables}
+        files |= HouseStyle.from_settings(options.settings).files() if saved.run.medium == "plot" else {}
+        if self.box and task.request and task.base:
+            task = replace(task, region=await _region(self.box, task.base, saved, self._medium(saved, options, [])))
+        notes += [note for table in tables for note in table.notes]
+        return Setup(
+            (saved.folder, saved.run), task, lambda _: self._medium(saved, options, tables), coder, files, tables, notes
+        )
+
+    def _medium(self, saved: SavedRun, options: ResolvedOptions, tables: Sequence[Table]) -> Medium:
+        return saved.medium(options, tables, self.python, self.renderer)
+
+    def _task(self, saved: SavedRun, request: str) -> Task:
+        run = saved.run
+        base = saved.round(self.round) if run.rounds or self.round is not None else None
+        if self.source is not None or (base and base is not saved.round(None)):
+            saved.refuse_to_lose_an_edit()
+        last = run.rounds[-1] if run.rounds else None
+        if last and last.question and request and self.round in (None, last.parent):
+            base = last  # The request answers the coder's question.
+        draft = saved.draft_of(base) if base else None
+        edit = saved.edited_source() if self.source is None else self.source
+        if edit is not None:
+            source = without_model_mark(edit.replace("\r\n", "\n"))
+            origin = "model" if draft and draft.origin == "model" else "user"
+            return Task(request, Draft(source=source, author=USER, origin=origin), base)
+        if not request and run.best is None:  # Nothing was delivered, so what was asked is tried again.
+            request = next(filter(None, reversed(run.requests)), "")
+        base = base.model_copy(update={"draft": draft}) if base else None
+        return Task(request, draft if not request and draft and draft.source else None, base)
+
+    async def _tables(self, saved: SavedRun, named: list[str], options: ResolvedOptions) -> list[Table]:
+        own = self.tables or [
+            await asyncio.to_thread(parse_table, name, saved.folder.read(name), sheet, options.settings)
+            for name, sheet in saved.run.tables
+        ]
+        return [*own, *await added_tables([*self.data, *named], own, RESERVED, options.settings)]
+
+
+def _coder(
+    saved: SavedRun, task: Task, models: Models, tables: list[Table], options: ResolvedOptions, named: list[str]
+) -> tuple[Coder | NoCoder, list[str]]:
+    is_an_edit = task.start is not None and task.start.author == USER
+    if is_an_edit and not task.request:  # It is reviewed, but no coder overrules it unasked.
+        asking = f"ask the coder to, from round {len(saved.run.rounds)}" if models.coder else models.advice
+        return NoCoder(f"Your edit is kept under rounds/. Correct it, or {asking}."), []
+    if models.coder is not None and saved.run.medium == "plot":
+        return plot_coder(models.coder, tables, options)
+    if models.coder is not None:
+        size = (task.base and task.base.size) or canvas_size(options.settings.size or "") or DEFAULT_SIZE
+        return draw_coder(models.coder, size, options), []
+    nobody = NoCoder(f"Edit its source, or {models.advice}.")
+    if task.start is not None and not task.request:
+        return nobody, []
+    run = saved.run.model_copy(update={"requests": [*saved.run.requests, without_url_secrets(task.request)]})
+    brief = Brief.of(run, run.lineage(task.base) if task.base else [])
+    if is_an_edit or not tables or (brief.last_drawn and not _is_a_chart(brief.last_drawn)):
+        raise InputError(f"Only a model can change this figure on request. {nobody.advice}")
+    planner = PlannerCoder(tables, not options.settings.style, [*map(without_url_secrets, named)])
+    planner.answer(brief)
+    return planner, []
+
+
+def _is_a_chart(round: Round) -> bool:
+    try:
+        return bool(Chart.model_validate(round.draft.chart))
+    except ValidationError:
+        return False
+
+
+async def _region(box: Box, base: Round, saved: SavedRun, medium: Medium) -> Region | None:
+    if base.size is None:
+        return None
+    evidence = (await medium.render(saved.draft_of(base), "")).evidence
+    return Region(round=base.index, box=box, about=pointed_at(box, base.size, evidence.scene if evidence else None))
+
+
+async def _reviewed_again(saved: SavedRun, context: Context) -> Setup:
+    if context.request or not saved.run.rounds:
+        raise InputError("This run is the review of a picture, which has no source to change.")
+    base = saved.round(None)
+    setup = await FromPicture(saved.folder.inside(round_file(base, PICTURE)))(context)
+    return replace(setup, run=(saved.folder, saved.run), task=Task("", base.draft, base))
+
+
+def _copied(run: Path, out: Path) -> Path:
+    try:
+        if out.resolve() == run.resolve():
+            return run
+        if out.exists() and any(out.iterdir()):
+            raise InputError(f"{out} is not empty. Choose another --out, or leave it out to continue in {run}.")
+        return Path(shutil.copytree(run, out, symlinks=True, ignore=shutil.ignore_patterns(LOCK), dirs_exist_ok=True))
+    except OSError as error:
+        raise InputError(f"{run} cannot be copied to {out} ({error.strerror}). Choose another --out.") from None

@@ -1,0 +1,98 @@
+"""A run that starts from a script of the user's."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from figloop.checks.scripts import run_file
+from figloop.creators.coder_setup import may_run_code, plot_coder
+from figloop.creators.commander import Task
+from figloop.creators.protocols import Coder, NoCoder
+from figloop.creators.script_inputs import ScriptInputs, script_inputs
+from figloop.creators.script_medium import ScriptMedium
+from figloop.creators.session import Context, NewRun, Setup
+from figloop.editing.final_script import is_model_written, without_model_mark
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.records import Draft, Working
+from figloop.render.capture import Capture
+from figloop.render.user_scripts import read_script
+from figloop.runs.folder import RESERVED, RunFolder
+from figloop.sandbox.policy import Policy, ReadableFiles
+from figloop.tables.sources import TableSource, load_tables
+from figloop.tables.table import Table
+from figloop.tables.temporary_files import staged
+from figloop.text import listing
+
+UNANSWERED = "With no model coder the request is not carried out; the fixes only take care not to undo it."
+_NO_SCRIPTS = (
+    "This system cannot sandbox a model's code, so no model edits the script. Pass --trust-code to let it, "
+    "with your own rights."
+)
+
+
+@dataclass(frozen=True)
+class FromScript:
+    path: Path
+    data: Sequence[TableSource] = ()
+    python: Path | None = None
+    readable: ReadableFiles = None
+
+    async def __call__(self, context: Context) -> Setup:
+        request, options = context.request, context.options
+        house, text = HouseStyle.from_settings(options.settings), read_script(self.path)
+        options.listener(Working(step="Running the script"))
+        tables = await load_tables(self.data, RESERVED, options.settings)
+        policy = Policy(context.resources.enter_context(staged(tables)), limits=options.limits, python=self.python)
+        finding = asyncio.ensure_future(context.models())
+        try:
+            captured, policy = await run_file(text, self.path, policy, options.settings, self.readable)
+        finally:
+            models = await finding
+        inputs = _inputs_of(text, captured, policy, tables)
+        files = {name: path.read_bytes() for name, path in inputs.files.items()}
+        files |= {table.name: table.content for table in tables} | house.files()
+        notes = list(inputs.notes)
+        coder: Coder | NoCoder
+        if models.coder is not None and may_run_code(options):
+            advice = [f"The script may read: {listing(files, 20)}."] if inputs.files else []
+            advice.append("It is the user's own script: keep its comments, its layout and the data that it draws.")
+            coder, _ = plot_coder(models.coder, tables, options, advice)
+        else:
+            coder = NoCoder(f"Edit the script, or {'pass --trust-code' if models.coder else models.advice}.")
+            if captured.error:
+                raise InputError(f"{self.path}: {captured.error} {coder.advice}")
+            notes += [*([_NO_SCRIPTS] if models.coder else []), *([UNANSWERED] if request else [])]
+        if len(captured.shots) > 1:
+            notes.append(f"The script makes {len(captured.shots)} figures, and the last one saved is improved.")
+
+        def medium(folder: RunFolder) -> ScriptMedium:
+            for each in inputs.folders:
+                (folder.path / each).mkdir(parents=True, exist_ok=True)
+            own = replace(policy, inputs=folder.paths(files))
+            strict = _for_a_model(own, inputs)
+            return ScriptMedium(strict, options.settings, house, tables, own, inputs.renamed, {text: captured})
+
+        origin = "model" if is_model_written(text) else "user"
+        start = Draft(source=without_model_mark(text), author=self.path.name, origin=origin)
+        run = NewRun("plot", f"improve {self.path.stem}", self.path)
+        return Setup(run, Task(request, start), medium, coder, files, tables, notes)
+
+
+def _inputs_of(script: str, captured: Capture, policy: Policy, tables: Sequence[Table]) -> ScriptInputs:
+    paths = {table.name: table.path for table in tables}
+    if policy.home is None:
+        return ScriptInputs({name: path for name, path in policy.inputs.items() if name not in paths})
+    inputs = script_inputs(script, captured, policy.home, RESERVED)
+    # A table that the script reads by its bare name is an input already.
+    inputs.files |= {name: path for name, path in paths.items() if name in inputs.files and path is not None}
+    return inputs
+
+
+def _for_a_model(own: Policy, inputs: ScriptInputs) -> Policy:
+    """Once a model has edited it, the script reads only what it read before."""
+    if (home := own.home) is None:
+        return own
+    folders = tuple(home.cwd / each for each in inputs.folders)
+    return replace(own, home=replace(home, readable=tuple(inputs.files.values()), folders=folders))

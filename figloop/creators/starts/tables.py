@@ -1,0 +1,52 @@
+"""A run that starts from tables and a request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from figloop.creators.coder_setup import plot_coder
+from figloop.creators.commander import Task
+from figloop.creators.planner_coder import PlannerCoder
+from figloop.creators.protocols import Brief, Coder
+from figloop.creators.script_medium import ScriptMedium
+from figloop.creators.session import Context, NewRun, Setup
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.records import Working
+from figloop.runs.folder import RESERVED, RunFolder
+from figloop.sandbox.policy import Policy
+from figloop.sandbox.workers import warm_up
+from figloop.tables.sources import TableSource, added_tables, named_in, without_url_secrets
+
+
+@dataclass(frozen=True)
+class FromTables:
+    sources: Sequence[TableSource]
+    users_words: str = ""
+    """Text that may name further tables. A model's words never do."""
+
+    async def __call__(self, context: Context) -> Setup:
+        request, options = context.request, context.options
+        house = HouseStyle.from_settings(options.settings)
+        warm_up()
+        options.listener(Working(step="Reading the data"))
+        named = named_in(self.users_words, any_url=not self.sources)
+        tables = await added_tables([*self.sources, *named], [], RESERVED, options.settings)
+        models, notes = await context.models(), [note for table in tables for note in table.notes]
+        coder: Coder
+        if models.coder is None:
+            if not tables:
+                raise InputError(f"Without a model coder, figloop needs a table. Name one, or {models.advice}.")
+            coder = PlannerCoder(tables, house.style is None, [*map(without_url_secrets, named)])
+            coder.answer(Brief.of_request(without_url_secrets(request)))
+        elif doubts := [doubt for table in tables for doubt in table.doubts.values()]:
+            raise InputError(doubts[0])  # Any column may end up in a model's script.
+        else:
+            request = request or "Show the most telling overview of the data."
+            coder, coder_notes = plot_coder(models.coder, tables, options)
+            notes += coder_notes
+        files = {table.name: table.content for table in tables} | house.files()
+
+        def medium(folder: RunFolder) -> ScriptMedium:
+            return ScriptMedium(Policy(folder.paths(files), limits=options.limits), options.settings, house, tables)
+
+        return Setup(NewRun("plot", request), Task(request), medium, coder, files, tables, notes)
