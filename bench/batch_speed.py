@@ -14,7 +14,7 @@ from timing import cost_of
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
-from tests.server import ModelServer, call  # noqa: E402
+from tests.support.server import ModelServer, call  # noqa: E402
 
 JOBS, AT_ONCE, CALLS_A_JOB = 100, 16, 2
 

@@ -19,7 +19,7 @@ from timing import cost_of
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
-from tests.server import ModelServer  # noqa: E402
+from tests.support.server import ModelServer  # noqa: E402
 
 REPEATS = 11
 REQUEST = "From seattle-weather.csv, show both temperature high and low."

@@ -2,16 +2,17 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from PIL import Image
 
 from figloop.sandbox.workers import is_guarded
-from tests.server import ModelServer
-
-ROOT = Path(__file__).parents[1]
+from tests.support.batch import bar_chart
+from tests.support.paths import ROOT
+from tests.support.processes import FIGLOOP
+from tests.support.server import ModelServer
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -72,6 +73,45 @@ def models(server, tmp_path):
 
 
 @pytest.fixture
+def answering(models):
+    """A coder that always draws a chart, and a critic that always approves."""
+    server = models()
+    server.replies.update(coder=bar_chart, critic=lambda _: "NO_ISSUES")
+    return server
+
+
+@pytest.fixture
+def seeing(server):
+    """Scripts a model "eye" that sees pictures, and any others by name that do not."""
+
+    def script(*replies, **others):
+        server.replies.update(eye=list(replies), **others)
+        entries = [
+            server.entry("eye"),
+            *(server.entry(name, tags=["coder"], model_info={"vision": False}) for name in others),
+        ]
+        Path("OAI_CONFIG_LIST").write_text(json.dumps(entries))
+        return server
+
+    return script
+
+
+@pytest.fixture
+def red():
+    Image.new("RGB", (40, 20), "red").save("red.png")
+    return "red.png"
+
+
+@pytest.fixture
+def draw():
+    # Imported here, so that other tests do not wait for seaborn.
+    from tests.support.figures import draw_figure, own_pyplot
+
+    with own_pyplot():
+        yield draw_figure
+
+
+@pytest.fixture
 def weather(tmp_path):
     return Path(shutil.copy(ROOT / "examples" / "seattle-weather.csv", tmp_path))
 
@@ -90,7 +130,7 @@ def sales(tmp_path):
 @pytest.fixture
 def cli():
     def run(*arguments, **options):
-        command = [sys.executable, "-m", "figloop", *map(str, arguments)]
+        command = [*FIGLOOP, *map(str, arguments)]
         done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
         assert "Traceback" not in done.stderr and "unexpectedly" not in done.stderr, done.stderr
         return done
@@ -112,3 +152,15 @@ def page(chromium):
         browser = playwright.chromium.launch(executable_path=chromium)
         yield browser.new_page(viewport={"width": 1400, "height": 900})
         browser.close()
+
+
+@pytest.fixture
+def expect(page):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=60_000)
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: errors.append(dialog))
+    yield expect
+    assert errors == []

@@ -10,7 +10,7 @@ from autogen_ext.models.openai import OpenAIChatCompletionClient
 import figloop
 from figloop import FigureCreator, PlotCoder, VisionCritic
 from figloop.testing import ScriptedModel, cut_off, tool_call
-from tests.scripts import reply, script
+from tests.support.scripts import reply, script
 
 
 async def test_a_follow_up_revises_the_last_figure(models, sales):

@@ -1,11 +1,7 @@
 import json
 import os
 import signal
-import subprocess
-import sys
 import threading
-import time
-from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,50 +9,8 @@ import pytest
 
 from figloop.apps.batch.jobs import read_jobs
 from figloop.errors import InputError
-from tests.server import call
-
-
-def write_jobs(*jobs):
-    Path("jobs.jsonl").write_text("".join(f"{json.dumps(job)}\n" for job in jobs))
-
-
-def numbered(count):
-    write_jobs(*({"id": f"j{n}", "data": "sales.csv", "request": f"job {n}!"} for n in range(count)))
-
-
-def stops():
-    return {file.parent.name: json.loads(file.read_text())["stop"] for file in Path("out").glob("[!.]*/run.json")}
-
-
-def drafts(server):
-    return Counter(request.text.split("Request: ")[1].partition("!")[0] for request in server.to("coder"))
-
-
-def chart(_=None):
-    return call("draw_chart", kind="bar", x="region", y="revenue", aggregate="sum")
-
-
-@pytest.fixture
-def answering(models):
-    server = models()
-    server.replies.update(coder=chart, critic=lambda _: "NO_ISSUES")
-    return server
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def started(stack, *arguments, **options):
-    command = [sys.executable, "-m", *map(str, arguments)]
-    process = stack.enter_context(
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
-    )
-    stack.callback(process.kill)
-    return process
+from tests.support.batch import bar_chart, drafts, stops, write_jobs, write_numbered_jobs
+from tests.support.processes import started, wait_until
 
 
 @pytest.mark.parametrize(
@@ -84,7 +38,7 @@ def test_every_kind_of_job_runs_and_only_changed_ones_run_again(sales, cli, answ
     Path("numbers.txt").write_text("1\n3\n2\n")
     Path("p.py").write_text("import matplotlib.pyplot as plt, numpy\nplt.plot(numpy.loadtxt('numbers.txt'))\n")
     circle = '```svg\n<svg width="99" height="99"><circle cx="50" cy="50" r="9"/></svg>\n```'
-    answering.replies["coder"] = lambda request: circle if "add_circle" in request.tools else chart()
+    answering.replies["coder"] = lambda request: circle if "add_circle" in request.tools else bar_chart()
     write_jobs(
         {"id": 1, "data": "sales.csv", "request": "<script>x</script>"},
         {"id": "script", "script": "p.py", "data": None, "request": None},
@@ -106,26 +60,26 @@ def test_every_kind_of_job_runs_and_only_changed_ones_run_again(sales, cli, answ
 
 
 def test_others_folders_are_left_alone(sales, cli):
-    numbered(1)
+    write_numbered_jobs(1)
     Path("out/j0").mkdir(parents=True)
     assert "which no batch wrote" in cli("batch", "jobs.jsonl", "--out", "out").stderr
 
 
 def test_calls_overlap_up_to_jobs_within_one_rate_and_budget(sales, cli, answering):
-    numbered(6)
+    write_numbered_jobs(6)
     together = threading.Barrier(3)
-    answering.replies["coder"] = lambda _: together.wait(60) < 3 and chart()
+    answering.replies["coder"] = lambda _: together.wait(60) < 3 and bar_chart()
     done = cli("batch", "jobs.jsonl", "--out", "out", "--jobs", 3, "--rate", 120, "--budget", 300, "--json")
     assert {job["stop"] for job in json.loads(done.stdout)["jobs"]} <= {"budget", "approved"}
     times = [request.at for request in answering.requests]
     assert 3 <= len(times) <= 5 and times[2] - times[0] > 0.4
-    answering.replies["coder"] = chart
+    answering.replies["coder"] = bar_chart
     assert cli("batch", "jobs.jsonl", "--out", "out").returncode == 0
 
 
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
 def test_the_same_command_resumes(sales, cli, answering, ending):
-    numbered(5)
+    write_numbered_jobs(5)
     answering.replies["critic"] = lambda request: answering.stall(request) if "job 3" in request.text else "NO_ISSUES"
     with ExitStack() as stack:
         process = started(stack, "figloop", "batch", "jobs.jsonl", "--out", "out", "--jobs", 1)
@@ -141,7 +95,7 @@ def test_the_same_command_resumes(sales, cli, answering, ending):
 
 def test_a_killed_worker_loses_no_job(sales, answering, tmp_path):
     pytest.importorskip("distributed", reason="needs the cluster extra")
-    numbered(6)
+    write_numbered_jobs(6)
     os.remove("OAI_CONFIG_LIST")  # Only the workers have keys, and only the submitter has the table.
     Path("elsewhere").mkdir()
     doomed, found = threading.Event(), tmp_path / "scheduler.json"

@@ -1,6 +1,3 @@
-import asyncio
-from xml.etree import ElementTree
-
 import pytest
 from fastmcp import Client
 
@@ -9,8 +6,7 @@ from figloop.sandbox.policy import Limits
 from figloop.tools.canvas import canvas as canvas_module
 from figloop.tools.canvas.server import add_canvas_tools
 from figloop.tools.mcp_server import new_server
-
-DOT = {"cx": 50, "cy": 50, "r": 10, "id": "dot"}
+from tests.support.canvas import DOT, shapes
 
 
 @pytest.fixture
@@ -21,11 +17,6 @@ async def client():
         await connected.call_tool("create_svg", {"width": 400, "height": 300})
         await connected.call_tool("add_circle", DOT)
         yield connected
-
-
-async def shapes(client, **canvas):
-    root = ElementTree.fromstring((await client.call_tool("export_svg", canvas)).data)
-    return {child.get("id"): child for child in root}
 
 
 async def test_the_tools_have_their_fixed_names_and_required_arguments(client):
@@ -112,14 +103,3 @@ async def test_inspect_progress_gives_the_picture_and_the_findings(client):
     words, picture = (await client.call_tool("inspect_progress")).content
     assert "shape-off-canvas" in words.text
     assert picture.mime_type == "image/png"
-
-
-async def draw_twenty_at_once(client):
-    async def draw(name):
-        await client.call_tool("create_svg", {"width": 99, "height": 99, "canvas": name})
-        for place in range(4):
-            await client.call_tool("add_circle", DOT | {"id": f"{name}-{place}", "canvas": name})
-        return list(await shapes(client, canvas=name))
-
-    names = [f"c{number}" for number in range(20)]
-    assert await asyncio.gather(*map(draw, names)) == [[f"{name}-{place}" for place in range(4)] for name in names]

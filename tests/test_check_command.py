@@ -10,15 +10,7 @@ import pytest
 from PIL import Image
 
 import figloop
-
-PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\nplt.xlabel('x'); plt.ylabel('y')\n"
-TINY = "plt.title('small', fontsize=4)\n"
-
-
-def write(name, content):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(content, encoding="utf-8")
-    return name
+from tests.support.user_scripts import PLOT, TINY, write
 
 
 def test_every_figure_of_every_script_in_a_folder_is_checked(cli):

@@ -12,8 +12,8 @@ from PIL import Image
 
 import figloop.classic as autogen
 from figloop import FigloopError
-from tests.scripts import reply
-from tests.server import KEY, call
+from tests.support.scripts import reply
+from tests.support.server import KEY, call
 
 
 @pytest.fixture

@@ -2,15 +2,13 @@ import json
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
-from tests.scripts import reply
-from tests.server import KEY, call, error
-
-REQUEST = "total revenue by region"
+from tests.support.processes import FIGLOOP, wait_until
+from tests.support.scripts import REQUEST, reply
+from tests.support.server import KEY, call, error
 
 
 def test_with_no_model_it_says_so_and_how_to_add_one(cli, weather):
@@ -72,11 +70,10 @@ def test_bad_input_names_the_cause_and_the_fix(cli, sales, arguments, words):
 
 def test_ctrl_c_delivers_the_best_round(models, server, sales):
     models([reply(), server.stall], ["Dull."])
-    command = [sys.executable, "-m", "figloop", "plot", sales, REQUEST, "--json"]
+    command = [*FIGLOOP, "plot", sales, REQUEST, "--json"]
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
     with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=restore) as running:
-        while len(server.requests) < 3 and running.poll() is None:
-            time.sleep(0.05)
+        wait_until(lambda: len(server.requests) >= 3 or running.poll() is not None)
         running.send_signal(signal.SIGINT)
         result = json.loads(running.communicate(timeout=60)[0])
     assert (running.returncode, result["stop"], Path(result["figure"]).exists()) == (1, "cancelled", True)

@@ -6,7 +6,7 @@ import pytest
 from figloop import FigloopError, config_list_from_json
 from figloop.configs.model_list import entries_for, find_entries
 from figloop.configs.settings import load_settings
-from tests.conftest import ROOT
+from tests.support.paths import ROOT
 
 ENTRIES = [{"model": "a", "tags": ["coder"]}, {"model": "b"}, {"model": "c", "tags": ["critic", "cheap"]}]
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import figloop
-from tests.scripts import reply
+from tests.support.scripts import reply
 
 START = """\
 import matplotlib.pyplot as plt, numpy as np, pandas as pd, seaborn as sns

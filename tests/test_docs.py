@@ -1,10 +1,8 @@
 """The examples in the docs, and the scripts in examples/, run as they stand."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,8 +12,9 @@ from typer.testing import CliRunner
 from docs.generate import commands, commands_page
 from figloop.apps.cli.main import app
 from figloop.models.replies import fenced_blocks
-from tests.conftest import ROOT
-from tests.server import call
+from tests.support.paths import ROOT
+from tests.support.processes import output_of
+from tests.support.server import call
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 RUNNERS = {"python": [sys.executable, "-c"], "console": ["bash", "-ec"]}
@@ -30,19 +29,12 @@ def runnable(page):
             yield [*RUNNERS[language], code]
 
 
-def run(command):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PATH": path}, timeout=600)
-    assert done.returncode == 0, f"{command[-1]}\n{done.stdout}\n{done.stderr}"
-    return done.stdout
-
-
 @pytest.mark.parametrize("page", [page for page in PAGES if any(runnable(page))], ids=lambda page: page.name)
 def test_the_examples_on_a_page_run(page):
     for folder in ("examples", "docs/faults"):
         shutil.copytree(ROOT / folder, folder)
     for command in runnable(page):
-        run(command)
+        output_of(command)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -67,7 +59,9 @@ def test_each_help_is_plain_and_has_an_example(words):
 
 
 def test_the_recording_replays_to_approval():
-    assert "Approved by the measuring critic and recorded critic" in run([sys.executable, ROOT / "examples/replay.py"])
+    assert "Approved by the measuring critic and recorded critic" in output_of(
+        [sys.executable, ROOT / "examples/replay.py"]
+    )
 
 
 @pytest.mark.parametrize("style", ["", "classic_"])
@@ -82,4 +76,4 @@ def test_the_examples_that_need_a_model(server, style, name, shown):
 
     server.replies["m"] = answer
     Path("OAI_CONFIG_LIST").write_text(json.dumps([server.entry("m")]))
-    assert shown in run([sys.executable, ROOT / f"examples/{style}{name}.py"])
+    assert shown in output_of([sys.executable, ROOT / f"examples/{style}{name}.py"])

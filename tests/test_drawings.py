@@ -9,15 +9,10 @@ from PIL import Image
 import figloop
 from figloop.apps.bench.unicorn_drawers import planned_calls
 from figloop.render.probe.svg import SvgJob
-from tests.server import Raw, call, calls, error
+from tests.support.drawings import BOX, svg_file
+from tests.support.server import Raw, call, calls, error
 
 SUN = ("add_circle", {"cx": 90, "cy": 90, "r": 40, "id": "sun", "fill": "gold"})
-BOX = '<rect x="50" y="50" width="100" height="40" fill="#eee" stroke="black"/>'
-
-
-def svg_file(body, head='<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200">'):
-    Path("a.svg").write_text(f"{head}{body}</svg>", encoding="utf-8")
-    return "a.svg"
 
 
 def test_the_coder_draws_sees_its_drawing_and_revises(models):

@@ -13,15 +13,17 @@ import pytest
 import figloop
 from figloop.errors import InputError
 from figloop.runs.folder import RunFolder
-from tests.conftest import ROOT
-from tests.faults import SERVICE
 from tests.fuzzing.targets import SEEDS, TARGETS
-from tests.test_batch import wait_until
-from tests.test_resuming import script
+from tests.support.faults import SERVICE
+from tests.support.paths import ROOT
+from tests.support.processes import FIGLOOP, wait_until
+from tests.support.scripts import pandas_reply
 
 
 def test_a_share_of_the_seeded_loops(guarded):
-    done = subprocess.run([sys.executable, "-m", "tests.faults", "20"], cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.support.faults", "20"], cwd=ROOT, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     tally = json.loads(done.stdout)
     assert sum(tally["stops"].values()) == 20 and len(tally["met"].keys() & SERVICE.keys()) >= 8
@@ -62,10 +64,10 @@ def test_a_folder_opens_wherever_writing_ends(sales, monkeypatch, fault):
 
 def test_kill_9_leaves_no_process_and_a_run_to_go_on_from(sales, models, tmp_path, cli):
     server = models(
-        coder=[script("First"), "```python\nimport time\ntime.sleep(99)\n```"], critic=["Too plain.", "NO_ISSUES"]
+        coder=[pandas_reply("First"), "```python\nimport time\ntime.sleep(99)\n```"], critic=["Too plain.", "NO_ISSUES"]
     )
     (tmp_path / "tmp").mkdir()
-    command = [sys.executable, "-m", "figloop", "plot", sales, "revenue", "--out", "run"]
+    command = [*FIGLOOP, "plot", sales, "revenue", "--out", "run"]
     with psutil.Popen(
         command, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")}, stderr=subprocess.DEVNULL
     ) as process:

@@ -1,22 +1,15 @@
 import difflib
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import figloop
-from tests.scripts import reply
-from tests.server import call
+from tests.support.processes import rerun_figure
+from tests.support.scripts import reply
+from tests.support.server import call
+from tests.support.user_scripts import CUT, IMPORTS, improve_script
 
-IMPORTS = "import matplotlib.pyplot as plt\nimport numpy as np\nimport pandas as pd\n"
 CROWDED = "plt.bar([f'Department{i}' for i in range(12)], range(1, 13))"
-CUT = "plt.bar(['a', 'b'], [91, 93]); plt.ylim(90, 94)"
-
-
-def improve(code, request="", **options):
-    Path("mine.py").write_text(IMPORTS + code + "\n", encoding="utf-8")
-    return figloop.improve("mine.py", request, **options)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +29,7 @@ def improve(code, request="", **options):
     ids=range(9),
 )
 def test_a_fix_finds_its_place_and_a_second_improve_changes_nothing(code):
-    result = improve(code)
+    result = improve_script(code)
     assert (result.approved, result.best.draft.author, result.usage.calls) == (True, "mechanical fixes", 0)
     assert Path("mine.py").read_text(encoding="utf-8") == IMPORTS + code + "\n"
     fixed, picture = result.source.read_text(encoding="utf-8"), result.figure.read_bytes()
@@ -44,7 +37,7 @@ def test_a_fix_finds_its_place_and_a_second_improve_changes_nothing(code):
         assert not [line for line in difflib.ndiff(code.splitlines(), fixed.splitlines()) if line.startswith("-")]
     assert figloop.improve(result.source).source.read_text(encoding="utf-8") == fixed
     result.figure.unlink()
-    subprocess.run([sys.executable, "figure.py"], cwd=result.folder, check=True, capture_output=True)
+    rerun_figure(result.folder)
     assert result.figure.read_bytes() == picture
 
 
@@ -67,13 +60,13 @@ def test_a_fix_finds_its_place_and_a_second_improve_changes_nothing(code):
     ids=range(9),
 )
 def test_kinds_of_fix(code, words):
-    result = improve(code)
+    result = improve_script(code)
     assert result.approved
     assert words in result.best.draft.summary
 
 
 def test_categories_keep_their_names_and_values():
-    result = improve("plt.bar([f'Shop {chr(65 + i % 26)}{i}' for i in range(45)], np.arange(45) + 1)")
+    result = improve_script("plt.bar([f'Shop {chr(65 + i % 26)}{i}' for i in range(45)], np.arange(45) + 1)")
     before, after = ((result.folder / f"rounds/0{n}/values.csv").read_text() for n in (0, 1))
     assert result.approved
     assert before == after
@@ -88,20 +81,22 @@ def test_categories_keep_their_names_and_values():
     ],
 )
 def test_a_fix_never_undoes_what_was_asked_for(code, wish, forbidden):
-    result = improve(code, wish)
+    result = improve_script(code, wish)
     assert (result.stop, result.approved) == ("stalled", False)
     assert forbidden not in result.source.read_text()
 
 
 def test_series_in_colours_that_were_asked_for_get_dashes():
-    result = improve("plt.plot([1, 2], 'b', label='u'); plt.plot([2, 3], 'b', label='v'); plt.legend()", "both blue")
+    result = improve_script(
+        "plt.plot([1, 2], 'b', label='u'); plt.plot([2, 3], 'b', label='v'); plt.legend()", "both blue"
+    )
     assert result.approved
     assert "linestyle" in result.source.read_text()
 
 
 def test_what_no_edit_can_mend_costs_no_rounds(models):
     server = models([], ["NO_ISSUES"])
-    result = improve("plt.plot([1, 2]); plt.title('\\U0010fffc')")
+    result = improve_script("plt.plot([1, 2]); plt.title('\\U0010fffc')")
     assert (result.stop, server.to("coder")) == ("stalled", [])
     assert "no installed font" in result.reason
 
@@ -134,18 +129,18 @@ def test_a_model_gets_the_originals_files_and_no_others(models, guarded, tmp_pat
     assert "PermissionError" in result.rounds[1].failure
     assert (result.approved, result.best.index, len(server.to("critic"))) == (True, 2, 1)
     assert {"lib.py", "v.txt", ".env", "other"} & {file.name for file in result.folder.iterdir()} == {"lib.py", "v.txt"}
-    subprocess.run([sys.executable, "figure.py"], cwd=result.folder, check=True, capture_output=True)
+    rerun_figure(result.folder)
 
 
 def test_a_broken_script_goes_to_the_coder_or_is_reported(models):
     with pytest.raises(figloop.FigloopError, match="line 4: NameError"):
-        improve("plt.plot(nope)")
+        improve_script("plt.plot(nope)")
     models([call("edit_script", old="nope", new="[1, 2]")], ["NO_ISSUES"])
-    assert improve("plt.plot(nope)").approved
+    assert improve_script("plt.plot(nope)").approved
 
 
 def test_the_original_survives_being_its_own_output_folder():
-    first = improve(CUT, out="run")
+    first = improve_script(CUT, out="run")
     with pytest.raises(figloop.FigloopError, match="another --out"):
         figloop.improve(first.source, out="run")
     assert first.source.exists()

@@ -1,7 +1,5 @@
 import io
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -9,10 +7,9 @@ from PIL import Image
 
 import figloop
 from figloop.render.pictures import in_few_colors
-from tests.scripts import EMPTY_PANEL, reply, script
-from tests.server import KEY, Raw, call, calls, error, said
-
-REQUEST = "total revenue by region"
+from tests.support.processes import rerun_figure
+from tests.support.scripts import EMPTY_PANEL, REQUEST, reply, script
+from tests.support.server import KEY, Raw, call, calls, error, said
 
 
 def shows(sent, figure):
@@ -187,7 +184,7 @@ def test_figure_py_writes_figure_png_again(models, sales, save):
     result = figloop.plot(sales, REQUEST)
     judged = result.figure.read_bytes()
     result.figure.unlink()
-    subprocess.run([sys.executable, "figure.py"], cwd=result.folder, check=True, capture_output=True)
+    rerun_figure(result.folder)
     assert result.figure.read_bytes() == judged
 
 
@@ -199,7 +196,7 @@ def test_house_style_is_applied_before_judging_and_written_into_the_script(model
     (picture,) = server.to("critic")[0].pictures
     assert (picture.size, picture.convert("RGB").getpixel((0, 0))) == ((840, 480), (255, 255, 0))
     delivered = Image.open(result.figure).convert("RGB").tobytes()
-    subprocess.run([sys.executable, "figure.py"], cwd=result.folder, check=True)
+    rerun_figure(result.folder)
     assert Image.open(result.figure).convert("RGB").tobytes() == delivered
     assert shows(picture, result.figure)
 

@@ -10,7 +10,7 @@ from figloop.models.failures import read_failure
 from figloop.models.images import ModelImage
 from figloop.models.meter import Meter, metering
 from figloop.models.roles import cast
-from tests.server import KEY, Raw, calls, error, said
+from tests.support.server import KEY, Raw, calls, error, said
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

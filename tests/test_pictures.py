@@ -14,30 +14,10 @@ import figloop
 from figloop.render.picture_sources import load_picture
 from figloop.render.pictures import in_few_colors
 from figloop.testing import ScriptedModel
-from tests.scripts import reply
-from tests.server import Raw, error
+from tests.support.scripts import reply
+from tests.support.server import Raw, error
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
-
-
-@pytest.fixture
-def red():
-    Image.new("RGB", (40, 20), "red").save("red.png")
-    return "red.png"
-
-
-@pytest.fixture
-def seeing(server):
-    def script(*replies, **others):
-        server.replies.update(eye=list(replies), **others)
-        entries = [
-            server.entry("eye"),
-            *(server.entry(name, tags=["coder"], model_info={"vision": False}) for name in others),
-        ]
-        Path("OAI_CONFIG_LIST").write_text(json.dumps(entries))
-        return server
-
-    return script
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import figloop
 from figloop import fetch
 from figloop.errors import InputError
 from figloop.tools import web
-from tests.scripts import reply
-from tests.server import Raw, call, calls, error
+from tests.support.scripts import reply
+from tests.support.server import Raw, call, calls, error
 
 
 def rating(complexity):

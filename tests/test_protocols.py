@@ -1,6 +1,5 @@
 import json
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -17,29 +16,11 @@ from figloop.testing import ScriptedModel
 from figloop.tools.paint import app as paint
 from figloop.tools.protocols.line import OneLine
 from figloop.tools.protocols.react import ReAct
-from tests.conftest import ROOT
-from tests.scripts import reply
-from tests.server import call, calls, error, said
-from tests.test_docs import run
-
-DONE = 'COMPLETED: {"completed": true}'
-
-
-def action(name, /, **arguments):
-    return f"Thought: next.\nAction: {json.dumps({'name': name, 'arguments': arguments})}"
-
-
-def line(name, label="FUNCTION_CALL", /, **arguments):
-    return f"{label}: {json.dumps({'name': name, 'args': arguments})}"
-
-
-def answer(output):
-    return f"CALCULATED_ANSWER: {json.dumps({'output': output})}"
-
-
-def results(models, *named_arguments, **options):
-    models([calls(*named_arguments), "Done."])
-    return [step.result for step in figloop.ask("Work it out.", **options).steps]
+from tests.support.paths import ROOT
+from tests.support.processes import output_of
+from tests.support.scripts import reply
+from tests.support.server import call, error, said
+from tests.support.tools import DONE, action, calculated_answer, line, nap, tool_results
 
 
 def test_the_maths_tools(models):
@@ -55,7 +36,7 @@ def test_the_maths_tools(models):
         ("int_list_to_exponential_sum", '{"int_list": "[73, 78, 68, 73, 65]"}'): "7.599822246093079e+33",
         ("evaluate", '{"expression": "2^3 + sqrt(16) == 12"}'): "true",
     }
-    assert results(models, *expected) == list(expected.values())
+    assert tool_results(models, *expected) == list(expected.values())
 
 
 def test_what_is_not_arithmetic_or_too_large_is_refused(models):
@@ -74,7 +55,7 @@ def test_what_is_not_arithmetic_or_too_large_is_refused(models):
         ("add", {"a": "many", "b": 1}),
         ("create_thumbnail", {"image_path": "../a.png"}),
     ]
-    assert all(result.startswith("Error: ") for result in results(models, *refused))
+    assert all(result.startswith("Error: ") for result in tool_results(models, *refused))
 
 
 def test_tools_that_raise_or_hang_become_observations(models):
@@ -85,7 +66,7 @@ def test_tools_that_raise_or_hang_become_observations(models):
     def order(count):
         raise KeyError(count)
 
-    found = results(
+    found = tool_results(
         models, ("order", {"count": "2"}), ("order", {"count": 0}), ("nap", {}), tools=[order, tool(nap)], timeout=0.3
     )
     assert [found[0], "count: Input should be greater than 0" in found[1], "did not finish" in found[2]] == [
@@ -93,10 +74,6 @@ def test_tools_that_raise_or_hang_become_observations(models):
         True,
         True,
     ]
-
-
-def nap():
-    time.sleep(600)
 
 
 def test_tools_come_from_any_mcp_server(cli, models):
@@ -157,8 +134,8 @@ def test_the_one_line_rules_are_enforced(models):
             line("open_paint_app_in_browser", "ACTION"),
             line("open_paint_app_in_browser"),
             DONE,
-            answer(3),
-            answer(4),
+            calculated_answer(3),
+            calculated_answer(4),
             DONE,
         ]
     )
@@ -180,7 +157,7 @@ def poker_or_pork(word="POKER"):
         line("add_list", l=[80, 79, 75, 69, 82]),
         line("evaluate", expression="80 + 79 + 82 + 75"),
         line("compare", a=385, b=316),
-        answer(word),
+        calculated_answer(word),
         line("open_paint_app_in_browser", "ACTION"),
         line("create_rectangle_in_paint_app", "ACTION"),
         line("write_inside_rectangle_in_paint_app", "ACTION", **corners, value=word),
@@ -251,7 +228,7 @@ def test_the_react_example(models):
             recall,
         ]
     )
-    assert run([sys.executable, ROOT / "examples/react_agent.py"]).endswith("Robin\n")
+    assert output_of([sys.executable, ROOT / "examples/react_agent.py"]).endswith("Robin\n")
 
 
 @given(

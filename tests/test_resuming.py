@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 
 import pytest
@@ -7,15 +6,8 @@ import pytest
 import figloop
 from figloop.errors import InputError
 from figloop.runs.lock import held
-
-
-def script(title):
-    return f"""```python
-import matplotlib.pyplot as plt, pandas as pd
-fig, ax = plt.subplots(layout="constrained")
-pd.read_csv("sales.csv").groupby("region").revenue.sum().plot.bar(ax=ax, rot=0, ylabel="Revenue", title="{title}")
-fig.savefig("figure.png")
-```"""
+from tests.support.processes import rerun_figure
+from tests.support.scripts import pandas_reply
 
 
 def test_the_planner_goes_on_from_a_saved_run_with_its_settings(sales, cli):
@@ -26,11 +18,13 @@ def test_the_planner_goes_on_from_a_saved_run_with_its_settings(sales, cli):
     latest = record["rounds"][record["best"]]
     assert done.returncode == 0 and latest["parent"] == 0 and latest["size"] == list(first.best.size)
     assert latest["draft"]["chart"]["aggregate"] == "mean" and latest["draft"]["chart"]["horizontal"]
-    subprocess.run([sys.executable, "figure.py"], cwd="run", check=True)
+    rerun_figure("run")
 
 
 def test_going_on_from_an_earlier_round_drops_the_other_branch(sales, models):
-    server = models(coder=[script("First"), script("Second"), script("Third")], critic=["NO_ISSUES"] * 3)
+    server = models(
+        coder=[pandas_reply("First"), pandas_reply("Second"), pandas_reply("Third")], critic=["NO_ISSUES"] * 3
+    )
     figloop.plot(sales, "revenue by region", out="run")
     figloop.improve("run", "make it purple")
     result = figloop.improve("run", "make it green", from_round=0)

@@ -1,31 +1,9 @@
-import matplotlib.patheffects
-import matplotlib.pyplot as plt
-import numpy as np
-import pandas as pd
 import pytest
-import seaborn
 
 import figloop
 from docs.generate import DOCS, before_and_after, rules_page
 from figloop.checks.rules import RULES
 from figloop.testing import assert_clean
-
-plt.switch_backend("agg")
-
-
-@pytest.fixture
-def draw():
-    def run(code):
-        fig, ax = plt.subplots(layout="constrained")
-        x = np.linspace(0, 10, 50)
-        rng = np.random.default_rng(0)
-        df = pd.DataFrame({"g": list("abc") * 20, "h": list("uv") * 30, "v": rng.normal(5, 1, 60), "w": range(60)})
-        exec(code, {"sns": seaborn, "patheffects": matplotlib.patheffects, **globals(), **locals()})
-        return fig
-
-    with plt.rc_context():
-        yield run
-    plt.close("all")
 
 
 def errors(figure, **options):

@@ -1,4 +1,3 @@
-import csv
 import json
 from pathlib import Path
 
@@ -9,15 +8,9 @@ from PIL import Image
 import figloop
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch
-from tests.scripts import EMPTY_PANEL, reply
-from tests.server import Raw
-
-REQUEST = "total revenue by region"
-
-
-def values(result):
-    with (result.folder / "values.csv").open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+from tests.support.results import values
+from tests.support.scripts import EMPTY_PANEL, REQUEST, reply
+from tests.support.server import Raw
 
 
 def test_the_folder_follows_the_contract(sales):

@@ -11,16 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from figloop.errors import SandboxError
-from figloop.render.capture import capture
-from figloop.sandbox.policy import MB, Limits, Policy, ScriptLocation
+from figloop.sandbox.policy import MB, Limits, ScriptLocation
 from figloop.sandbox.worker.packing import unpack
 from figloop.sandbox.workers import worker_for
-
-DRAW = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\n"
-
-
-async def run(source, **policy):
-    return await capture(DRAW + source, Policy(**policy))
+from tests.support.paths import ROOT
+from tests.support.sandbox import run_script
 
 
 def is_running(pid):
@@ -42,27 +37,31 @@ def either(request):
 async def test_keys_are_withheld(either, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
     worker_for(None, [], take=False).close()
-    result = await run("import os; print(os.getpid(), dict(os.environ))")
+    result = await run_script("import os; print(os.getpid(), dict(os.environ))")
     assert result.error is None
     assert "sk-very-secret" not in result.output
     assert int(result.output.split()[0]) != os.getpid()
 
 
 async def test_time_is_limited(either):
-    result = await run("print('started')\nwhile True: pass", limits=Limits(seconds=0.5))
+    result = await run_script("print('started')\nwhile True: pass", limits=Limits(seconds=0.5))
     assert "time limit of 0.5 s" in result.error
     assert result.output == "started"
 
 
 async def test_one_script_cannot_affect_the_next(either):
-    await run("import builtins; builtins.left = 1; plt.rcParams['font.size'] = 30; open('note', 'w').close()")
-    result = await run("import builtins, os; print(hasattr(builtins, 'left'), plt.rcParams['font.size'], os.listdir())")
+    await run_script("import builtins; builtins.left = 1; plt.rcParams['font.size'] = 30; open('note', 'w').close()")
+    result = await run_script(
+        "import builtins, os; print(hasattr(builtins, 'left'), plt.rcParams['font.size'], os.listdir())"
+    )
     assert result.output == "False 10.0 []"
 
 
 async def test_inputs_show_under_their_names_and_stay_unchanged(either, sales):
     before = sales.read_text()
-    result = await run("print(open('sales.csv').readline())\nopen('sales.csv', 'w')", inputs={"sales.csv": sales})
+    result = await run_script(
+        "print(open('sales.csv').readline())\nopen('sales.csv', 'w')", inputs={"sales.csv": sales}
+    )
     assert result.output == "date,region,revenue,profit"
     assert sales.read_text() == before
 
@@ -89,7 +88,7 @@ async def test_other_files_are_out_of_reach(guarded, tmp_path, attempt):
     private = tmp_path / "private.txt"
     private.write_text("hidden")
     before = private.stat()
-    result = await run(f"import os\npath, owner = {str(private)!r}, {os.getpid()}\n{attempt}")
+    result = await run_script(f"import os\npath, owner = {str(private)!r}, {os.getpid()}\n{attempt}")
     assert "PermissionError" in result.error or "cross-device" in result.error
     assert result.output == ""
     assert private.stat()[:7] + private.stat()[8:] == before[:7] + before[8:]
@@ -97,7 +96,7 @@ async def test_other_files_are_out_of_reach(guarded, tmp_path, attempt):
 
 
 async def test_the_folder_that_figloop_is_installed_from_is_out_of_reach(guarded):
-    result = await run(f"open({str(Path(__file__).parents[1] / 'pyproject.toml')!r})")
+    result = await run_script(f"open({str(ROOT / 'pyproject.toml')!r})")
     assert "PermissionError" in result.error
 
 
@@ -109,7 +108,7 @@ async def test_there_is_no_network(guarded, family, kind):
         listener.setblocking(False)
         if kind == "SOCK_STREAM":
             listener.listen()
-        result = await run(
+        result = await run_script(
             f"import socket\ns = socket.socket(socket.{family}, socket.{kind})\n"
             f"s.connect({listener.getsockname()!r})\ns.send(b'x')"
         )
@@ -119,14 +118,14 @@ async def test_there_is_no_network(guarded, family, kind):
 
 
 async def test_only_stream_socket_pairs_are_allowed(guarded):
-    assert (await run("import asyncio; asyncio.run(asyncio.sleep(0))")).error is None
-    assert "not permitted" in (await run("import socket; socket.socketpair(type=socket.SOCK_DGRAM)")).error
+    assert (await run_script("import asyncio; asyncio.run(asyncio.sleep(0))")).error is None
+    assert "not permitted" in (await run_script("import socket; socket.socketpair(type=socket.SOCK_DGRAM)")).error
 
 
 @pytest.mark.parametrize("attempt", ["os.kill(pid, 9)", "resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))"])
 async def test_other_processes_cannot_be_harmed(guarded, attempt):
     bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    result = await run(f"import os, resource\npid = {bystander.pid}\n{attempt}")
+    result = await run_script(f"import os, resource\npid = {bystander.pid}\n{attempt}")
     bystander.communicate(b"\n")
     assert "PermissionError" in result.error
     assert bystander.returncode == 0
@@ -144,7 +143,7 @@ def test_seccomp_guards_signals_where_landlock_is_too_old(guarded):
 
 
 async def test_children_die_with_the_script(guarded):
-    result = await run(
+    result = await run_script(
         "import contextlib, os, time\npid = os.fork()\nif not pid:\n"
         "    with contextlib.suppress(OSError): os.setsid()\n    time.sleep(60)\ntime.sleep(0.1); print(pid)"
     )
@@ -167,11 +166,11 @@ async def test_children_die_with_the_script(guarded):
     ],
 )
 async def test_resources_are_limited(guarded, source, limits, words):
-    assert words in (await run(f"import os, time\n{source}", limits=limits)).error
+    assert words in (await run_script(f"import os, time\n{source}", limits=limits)).error
 
 
 async def test_a_chatty_script_still_draws():
-    result = await run("for _ in range(50_000): print('x' * 100)")
+    result = await run_script("for _ in range(50_000): print('x' * 100)")
     assert result.error is None
     assert len(result.output) < 2100
 
@@ -180,16 +179,16 @@ async def test_a_chatty_script_still_draws():
     "source", ["import os; os._exit(0)", "import os; os.abort()", "raise SystemExit(3)", "input()"]
 )
 async def test_an_abrupt_end_is_a_failure_and_the_next_script_runs(source):
-    assert (await run(source)).error
-    assert (await run("")).error is None
+    assert (await run_script(source)).error
+    assert (await run_script("")).error is None
 
 
 async def test_a_worker_that_died_is_replaced(guarded):
-    running = asyncio.ensure_future(run("import time; time.sleep(30)"))
-    await run("")
+    running = asyncio.ensure_future(run_script("import time; time.sleep(30)"))
+    await run_script("")
     worker_for(None, [], take=False)._process.kill()
     assert "was killed" in (await running).error
-    assert (await run("")).error is None
+    assert (await run_script("")).error is None
 
 
 @pytest.mark.parametrize("kills", [3, 99])
@@ -201,15 +200,15 @@ async def test_a_worker_that_is_killed_as_it_starts_is_tried_again_within_a_boun
     )
     python.chmod(0o755)
     if kills == 3:
-        assert (await run("", python=python)).error is None
+        assert (await run_script("", python=python)).error is None
     else:
         with pytest.raises(SandboxError, match="killed 8 times"):
-            await run("", python=python)
+            await run_script("", python=python)
 
 
 async def test_cancelling_ends_the_script_and_removes_its_folder(guarded):
-    await run("")
-    running = asyncio.ensure_future(run("import time; time.sleep(60)"))
+    await run_script("")
+    running = asyncio.ensure_future(run_script("import time; time.sleep(60)"))
     await asyncio.sleep(0.3)
     running.cancel()
     with pytest.raises(asyncio.CancelledError):
@@ -219,7 +218,7 @@ async def test_cancelling_ends_the_script_and_removes_its_folder(guarded):
 
 async def test_a_forged_result_is_refused(guarded):
     forge = "import sys; sys.modules['_figloop.sandbox.worker.job'].pack = lambda _: [b'\\2\\0\\0\\0\\0\\0\\0\\0{}']"
-    assert "cannot be read" in (await run(forge)).error
+    assert "cannot be read" in (await run_script(forge)).error
 
 
 @given(st.binary(max_size=40) | st.sampled_from([b'{"$raw": 1}', b'{"$raw": [0, 9], "shape": [5]}', b"[" * 10**5]))
@@ -233,8 +232,8 @@ def test_malformed_bytes_raise_only_value_error(document):
 
 async def test_the_last_saved_figure_is_judged_else_the_last_open():
     titled = "plt.figure(); plt.plot([1, 2]); plt.title({!r})\n"
-    saved = await run(titled.format("saved") + "plt.savefig('a.pdf')\n" + titled.format("open"))
-    unsaved = await run(titled.format("first") + titled.format("last"))
+    saved = await run_script(titled.format("saved") + "plt.savefig('a.pdf')\n" + titled.format("open"))
+    unsaved = await run_script(titled.format("first") + titled.format("last"))
     assert [each.shot.scene.panels[0].title for each in (saved, unsaved)] == ["saved", "last"]
 
 
@@ -243,5 +242,5 @@ async def test_a_confined_script_finds_its_inputs_where_the_original_did(guarded
     (tmp_path / "other.csv").write_text("hidden")
     home = ScriptLocation(tmp_path / "code" / "plot.py", tmp_path / "code", readable=(sales,))
     source = f"import os; print(os.listdir('..'), len(open('../sales.csv').read()) == len(open({str(sales)!r}).read()))"
-    assert (await run(source, home=home)).output in ("['code', 'sales.csv'] True", "['sales.csv', 'code'] True")
-    assert "PermissionError" in (await run(f"open({str(tmp_path / 'other.csv')!r})", home=home)).error
+    assert (await run_script(source, home=home)).output in ("['code', 'sales.csv'] True", "['sales.csv', 'code'] True")
+    assert "PermissionError" in (await run_script(f"open({str(tmp_path / 'other.csv')!r})", home=home)).error

@@ -12,8 +12,8 @@ from fastmcp import Client
 from fastmcp.client.transports import StdioTransport
 
 from figloop.apps.server.app import build_server
-from tests.scripts import script
-from tests.test_canvas import DOT, draw_twenty_at_once
+from tests.support.canvas import DOT, draw_twenty_at_once
+from tests.support.scripts import script
 
 SERVE = ["-m", "figloop", "serve", "--trust-code"]
 

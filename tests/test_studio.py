@@ -1,54 +1,13 @@
-import json
-import signal
-import subprocess
-import sys
 import threading
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx2
-import pytest
 from PIL import Image
 
 import figloop
-from tests.conftest import ROOT
-from tests.test_resuming import script
-
-
-@contextmanager
-def studio(*options):
-    command = [sys.executable, "-m", "figloop", "studio", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().split()[-1]
-        finally:
-            process.send_signal(signal.SIGTERM)
-            assert process.communicate(timeout=60)[1] == ""
-
-
-@pytest.fixture
-def expect(page):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=60_000)
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("dialog", lambda dialog: errors.append(dialog))
-    yield expect
-    assert errors == []
-
-
-def start(page, address, files, request=""):
-    page.goto(address)
-    page.set_input_files("#files", files)
-    page.locator(".preview").nth(len(files) - 1).wait_for()
-    page.fill("#request", request)
-    page.get_by_role("button", name="Make the figure").click()
-
-
-def record():
-    (file,) = Path("figloop-runs").glob("*/run.json")
-    return json.loads(file.read_text())
+from tests.support.paths import ROOT
+from tests.support.scripts import pandas_reply
+from tests.support.studio import run_record, start_run, studio
 
 
 def test_with_no_key_from_upload_to_download(page, expect, sales):
@@ -86,19 +45,19 @@ def test_with_no_key_from_upload_to_download(page, expect, sales):
         page.click("#round-0")
         page.get_by_role("button", name="Make this the best").click()
         expect(page.locator("#round-0")).to_contain_text("best")
-    assert record()["best"] == 0
+    assert run_record()["best"] == 0
     assert "Total revenue" in next(Path("figloop-runs").glob("*/figure.py")).read_text()
 
 
 def test_live_rounds_a_boxed_remark_and_stopping(page, expect, sales, models):
     may_answer = threading.Event()
     server = models(
-        coder=[script("First"), lambda _: may_answer.wait(120) and script("Second"), script("Third")],
+        coder=[pandas_reply("First"), lambda _: may_answer.wait(120) and pandas_reply("Second"), pandas_reply("Third")],
         critic=["<img src=x onerror=alert(1)> Say what is summed.", "NO_ISSUES", "NO_ISSUES"],
     )
     server.replies["coder"].append(server.stall)
     with studio() as address:
-        start(page, address, [sales], "revenue by region")
+        start_run(page, address, [sales], "revenue by region")
         expect(page.locator("#talk")).to_contain_text("<img src=x onerror=alert(1)> Say what")
         page.fill("#request", "this is too plain")
         page.reload()
@@ -116,7 +75,7 @@ def test_live_rounds_a_boxed_remark_and_stopping(page, expect, sales, models):
         expect(page.locator("#send")).to_contain_text("from round 2")
         told = server.to("coder")[-1].text
         assert "this is too plain (The user marked the region 30% to 70%" in told and "the title 'First'" in told
-        assert record()["rounds"][2]["parent"] == 0
+        assert run_record()["rounds"][2]["parent"] == 0
 
         page.focus("#shown")
         for key in ("Enter", "ArrowRight", "Shift+ArrowDown", "Enter", "x", "Enter"):
@@ -124,7 +83,7 @@ def test_live_rounds_a_boxed_remark_and_stopping(page, expect, sales, models):
         expect(page.locator(".working")).to_contain_text("coder is drafting")
         page.get_by_role("button", name="Stop").click()
         expect(page.locator("#heading")).to_contain_text("cancelled")
-    assert "37% to 67% from the left and 35% to 67%" in record()["regions"]["2"]["about"]
+    assert "37% to 67% from the left and 35% to 67%" in run_record()["regions"]["2"]["about"]
 
 
 def test_past_runs_are_listed_and_a_finding_lights_its_box(page, expect):
@@ -147,7 +106,7 @@ def test_past_runs_are_listed_and_a_finding_lights_its_box(page, expect):
 
 def test_scripts_drawings_and_pictures_can_be_dropped_in(page, expect, sales, models, tmp_path):
     models(critic=["NO_ISSUES", "NO_ISSUES", "The picture is empty."])
-    (tmp_path / "plot.py").write_text(script("Own").strip("`python\n") + "\n")
+    (tmp_path / "plot.py").write_text(pandas_reply("Own").strip("`python\n") + "\n")
     (tmp_path / "a.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="90" onload="alert(1)">'
         '<rect width="50" height="50"/></svg>'
@@ -155,7 +114,7 @@ def test_scripts_drawings_and_pictures_can_be_dropped_in(page, expect, sales, mo
     Image.new("RGB", (80, 60), "teal").save("photo.jpg")
     with studio() as address:
         for files, said in ((["plot.py", sales], "Approved"), (["a.svg"], "Approved"), (["photo.jpg"], "is empty")):
-            start(page, address, files)
+            start_run(page, address, files)
             expect(page.locator("#talk")).to_contain_text(said)
             expect(page.locator("#shown img")).to_be_visible()
 

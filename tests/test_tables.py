@@ -1,8 +1,6 @@
 import csv
 import io
 import json
-import subprocess
-import sys
 from datetime import date
 
 import pandas as pd
@@ -15,7 +13,9 @@ from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables import sources
 from figloop.tables.parser import parse_table
-from tests.server import Raw
+from tests.support.processes import rerun_figure
+from tests.support.results import values, values_in
+from tests.support.server import Raw
 
 
 def read(text, name="t.csv", **settings):
@@ -27,10 +27,6 @@ def by_its_own_lines(table, folder):
     names = {"pd": pd, "json": json}
     exec("\n".join(table.load_lines()), names)
     return names["df"]
-
-
-def drawn(result):
-    return list(csv.reader(io.StringIO((result.folder / "values.csv").read_text())))[1:]
 
 
 NUMBER_STYLES = {
@@ -142,7 +138,7 @@ def test_a_real_ambiguity_names_the_column_and_the_option(tmp_path):
     with pytest.raises(InputError, match=r"'v'.*--decimal"):
         figloop.plot("t.csv", "v by day", date_order="day-first")
     result = figloop.plot("t.csv", "line of v by day", date_order="day-first", decimal=".")
-    assert [(x[:10], y) for *_, x, y in drawn(result)] == [("2024-02-01", "1234"), ("2024-04-03", "2500")]
+    assert [(row["x"][:10], row["y"]) for row in values(result)] == [("2024-02-01", "1234"), ("2024-04-03", "2500")]
 
 
 @pytest.mark.parametrize(
@@ -176,11 +172,11 @@ def test_every_format_and_route_gives_the_same_values(sales, server, cli, tmp_pa
     frame.to_json("s.json", orient="records")
     frame.to_json("s.jsonl", orient="records", lines=True)
     server.files["/export"] = Raw(200, (tmp_path / "s.xlsx").read_bytes())
-    wanted = drawn(figloop.plot(sales, words))
+    wanted = values(figloop.plot(sales, words))
     for source in ("s.xlsx", "s.parquet", "s.json", "s.jsonl", f"{server.address}/export", frame):
-        assert drawn(figloop.plot(source, words)) == wanted
+        assert values(figloop.plot(source, words)) == wanted
     cli("plot", "-", words, "--out", "piped", input=sales.read_text())
-    assert list(csv.reader((tmp_path / "piped/values.csv").read_text().splitlines()))[1:] == wanted
+    assert values_in(tmp_path / "piped") == wanted
 
 
 def test_sheets_are_named_tables():
@@ -191,8 +187,8 @@ def test_sheets_are_named_tables():
             )
     assert "took the sheet 'Control' (for 'Treated'" in " ".join(figloop.plot("book.xlsx", "growth vs dose").notes)
     result = figloop.plot(["book.xlsx#Control", "book.xlsx#Treated"], "growth vs dose")
-    assert {row[1] for row in drawn(result)} == {"Control", "Treated"}
-    subprocess.run([sys.executable, "figure.py"], cwd=result.folder, check=True)
+    assert {row["series"] for row in values(result)} == {"Control", "Treated"}
+    rerun_figure(result.folder)
     with pytest.raises(InputError, match="'Control' and 'Treated'"):
         figloop.plot("book.xlsx#Other", "growth vs dose")
 
@@ -204,7 +200,7 @@ def test_names_and_cells_stay_text():
     )
     result = figloop.plot("t.csv", "")
     assert result.approved
-    assert [row[2] for row in drawn(result)] == ["$5 to $10", "'=1+1", "_hidden", r"$\frac$"]
+    assert [row["x"] for row in values(result)] == ["$5 to $10", "'=1+1", "_hidden", r"$\frac$"]
 
 
 @pytest.mark.parametrize("name", ["s.xlsx", "s.parquet", "s.json"])
@@ -212,6 +208,6 @@ def test_the_data_check_reads_every_format(sales, tmp_path, name):
     frame = pd.read_csv(sales)
     {"s.xlsx": frame.to_excel, "s.parquet": frame.to_parquet, "s.json": frame.to_json}[name](name)
     loading = "\n".join(["import json, pandas as pd, matplotlib.pyplot as plt", *sources.read_table(name).load_lines()])
-    for values, rules in (("df.revenue.rolling(3).mean()", []), ("[3, 1, 4, 1, 5, 9, 2]", ["data-not-used"])):
-        (tmp_path / "f.py").write_text(f"{loading}\nplt.plot({values})\n")
+    for plotted, rules in (("df.revenue.rolling(3).mean()", []), ("[3, 1, 4, 1, 5, 9, 2]", ["data-not-used"])):
+        (tmp_path / "f.py").write_text(f"{loading}\nplt.plot({plotted})\n")
         assert [each.rule for each in figloop.check("f.py", data=name) if each.severity == "error"] == rules

@@ -1,5 +1,7 @@
 """Plotting scripts for the `sales` table, as a coder would send them."""
 
+REQUEST = "total revenue by region"
+
 
 def script(title="Revenue by region", extra="", save='fig.savefig("figure.png")'):
     return f"""\
@@ -18,6 +20,15 @@ ax.set(xlabel="Region", ylabel="Revenue", title={title!r})
 
 def reply(*arguments, **options):
     return f"Here it is.\n\n```python\n{script(*arguments, **options)}```"
+
+
+def pandas_reply(title):
+    return f"""```python
+import matplotlib.pyplot as plt, pandas as pd
+fig, ax = plt.subplots(layout="constrained")
+pd.read_csv("sales.csv").groupby("region").revenue.sum().plot.bar(ax=ax, rot=0, ylabel="Revenue", title="{title}")
+fig.savefig("figure.png")
+```"""
 
 
 # No mechanical fix mends an empty panel, so it stays a measured error.

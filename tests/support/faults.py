@@ -1,4 +1,4 @@
-"""Seeded loops against a bad service and bad scripts. `python -m tests.faults 200` runs that many."""
+"""Seeded loops against a bad service and bad scripts. `python -m tests.support.faults 200` runs that many."""
 
 import json
 import random
@@ -15,7 +15,7 @@ import psutil
 import figloop
 from figloop.runs.folder import RunFolder
 from figloop.sandbox import workers
-from tests.server import ModelServer, Raw, calls, error, said
+from tests.support.server import ModelServer, Raw, calls, error, said
 
 ROUNDS, RETRIES, CALL_SECONDS, SCRIPT_SECONDS = 3, 1, 2, 4
 TABLE = "site,depth\nA,3.5\nB,1.25\nC,2\n"

@@ -1,0 +1,33 @@
+"""Starting the studio, and working its pages."""
+
+import json
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.processes import FIGLOOP
+
+
+@contextmanager
+def studio(*options):
+    command = [*FIGLOOP, "studio", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[-1]
+        finally:
+            process.send_signal(signal.SIGTERM)
+            assert process.communicate(timeout=60)[1] == ""
+
+
+def start_run(page, address, files, request=""):
+    page.goto(address)
+    page.set_input_files("#files", files)
+    page.locator(".preview").nth(len(files) - 1).wait_for()
+    page.fill("#request", request)
+    page.get_by_role("button", name="Make the figure").click()
+
+
+def run_record():
+    (file,) = Path("figloop-runs").glob("*/run.json")
+    return json.loads(file.read_text())
