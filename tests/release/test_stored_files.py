@@ -10,6 +10,7 @@ from autogen_core.models import UserMessage
 import figloop
 from figloop.models.meter import Meter, metering
 from figloop.runs.folder import RunFolder, as_record
+from tests.support.paths import ROOT
 
 STORED = Path(__file__).parents[1] / "fixtures" / "release-0.1"
 RUNS = sorted(file.parent for file in STORED.parent.rglob("run.json"))
@@ -46,3 +47,13 @@ async def test_a_stored_reply_is_still_found():
     with metering(Meter(budget=0)):  # A miss is refused before anything is sent.
         reply = await figloop.model_client(config=[entry]).create([UserMessage(content="Two and two?", source="user")])
     assert (reply.content, reply.cached) == ("four", True)
+
+
+def test_a_format_1_folder_opens_whole_and_goes_on(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/format-1", "run")
+    before = json.loads(Path("run/run.json").read_text())
+    result = figloop.improve("run", "show the median")
+    after = result.as_dict()
+    assert result.approved and result.best.parent == before["best"]
+    assert all(old.items() <= new.items() for old, new in zip(before["rounds"], after["rounds"], strict=False))
+    assert after["settings"] == before["settings"] and after["requests"][:-1] == before["requests"]

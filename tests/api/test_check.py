@@ -1,0 +1,57 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import figloop
+from tests.support.user_scripts import PLOT, write
+
+
+def test_a_script_runs_as_by_hand_but_writes_only_to_scratch():
+    write("work/helper.py", "def values(): return [int(line) for line in open('values.txt')]")
+    write("work/values.txt", "1\n2\n")
+    write("work/kept.png", "mine")
+    script = write(
+        "work/plot.py",
+        f"import helper, os, pathlib, shutil, numpy as np\n{PLOT}here = pathlib.Path(__file__).parent\n"
+        "os.makedirs('out/deep', exist_ok=True); np.savetxt('out/deep/v.txt', helper.values())\n"
+        "assert list(np.loadtxt('out/deep/v.txt')) == [1, 2]\n"
+        "plt.savefig(here / 'kept.png'); shutil.copy('kept.png', 'out/copy.png'); os.remove('values.txt')",
+    )
+    before = {file: file.read_bytes() for file in Path("work").rglob("*")}
+    assert figloop.check(script) == []
+    assert {file: file.read_bytes() for file in Path("work").rglob("*")} == before
+
+
+def test_a_script_that_is_run_from_the_project_folder_finds_its_data():
+    write("data/values.txt", "1")
+    assert figloop.check(write("scripts/plot.py", f"{PLOT}open('data/values.txt')")) == []
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
+def test_a_script_reads_the_same_however_it_was_saved(encoding, newline):
+    Path("a.py").write_text(PLOT + "plt.title('café', size=4)\n", encoding=encoding, newline=newline)
+    assert "'café'" in figloop.check("a.py")[0].message
+
+
+def test_a_model_written_script_stays_in_the_strict_sandbox(models, sales, tmp_path, guarded, monkeypatch):
+    private = write(str(tmp_path / "private.txt"), "hidden")
+    peek = f"try: plt.title(open({private!r}).read(), size=3)\nexcept OSError: pass"
+    models(
+        [f"```python\nimport pandas as pd\npd.read_csv('sales.csv').plot(y='profit')\n{PLOT[:32]}{peek}\n```"],
+        ["NO_ISSUES"],
+    )
+    script = figloop.plot(sales, "profit").source
+    assert "hidden" not in str(figloop.check(script))
+    assert figloop.improve(script, no_model=True).best.draft.origin == "model"
+    monkeypatch.setenv("FIGLOOP_SANDBOX", "basic")
+    with pytest.raises(figloop.FigloopError, match="--trust-code"):
+        figloop.check(script)
+
+
+def test_check_imports_neither_autogen_nor_openai(sales):
+    code = f"import figloop, sys; figloop.check({write('a.py', PLOT)!r}, data='sales.csv'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, env=os.environ).split()
+    assert not [name for name in loaded if name.startswith(("autogen", "openai"))]

@@ -1,0 +1,118 @@
+import threading
+from pathlib import Path
+
+from PIL import Image
+
+import figloop
+from tests.support.paths import ROOT
+from tests.support.scripts import pandas_reply
+from tests.support.studio import run_record, start_run, studio
+
+
+def test_with_no_key_from_upload_to_download(page, expect, sales):
+    with studio() as address:
+        page.goto(address)
+        expect(page.locator(".who")).to_contain_text("No model")
+        page.set_input_files("#files", sales)
+        expect(page.locator(".preview")).to_contain_text("36 rows")
+        page.fill("#request", "something nice")
+        page.reload()
+        expect(page.locator(".preview th").first).to_contain_text("date")
+        page.press("#request", "Enter")
+        expect(page.get_by_role("alert")).to_contain_text("cannot draw 'something nice'")
+        page.fill("#request", "total revenue by region")
+        page.press("#request", "Enter")
+        expect(page.locator("#heading")).to_contain_text("approved")
+
+        page.fill("#request", "show the mean")
+        page.press("#request", "Enter")
+        expect(page.locator("#send")).to_contain_text("from round 1")
+        page.get_by_role("link", name="Compare").click()
+        expect(page.locator(".pair img")).to_have_count(2)
+        expect(page.locator(".diff .added").first).to_contain_text(".mean()")
+
+        page.get_by_role("link", name="Source").click()
+        page.fill(".editor", page.input_value(".editor").replace("Mean revenue by region", "Mine"))
+        page.reload()
+        page.get_by_role("button", name="Run it").click()
+        expect(page.locator("#send")).to_contain_text("from round 2")
+        for name, content in {"PNG": b"\x89PNG", "SVG": b"<svg", "PDF": b"%PDF", "Script": b'"Mine"'}.items():
+            with page.expect_download() as download:
+                page.get_by_role("link", name=name, exact=True).click()
+            assert content in download.value.path().read_bytes()
+
+        page.click("#round-0")
+        page.get_by_role("button", name="Make this the best").click()
+        expect(page.locator("#round-0")).to_contain_text("best")
+    assert run_record()["best"] == 0
+    assert "Total revenue" in next(Path("figloop-runs").glob("*/figure.py")).read_text()
+
+
+def test_live_rounds_a_boxed_remark_and_stopping(page, expect, sales, models):
+    may_answer = threading.Event()
+    server = models(
+        coder=[pandas_reply("First"), lambda _: may_answer.wait(120) and pandas_reply("Second"), pandas_reply("Third")],
+        critic=["<img src=x onerror=alert(1)> Say what is summed.", "NO_ISSUES", "NO_ISSUES"],
+    )
+    server.replies["coder"].append(server.stall)
+    with studio() as address:
+        start_run(page, address, [sales], "revenue by region")
+        expect(page.locator("#talk")).to_contain_text("<img src=x onerror=alert(1)> Say what")
+        page.fill("#request", "this is too plain")
+        page.reload()
+        expect(page.locator(".working")).to_contain_text("coder is drafting")
+        may_answer.set()
+        expect(page.locator("#heading")).to_contain_text("approved")
+
+        page.click("#round-0")
+        frame = page.locator("#shown img").bounding_box()
+        page.mouse.move(frame["x"] + 0.3 * frame["width"], frame["y"] + 2)
+        page.mouse.down()
+        page.mouse.move(frame["x"] + 0.7 * frame["width"], frame["y"] + 0.3 * frame["height"])
+        page.mouse.up()
+        page.keyboard.press("Enter")
+        expect(page.locator("#send")).to_contain_text("from round 2")
+        told = server.to("coder")[-1].text
+        assert "this is too plain (The user marked the region 30% to 70%" in told and "the title 'First'" in told
+        assert run_record()["rounds"][2]["parent"] == 0
+
+        page.focus("#shown")
+        for key in ("Enter", "ArrowRight", "Shift+ArrowDown", "Enter", "x", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator(".working")).to_contain_text("coder is drafting")
+        page.get_by_role("button", name="Stop").click()
+        expect(page.locator("#heading")).to_contain_text("cancelled")
+    assert "37% to 67% from the left and 35% to 67%" in run_record()["regions"]["2"]["about"]
+
+
+def test_past_runs_are_listed_and_a_finding_lights_its_box(page, expect):
+    figloop.improve(ROOT / "docs/faults/legend-covers-data.py")
+    page.set_viewport_size({"width": 390, "height": 800})
+    with studio() as address:
+        page.goto(address)
+        page.get_by_text("Runs", exact=True).click()
+        page.get_by_role("link", name="Improve legend-covers-data.py").click()
+        page.locator(".findings li").first.focus()
+        page.mouse.move(1, 1)
+        expect(page.locator('.figure[data-round="0"] .box.lit')).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.set_viewport_size({"width": 1280, "height": 800})
+        page.locator(".findings li").first.blur()
+        expect(page.locator(".lit")).to_have_count(0)
+        page.locator(".findings li").first.hover()
+        expect(page.locator('.figure[data-round="0"] .box.lit')).to_be_visible()
+
+
+def test_scripts_drawings_and_pictures_can_be_dropped_in(page, expect, sales, models, tmp_path):
+    models(critic=["NO_ISSUES", "NO_ISSUES", "The picture is empty."])
+    (tmp_path / "plot.py").write_text(pandas_reply("Own").strip("`python\n") + "\n")
+    (tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="90" onload="alert(1)">'
+        '<rect width="50" height="50"/></svg>'
+    )
+    Image.new("RGB", (80, 60), "teal").save("photo.jpg")
+    with studio() as address:
+        for files, said in ((["plot.py", sales], "Approved"), (["a.svg"], "Approved"), (["photo.jpg"], "is empty")):
+            start_run(page, address, files)
+            expect(page.locator("#talk")).to_contain_text(said)
+            expect(page.locator("#shown img")).to_be_visible()

@@ -1,0 +1,55 @@
+import json
+
+from PIL import Image
+
+import figloop
+from tests.support.drawings import BOX, svg_file
+from tests.support.server import call, calls, error
+
+SUN = ("add_circle", {"cx": 90, "cy": 90, "r": 40, "id": "sun", "fill": "gold"})
+
+
+def test_the_coder_draws_sees_its_drawing_and_revises(models):
+    server = models(
+        [
+            calls(SUN, ("create_svg", {"width": 1, "height": 1}), ("set_fill", "{oops"), ("inspect_progress", {})),
+            "DONE",
+            call("set_fill", id="sun", color="red"),
+            "DONE",
+        ],
+        ["The sun should be red.", "NO_ISSUES"],
+    )
+    result = figloop.draw("a red sun", size="320x200")
+    first, second, third, _ = server.to("coder")
+    assert not {"create_svg", "export_svg"} & set(first.tools)
+    assert "canvas" not in json.dumps([tool["function"]["parameters"] for tool in first.body["tools"]])
+    assert "no such tool" in second.text
+    assert second.pictures[0].getpixel((90, 90)) == (255, 215, 0)
+    assert ('id="sun"' in third.text, "should be red" in third.text, third.pictures) == (True, True, [])
+    assert (result.approved, result.source.name) == (True, "figure.svg")
+    picture = Image.open(result.figure)
+    assert (picture.size, picture.getpixel((90, 90))) == ((320, 200), (255, 0, 0, 255))
+
+
+def test_endless_calling_ends_in_a_stated_stop(models):
+    models(critic=["NO_ISSUES"]).replies["coder"] = lambda _: calls(SUN)
+    assert "stopped after 25 turns" in figloop.draw("a sun").best.draft.summary
+
+
+def test_drawing_nothing_is_a_failure(models):
+    models(["DONE"])
+    assert "Nothing was drawn" in figloop.draw("a sun", rounds=1).rounds[0].failure
+
+
+def test_a_model_without_tools_writes_the_document_and_it_is_disarmed(models):
+    document = '<svg width="99" height="99" onload="x()"><script>x()</script><circle r="50"/></svg>'
+    models([error(400, "tools are not supported"), f"```svg\n{document}\n```"], ["NO_ISSUES"])
+    assert "x()" not in figloop.draw("a dot").source.read_text()
+
+
+def test_a_model_edits_an_svg_file_through_the_tools(models):
+    models([call("set_fill", id="rect-1", color="red"), "DONE"], ["NO_ISSUES"])
+    result = figloop.improve(
+        svg_file(f"<g>{BOX.replace('fill=', 'style=').replace('#eee', 'fill:#eee')}</g>"), "make it red"
+    )
+    assert Image.open(result.figure).getpixel((99, 70)) == (255, 0, 0, 255)

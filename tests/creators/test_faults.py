@@ -1,0 +1,15 @@
+import json
+import subprocess
+import sys
+
+from tests.support.faults import SERVICE
+from tests.support.paths import ROOT
+
+
+def test_a_share_of_the_seeded_loops(guarded):
+    done = subprocess.run(
+        [sys.executable, "-m", "tests.support.faults", "20"], cwd=ROOT, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    tally = json.loads(done.stdout)
+    assert sum(tally["stops"].values()) == 20 and len(tally["met"].keys() & SERVICE.keys()) >= 8

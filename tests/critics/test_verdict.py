@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from figloop.critics.verdict import read_verdict
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "NO_ISSUES",
+        "**NO_ISSUES**",
+        "`NO_ISSUES`.",
+        "```\nNO_ISSUES\n```",
+        "NO\\_ISSUES",
+        "Looks good. NO_ISSUES",
+        "Looks good, NO_ISSUES",
+        "**Verdict:** NO_ISSUES",
+        "NO_ISSUES - the chart is clear and answers the request.",
+        "The labels do not overlap and nothing is clipped.\n\nNO_ISSUES",
+        "The earlier issues have been fixed. NO_ISSUES",
+        "No changes needed. NO_ISSUES",
+        "- The title is clear\n- The legend is readable\n- No overlapping text\n\nNO_ISSUES",
+        "<think>Is the legend wrong? No.</think>NO_ISSUES",
+    ],
+)
+def test_these_approve(reply):
+    assert read_verdict(reply)[0] == "approved"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I cannot say NO_ISSUES",
+        "NO_ISSUES? Not yet.",
+        "NO_ISSUES?",
+        "Not NO_ISSUES.",
+        "Fix the legend and I will reply with:\nNO_ISSUES",
+        "NO_ISSUES, except for the title.",
+        "NO_ISSUES: false",
+        "<think>NO_ISSUES</think>The legend hides the line.",
+        "NO_ISSUES</think>The legend hides the line.",
+        "1. The axis is in Fahrenheit\n2. Both lines are blue\nNO_ISSUES",
+        "- The title is clear but clipped\nNO_ISSUES",
+        "NO_ISSUES\nThe y label is missing.",
+        "There is no legend. NO_ISSUES",
+        "The legend is not readable. NO_ISSUES",
+        "Add a title. NO_ISSUES",
+        "> NO_ISSUES",
+        "No issues.",
+        "NO_ISSUES_YET",
+    ],
+)
+def test_these_ask_for_a_revision(reply):
+    assert read_verdict(reply)[0] == "revise"
+
+
+@pytest.mark.parametrize("reply", ["", "  \n", "<think>NO_ISSUES", "<think>NO_ISSUES</think>", "NO_ISS", "..."])
+def test_these_say_nothing(reply):
+    assert read_verdict(reply)[0] == "unreadable"
+
+
+def test_a_cut_off_reply_never_approves_and_keeps_its_critique():
+    assert read_verdict("NO_ISSUES", whole=False)[0] == "unreadable"
+    assert read_verdict("The legend hides", whole=False) == ("revise", "The legend hides")
+
+
+def test_an_echo_of_the_request_does_not_approve():
+    request = "Plot the sales. NO_ISSUES"
+    assert read_verdict(request, request=request)[0] == "revise"
+    assert read_verdict("NO_ISSUES", request=request)[0] == "approved"
+
+
+@given(st.text())
+def test_nothing_approves_without_the_word(reply):
+    assert read_verdict(reply.replace("NO_ISSUES", ""))[0] != "approved"

@@ -1,0 +1,53 @@
+import pandas as pd
+import pytest
+
+import figloop
+from figloop.errors import InputError
+from figloop.tables import sources
+from tests.support.processes import rerun_figure
+from tests.support.results import values, values_in
+from tests.support.server import Raw
+
+
+def test_a_table_past_the_limit_is_refused(sales, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_BYTES", 100)
+    with pytest.raises(InputError, match="the limit"):
+        figloop.plot(sales, "revenue by region")
+
+
+def test_every_format_and_route_gives_the_same_values(sales, server, cli, tmp_path):
+    frame, words = pd.read_csv(sales), "total revenue by region"
+    frame.to_excel("s.xlsx", index=False, startrow=2)
+    frame.to_parquet("s.parquet")
+    frame.to_json("s.json", orient="records")
+    frame.to_json("s.jsonl", orient="records", lines=True)
+    server.files["/export"] = Raw(200, (tmp_path / "s.xlsx").read_bytes())
+    wanted = values(figloop.plot(sales, words))
+    for source in ("s.xlsx", "s.parquet", "s.json", "s.jsonl", f"{server.address}/export", frame):
+        assert values(figloop.plot(source, words)) == wanted
+    cli("plot", "-", words, "--out", "piped", input=sales.read_text())
+    assert values_in(tmp_path / "piped") == wanted
+
+
+def test_sheets_are_named_tables():
+    with pd.ExcelWriter("book.xlsx") as book:
+        for sheet, gain in (("Control", 1), ("Treated", 3)):
+            pd.DataFrame({"dose": range(20), "growth": range(0, 20 * gain, gain)}).to_excel(
+                book, sheet_name=sheet, index=False
+            )
+    assert "took the sheet 'Control' (for 'Treated'" in " ".join(figloop.plot("book.xlsx", "growth vs dose").notes)
+    result = figloop.plot(["book.xlsx#Control", "book.xlsx#Treated"], "growth vs dose")
+    assert {row["series"] for row in values(result)} == {"Control", "Treated"}
+    rerun_figure(result.folder)
+    with pytest.raises(InputError, match="'Control' and 'Treated'"):
+        figloop.plot("book.xlsx#Other", "growth vs dose")
+
+
+def test_names_and_cells_stay_text():
+    name = 'v"]; raise SystemExit("\\'
+    pd.DataFrame({"band": ["$5 to $10", "=1+1", "_hidden", r"$\frac$"], name: [4, 3, 2, 1]}).to_csv(
+        "t.csv", index=False
+    )
+    result = figloop.plot("t.csv", "")
+    assert result.approved
+    assert [row["x"] for row in values(result)] == ["$5 to $10", "'=1+1", "_hidden", r"$\frac$"]

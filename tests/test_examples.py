@@ -1,0 +1,49 @@
+"""The scripts in examples/ run as they stand."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.paths import ROOT
+from tests.support.processes import output_of
+from tests.support.server import call
+from tests.support.tools import action
+
+
+def test_the_recording_replays_to_approval():
+    assert "Approved by the measuring critic and recorded critic" in output_of(
+        [sys.executable, ROOT / "examples/replay.py"]
+    )
+
+
+@pytest.mark.parametrize("style", ["", "classic_"])
+@pytest.mark.parametrize(
+    ("name", "shown"), [("image_chat", "I see 2"), ("group_chat", "I see 1"), ("figure_loop", "Stopped: approved")]
+)
+def test_the_examples_that_need_a_model(server, style, name, shown):
+    def answer(request):
+        if request.tools:
+            return call("draw_chart", kind="line", x="date", y="temp_max", title=f"Take {len(server.requests)}")
+        return "NO_ISSUES" if "NO_ISSUES" in request.text else f"I see {len(request.pictures)}"
+
+    server.replies["m"] = answer
+    Path("OAI_CONFIG_LIST").write_text(json.dumps([server.entry("m")]))
+    assert shown in output_of([sys.executable, ROOT / f"examples/{style}{name}.py"])
+
+
+def test_the_react_example(models):
+    def recall(request):
+        return f"Answer: {'Robin' if 'My name is Robin' in request.text else 'nobody'}"
+
+    models(
+        [
+            "Answer: Hello.",
+            action("weather", city="Oslo"),
+            action("weather", city="Lisbon"),
+            "Answer: Cold; mild.",
+            recall,
+        ]
+    )
+    assert output_of([sys.executable, ROOT / "examples/react_agent.py"]).endswith("Robin\n")
