@@ -28,6 +28,11 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+def pytest_make_parametrize_id(val):
+    """A triple-quoted script is named by its words, without its indentation."""
+    return " ".join(val.split())[:100] if isinstance(val, str) and val.startswith("\n") else None
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """No test sees the developer's models, or writes outside its own folder."""

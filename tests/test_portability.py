@@ -1,5 +1,4 @@
-import subprocess
-import sys
+from tests.support.processes import run_python
 
 # Libraries that pick their own path by platform are loaded first, so that only figloop's imports are judged.
 ELSEWHERE = """
@@ -23,5 +22,5 @@ assert not sys.modules["figloop.sandbox.workers"].is_guarded()
 
 
 def test_every_module_imports_without_what_only_linux_has():
-    done = subprocess.run([sys.executable, "-c", ELSEWHERE], capture_output=True, text=True)
+    done = run_python(ELSEWHERE)
     assert done.returncode == 0, done.stderr

@@ -1,24 +1,30 @@
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import figloop
+from tests.support.processes import modules_loaded_by
+from tests.support.scripts import lines
 from tests.support.user_scripts import PLOT, write
 
 
 def test_a_script_runs_as_by_hand_but_writes_only_to_scratch():
     write("work/helper.py", "def values(): return [int(line) for line in open('values.txt')]")
-    write("work/values.txt", "1\n2\n")
+    write("work/values.txt", "1", "2")
     write("work/kept.png", "mine")
     script = write(
         "work/plot.py",
-        f"import helper, os, pathlib, shutil, numpy as np\n{PLOT}here = pathlib.Path(__file__).parent\n"
-        "os.makedirs('out/deep', exist_ok=True); np.savetxt('out/deep/v.txt', helper.values())\n"
-        "assert list(np.loadtxt('out/deep/v.txt')) == [1, 2]\n"
-        "plt.savefig(here / 'kept.png'); shutil.copy('kept.png', 'out/copy.png'); os.remove('values.txt')",
+        PLOT,
+        """
+        import helper, os, pathlib, shutil, numpy as np
+        here = pathlib.Path(__file__).parent
+        os.makedirs("out/deep", exist_ok=True)
+        np.savetxt("out/deep/v.txt", helper.values())
+        assert list(np.loadtxt("out/deep/v.txt")) == [1, 2]
+        plt.savefig(here / "kept.png")
+        shutil.copy("kept.png", "out/copy.png")
+        os.remove("values.txt")
+        """,
     )
     before = {file: file.read_bytes() for file in Path("work").rglob("*")}
     assert figloop.check(script) == []
@@ -27,22 +33,26 @@ def test_a_script_runs_as_by_hand_but_writes_only_to_scratch():
 
 def test_a_script_that_is_run_from_the_project_folder_finds_its_data():
     write("data/values.txt", "1")
-    assert figloop.check(write("scripts/plot.py", f"{PLOT}open('data/values.txt')")) == []
+    assert figloop.check(write("scripts/plot.py", PLOT, "open('data/values.txt')")) == []
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")])
 def test_a_script_reads_the_same_however_it_was_saved(encoding, newline):
-    Path("a.py").write_text(PLOT + "plt.title('café', size=4)\n", encoding=encoding, newline=newline)
+    Path("a.py").write_text(lines(PLOT, "plt.title('café', size=4)"), encoding=encoding, newline=newline)
     assert "'café'" in figloop.check("a.py")[0].message
 
 
 def test_a_model_written_script_stays_in_the_strict_sandbox(models, sales, tmp_path, guarded, monkeypatch):
     private = write(str(tmp_path / "private.txt"), "hidden")
-    peek = f"try: plt.title(open({private!r}).read(), size=3)\nexcept OSError: pass"
-    models(
-        [f"```python\nimport pandas as pd\npd.read_csv('sales.csv').plot(y='profit')\n{PLOT[:32]}{peek}\n```"],
-        ["NO_ISSUES"],
-    )
+    peek = f"""
+        import matplotlib.pyplot as plt, pandas as pd
+        pd.read_csv("sales.csv").plot(y="profit")
+        try:
+            plt.title(open({private!r}).read(), size=3)
+        except OSError:
+            pass
+    """
+    models([f"```python\n{lines(peek)}```"], ["NO_ISSUES"])
     script = figloop.plot(sales, "profit").source
     assert "hidden" not in str(figloop.check(script))
     assert figloop.improve(script, no_model=True).best.draft.origin == "model"
@@ -52,6 +62,9 @@ def test_a_model_written_script_stays_in_the_strict_sandbox(models, sales, tmp_p
 
 
 def test_check_imports_neither_autogen_nor_openai(sales):
-    code = f"import figloop, sys; figloop.check({write('a.py', PLOT)!r}, data='sales.csv'); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True, env=os.environ).split()
+    write("a.py", PLOT)
+    loaded = modules_loaded_by("""
+        import figloop
+        figloop.check("a.py", data="sales.csv")
+    """)
     assert not [name for name in loaded if name.startswith(("autogen", "openai"))]

@@ -10,13 +10,34 @@ from tests.support.user_scripts import CUT, improve_script
         ("pd.Series(1, pd.date_range('2024', periods=90).astype(str)).plot.bar(rot=0)", "show fewer x ticks"),
         ("plt.plot(['1', '10', '2', '30'], [1, 10, 2, 30])", "plot the x values as numbers"),
         (
-            "df = pd.DataFrame({'d': ['2024-01-01', '2024-01-02', '2024-09-01'], 'v': [1, 2, 3]})\ndf.plot(x='d')",
+            """
+            df = pd.DataFrame({"d": ["2024-01-01", "2024-01-02", "2024-09-01"], "v": [1, 2, 3]})
+            df.plot(x="d")
+            """,
             "dates",
         ),
-        ("plt.plot([1, 2], label='a'); plt.legend(loc='center')", "move the legend to a free corner"),
-        ("plt.plot(np.sin(np.arange(200)), label='a'); plt.legend(loc='center')", "beside the panel"),
+        (
+            """
+            plt.plot([1, 2], label="a")
+            plt.legend(loc="center")
+            """,
+            "move the legend to a free corner",
+        ),
+        (
+            """
+            plt.plot(np.sin(np.arange(200)), label="a")
+            plt.legend(loc="center")
+            """,
+            "beside the panel",
+        ),
         ("plt.pie([96, 1, 1, 1], labels=list('wxyz'), autopct='%.1f%%')", "name the slices in a legend"),
-        ("plt.plot([1, 2]); plt.title('A very long title ' * 7, loc='left')", "wrap the long text"),
+        (
+            """
+            plt.plot([1, 2])
+            plt.title("A very long title " * 7, loc="left")
+            """,
+            "wrap the long text",
+        ),
         ("plt.plot([1, 2], color='yellow')", "stronger colour"),
     ],
     ids=range(9),
@@ -39,7 +60,14 @@ def test_categories_keep_their_names_and_values():
     [
         (CUT, "keep the y axis from 90 to 94", "set_ylim"),
         ("plt.plot([1, 2], color='yellow')", "the line must be yellow", "#"),
-        ("plt.figure(figsize=(2, 2)); plt.barh([f'n{i}' for i in range(70)], 1)", "it must be 2x2 inches", "set_size"),
+        (
+            """
+            plt.figure(figsize=(2, 2))
+            plt.barh([f"n{i}" for i in range(70)], 1)
+            """,
+            "it must be 2x2 inches",
+            "set_size",
+        ),
     ],
 )
 def test_a_fix_never_undoes_what_was_asked_for(code, wish, forbidden):
@@ -49,8 +77,11 @@ def test_a_fix_never_undoes_what_was_asked_for(code, wish, forbidden):
 
 
 def test_series_in_colours_that_were_asked_for_get_dashes():
-    result = improve_script(
-        "plt.plot([1, 2], 'b', label='u'); plt.plot([2, 3], 'b', label='v'); plt.legend()", "both blue"
-    )
+    code = """
+        plt.plot([1, 2], "b", label="u")
+        plt.plot([2, 3], "b", label="v")
+        plt.legend()
+    """
+    result = improve_script(code, "both blue")
     assert result.approved
     assert "linestyle" in result.source.read_text()

@@ -12,7 +12,7 @@ from PIL import Image
 
 import figloop.classic as autogen
 from figloop import FigloopError
-from tests.support.scripts import reply
+from tests.support.scripts import lines, reply
 from tests.support.server import KEY, call
 
 
@@ -39,7 +39,7 @@ def contents(result):
 
 def run_code(code, language="python", **config):
     user = proxy(code_execution_config={"work_dir": "work", **config})
-    return user.generate_reply([{"role": "user", "content": f"```{language}\n{code}\n```"}])
+    return user.generate_reply([{"role": "user", "content": f"```{language}\n{lines(code)}```"}])
 
 
 def test_a_chat_its_transcript_and_its_result(llm, server, capsys):
@@ -153,12 +153,22 @@ def test_an_unsupported_argument_raises_and_names_itself(make, name):
 
 
 def test_code_runs_in_its_folder_and_reports_as_it_did(guarded):
-    assert (
-        run_code("# filename: a.py\nopen('out.txt', 'w').write('kept'); print(1)")
-        == "exitcode: 0 (execution succeeded)\nCode output: \n1\n"
-    )
-    assert run_code("cat out.txt; python a.py", "sh").endswith("kept1\n")
-    assert run_code("print(1)\n1 / 0").startswith("exitcode: 1 (execution failed)\nCode output: \nTraceback")
+    saving = """
+        # filename: a.py
+        open("out.txt", "w").write("kept")
+        print(1)
+    """
+    reading = """
+        cat out.txt
+        python a.py
+    """
+    failing = """
+        print(1)
+        1 / 0
+    """
+    assert run_code(saving) == "exitcode: 0 (execution succeeded)\nCode output: \n1\n"
+    assert run_code(reading, "sh").endswith("kept1\n")
+    assert run_code(failing).startswith("exitcode: 1 (execution failed)\nCode output: \nTraceback")
     assert run_code("exit(3)").startswith("exitcode: 3")
     assert run_code("while True: pass", timeout=0.5).endswith("Timeout")
     assert run_code("x", "ruby").endswith("unknown language ruby")
@@ -169,11 +179,18 @@ def test_code_is_confined_unless_local_and_never_gets_keys(guarded, tmp_path):
     Path("private").write_text("hidden")
     Path("OAI_CONFIG_LIST").write_text(KEY)
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        connect = f"import socket; socket.create_connection({listener.getsockname()!r})"
+        connect = f"""
+            import socket
+            socket.create_connection({listener.getsockname()!r})
+        """
         for code in (connect, "open('../private')", "open('../new', 'w')"):
             assert "PermissionError" in run_code(code)
             assert run_code(code, use_docker=False).startswith("exitcode: 0")
-    assert "PermissionError" in run_code("import os; os.symlink('../private', 'link')")
+    linking = """
+        import os
+        os.symlink("../private", "link")
+    """
+    assert "PermissionError" in run_code(linking)
     assert "PermissionError" in run_code(f"open('/proc/{os.getpid()}/environ')", use_docker=False)
     for local in (None, False):
         assert KEY not in run_code("print(open('OAI_CONFIG_LIST').read())", work_dir=".", use_docker=local)

@@ -44,10 +44,14 @@ def test_old_scripts_and_pictures_leave_the_context_and_rounds_are_limited(model
 
 
 def test_a_failed_script_goes_back_with_its_lines_and_output(models, sales):
-    server = models([reply(extra="print('so far'); df['nope']"), reply()], ["NO_ISSUES"])
+    failing = """
+        print("so far")
+        df["nope"]
+    """
+    server = models([reply(extra=failing), reply()], ["NO_ISSUES"])
     result = figloop.plot(sales, REQUEST)
     told = server.to("coder")[1].text
-    assert "line 9: KeyError: 'nope'" in told
+    assert "line 10: KeyError: 'nope'" in told
     assert "It printed:\nso far" in told
     assert "site-packages" not in told
     assert result.approved
@@ -57,7 +61,12 @@ def test_a_failed_script_goes_back_with_its_lines_and_output(models, sales):
     "useless",
     [
         "```python\nimport pandas\n```",
-        reply(save="plt.close(); plt.savefig('figure.png')"),
+        reply(
+            save="""
+                plt.close()
+                plt.savefig("figure.png")
+            """
+        ),
         "I would draw a bar chart.",
         said(reply()[:-40], "length"),
     ],
@@ -94,7 +103,8 @@ def test_a_critic_that_gives_no_verdict_does_not_approve(models, sales, silence)
 
 
 def test_a_repeated_draft_stops_the_loop(models, sales):
-    models([reply(), reply(extra="\n")], ["Too plain."])
+    with_a_blank_line = reply().replace("fig.savefig", "\nfig.savefig")
+    models([reply(), with_a_blank_line], ["Too plain."])
     assert figloop.plot(sales, REQUEST).stop == "stalled"
 
 

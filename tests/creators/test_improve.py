@@ -6,12 +6,15 @@ import figloop
 from tests.support.processes import rerun_figure
 from tests.support.scripts import reply
 from tests.support.server import call
-from tests.support.user_scripts import CUT, IMPORTS, improve_script
+from tests.support.user_scripts import CUT, IMPORTS, improve_script, write
 
 
 def test_what_no_edit_can_mend_costs_no_rounds(models):
     server = models([], ["NO_ISSUES"])
-    result = improve_script("plt.plot([1, 2]); plt.title('\\U0010fffc')")
+    result = improve_script(r"""
+        plt.plot([1, 2])
+        plt.title("\U0010fffc")
+    """)
     assert (result.stop, server.to("coder")) == ("stalled", [])
     assert "no installed font" in result.reason
 
@@ -31,9 +34,16 @@ def test_a_model_gets_the_originals_files_and_no_others(models, guarded, tmp_pat
     }.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(content)
-    Path("code/plot.py").write_text(
-        f"{IMPORTS}import lib, os\nos.path.exists('.env') and open('.env')\n"
-        "plt.plot(np.loadtxt('../data/v.txt') * lib.SCALE)\nplt.title('Old')\nplt.show()\n"
+    write(
+        "code/plot.py",
+        IMPORTS,
+        """
+        import lib, os
+        os.path.exists('.env') and open('.env')
+        plt.plot(np.loadtxt('../data/v.txt') * lib.SCALE)
+        plt.title('Old')
+        plt.show()
+        """,
     )
     edits = [
         ("'Old'", f"open({str(tmp_path / 'code/other')!r}).read()"),

@@ -5,6 +5,7 @@ import pytest
 
 import figloop
 from tests.support.processes import rerun_figure
+from tests.support.scripts import lines
 from tests.support.user_scripts import IMPORTS, improve_script
 
 CROWDED = "plt.bar([f'Department{i}' for i in range(12)], range(1, 13))"
@@ -13,14 +14,41 @@ CROWDED = "plt.bar([f'Department{i}' for i in range(12)], range(1, 13))"
 @pytest.mark.parametrize(
     "code",
     [
-        f"{CROWDED}\n# Save it.\nplt.savefig('a.png')  # done",
+        f"""
+        {CROWDED}
+        # Save it.
+        plt.savefig('a.png')  # done
+        """,
+        # The semicolons in these cases are what is tested: a fix must find its place within a line.
         f"{CROWDED}; plt.savefig('é.png'); plt.close()",
-        f"{CROWDED}\nif True: x = 1; plt.show()",
-        f"def main():\n\tfig = plt.figure()\n\t{CROWDED}\n\tfig.savefig(\n\t\t'a.png')\nmain()",
-        f"from matplotlib.backends.backend_pdf import PdfPages\n"
-        f"with PdfPages('a.pdf') as pdf:\n  {CROWDED}\n  pdf.savefig()",
-        f"def make():\n    {CROWDED}\n    return plt.gcf()\nmake().savefig('a.png')",
-        f"{CROWDED}\nplt.savefig('a.png'); plt.savefig('a.svg')",
+        f"""
+        {CROWDED}
+        if True: x = 1; plt.show()
+        """,
+        f"""
+        {CROWDED}
+        plt.savefig('a.png'); plt.savefig('a.svg')
+        """,
+        f"""
+        def main():
+        \tfig = plt.figure()
+        \t{CROWDED}
+        \tfig.savefig(
+        \t\t'a.png')
+        main()
+        """,
+        f"""
+        from matplotlib.backends.backend_pdf import PdfPages
+        with PdfPages('a.pdf') as pdf:
+          {CROWDED}
+          pdf.savefig()
+        """,
+        f"""
+        def make():
+            {CROWDED}
+            return plt.gcf()
+        make().savefig('a.png')
+        """,
         CROWDED,
         "pd.Series(1, [f'Department{i}' for i in range(12)]).plot.bar(rot=0).figure.savefig('a.png')",
     ],
@@ -29,10 +57,11 @@ CROWDED = "plt.bar([f'Department{i}' for i in range(12)], range(1, 13))"
 def test_a_fix_finds_its_place_and_a_second_improve_changes_nothing(code):
     result = improve_script(code)
     assert (result.approved, result.best.draft.author, result.usage.calls) == (True, "mechanical fixes", 0)
-    assert Path("mine.py").read_text(encoding="utf-8") == IMPORTS + code + "\n"
+    assert Path("mine.py").read_text(encoding="utf-8") == lines(IMPORTS, code)
     fixed, picture = result.source.read_text(encoding="utf-8"), result.figure.read_bytes()
     if ";" not in code and ")." not in code:
-        assert not [line for line in difflib.ndiff(code.splitlines(), fixed.splitlines()) if line.startswith("-")]
+        changes = difflib.ndiff(lines(code).splitlines(), fixed.splitlines())
+        assert not [line for line in changes if line.startswith("-")]
     assert figloop.improve(result.source).source.read_text(encoding="utf-8") == fixed
     result.figure.unlink()
     rerun_figure(result.folder)

@@ -24,15 +24,21 @@ from figloop.tables.parser import parse_table
 from figloop.text import fenced
 from figloop.tools.protocols.line import OneLine
 from figloop.tools.protocols.react import ReAct
+from tests.support.scripts import lines
 
 TABLE = b"date,region,shop,sales,year,qty\n" + b"".join(
     b"20%d-0%d-15,%s,s%d,%d.5,20%d,%d\n"
     % (20 + n % 3, 1 + n % 9, [b"West", b"East"][n % 2], n % 11, n * 7, 20 + n % 3, n % 4)
     for n in range(40)
 )
-SCRIPT = """import matplotlib.pyplot as p
-p.bar(['a'], [2], label='b'); p.plot([0, 1]); p.yticks([]); p.legend()
-p.savefig('f.png', dpi=12)"""
+SCRIPT = """
+    import matplotlib.pyplot as p
+    p.bar(['a'], [2], label='b')
+    p.plot([0, 1])
+    p.yticks([])
+    p.legend()
+    p.savefig('f.png', dpi=12)
+"""
 
 
 def verdict(data):
@@ -95,7 +101,7 @@ def scene(data):
 
 
 def _real_result():
-    packed = asyncio.run(run_job("render.probe.capture", SCRIPT, Policy(), formats=[])).result
+    packed = asyncio.run(run_job("render.probe.capture", lines(SCRIPT), Policy(), formats=[])).result
     end = 8 + int.from_bytes(packed[:8], "little")
     return packed[8:end] + b"\f\f" + packed[end:]
 

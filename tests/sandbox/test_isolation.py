@@ -10,6 +10,7 @@ import pytest
 from figloop.sandbox.policy import MB, Limits, ScriptLocation
 from figloop.sandbox.workers import worker_for
 from tests.support.paths import ROOT
+from tests.support.processes import run_python
 from tests.support.sandbox import run_script
 
 
@@ -32,22 +33,40 @@ def either(request):
 async def test_keys_are_withheld(either, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
     worker_for(None, [], take=False).close()
-    result = await run_script("import os; print(os.getpid(), dict(os.environ))")
+    result = await run_script("""
+        import os
+        print(os.getpid(), dict(os.environ))
+    """)
     assert result.error is None
     assert "sk-very-secret" not in result.output
     assert int(result.output.split()[0]) != os.getpid()
 
 
 async def test_time_is_limited(either):
-    result = await run_script("print('started')\nwhile True: pass", limits=Limits(seconds=0.5))
+    result = await run_script(
+        """
+        print("started")
+        while True:
+            pass
+        """,
+        limits=Limits(seconds=0.5),
+    )
     assert "time limit of 0.5 s" in result.error
     assert result.output == "started"
 
 
 async def test_one_script_cannot_affect_the_next(either):
-    await run_script("import builtins; builtins.left = 1; plt.rcParams['font.size'] = 30; open('note', 'w').close()")
+    await run_script("""
+        import builtins
+        builtins.left = 1
+        plt.rcParams["font.size"] = 30
+        open("note", "w").close()
+    """)
     result = await run_script(
-        "import builtins, os; print(hasattr(builtins, 'left'), plt.rcParams['font.size'], os.listdir())"
+        """
+        import builtins, os
+        print(hasattr(builtins, "left"), plt.rcParams["font.size"], os.listdir())
+        """
     )
     assert result.output == "False 10.0 []"
 
@@ -55,7 +74,11 @@ async def test_one_script_cannot_affect_the_next(either):
 async def test_inputs_show_under_their_names_and_stay_unchanged(either, sales):
     before = sales.read_text()
     result = await run_script(
-        "print(open('sales.csv').readline())\nopen('sales.csv', 'w')", inputs={"sales.csv": sales}
+        """
+        print(open("sales.csv").readline())
+        open("sales.csv", "w")
+        """,
+        inputs={"sales.csv": sales},
     )
     assert result.output == "date,region,revenue,profit"
     assert sales.read_text() == before
@@ -72,7 +95,10 @@ async def test_inputs_show_under_their_names_and_stay_unchanged(either, sales):
         "os.truncate(path, 0)",
         "os.rename(path, 'mine')",
         "os.link(path, 'mine')",
-        "os.symlink(path, 'mine'); print(open('mine').read())",
+        """
+        os.symlink(path, "mine")
+        print(open("mine").read())
+        """,
         "os.chmod(path, 0o777)",
         "os.utime(path, (0, 0))",
         "os.setxattr(path, 'user.x', b'1')",
@@ -83,7 +109,7 @@ async def test_other_files_are_out_of_reach(guarded, tmp_path, attempt):
     private = tmp_path / "private.txt"
     private.write_text("hidden")
     before = private.stat()
-    result = await run_script(f"import os\npath, owner = {str(private)!r}, {os.getpid()}\n{attempt}")
+    result = await run_script("import os", f"path, owner = {str(private)!r}, {os.getpid()}", attempt)
     assert "PermissionError" in result.error or "cross-device" in result.error
     assert result.output == ""
     assert private.stat()[:7] + private.stat()[8:] == before[:7] + before[8:]
@@ -104,8 +130,12 @@ async def test_there_is_no_network(guarded, family, kind):
         if kind == "SOCK_STREAM":
             listener.listen()
         result = await run_script(
-            f"import socket\ns = socket.socket(socket.{family}, socket.{kind})\n"
-            f"s.connect({listener.getsockname()!r})\ns.send(b'x')"
+            f"""
+            import socket
+            s = socket.socket(socket.{family}, socket.{kind})
+            s.connect({listener.getsockname()!r})
+            s.send(b"x")
+            """
         )
         assert "no network" in result.error
         with pytest.raises(BlockingIOError):
@@ -113,34 +143,54 @@ async def test_there_is_no_network(guarded, family, kind):
 
 
 async def test_only_stream_socket_pairs_are_allowed(guarded):
-    assert (await run_script("import asyncio; asyncio.run(asyncio.sleep(0))")).error is None
-    assert "not permitted" in (await run_script("import socket; socket.socketpair(type=socket.SOCK_DGRAM)")).error
+    stream = """
+        import asyncio
+        asyncio.run(asyncio.sleep(0))
+    """
+    datagram = """
+        import socket
+        socket.socketpair(type=socket.SOCK_DGRAM)
+    """
+    assert (await run_script(stream)).error is None
+    assert "not permitted" in (await run_script(datagram)).error
 
 
 @pytest.mark.parametrize("attempt", ["os.kill(pid, 9)", "resource.prlimit(pid, resource.RLIMIT_CPU, (0, 0))"])
 async def test_other_processes_cannot_be_harmed(guarded, attempt):
     bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    result = await run_script(f"import os, resource\npid = {bystander.pid}\n{attempt}")
+    result = await run_script("import os, resource", f"pid = {bystander.pid}", attempt)
     bystander.communicate(b"\n")
     assert "PermissionError" in result.error
     assert bystander.returncode == 0
 
 
 def test_seccomp_guards_signals_where_landlock_is_too_old(guarded):
-    code = (
-        "import os\nfrom figloop.sandbox.worker import kernel, seccomp\nkernel.prctl(38, 1)\n"
-        "seccomp.restrict(signals_are_scoped=False, ignore_metadata_changes=False)\n"
-        "os.kill(os.getpid(), 0); print('self'); os.kill(os.getppid(), 0)"
-    )
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    code = """
+        import os
+        from figloop.sandbox.worker import kernel, seccomp
+        kernel.prctl(38, 1)
+        seccomp.restrict(signals_are_scoped=False, ignore_metadata_changes=False)
+        os.kill(os.getpid(), 0)
+        print("self")
+        os.kill(os.getppid(), 0)
+    """
+    done = run_python(code)
     assert done.stdout == "self\n"
     assert "PermissionError" in done.stderr
 
 
 async def test_children_die_with_the_script(guarded):
     result = await run_script(
-        "import contextlib, os, time\npid = os.fork()\nif not pid:\n"
-        "    with contextlib.suppress(OSError): os.setsid()\n    time.sleep(60)\ntime.sleep(0.1); print(pid)"
+        """
+        import contextlib, os, time
+        pid = os.fork()
+        if not pid:
+            with contextlib.suppress(OSError):
+                os.setsid()
+            time.sleep(60)
+        time.sleep(0.1)
+        print(pid)
+        """
     )
     assert result.error is None
     assert not is_running(int(result.output))
@@ -152,16 +202,29 @@ async def test_children_die_with_the_script(guarded):
         ("x = bytearray(600 * 2**20)", Limits(memory_bytes=200 * MB), "200 MB of memory"),
         ("open('big', 'wb').write(bytes(9 * 2**20))", Limits(file_bytes=4 * MB), "4 MB"),
         (
-            "for i in range(9): open(str(i), 'wb').write(bytes(2**20))\ntime.sleep(30)",
+            """
+            for i in range(9):
+                open(str(i), "wb").write(bytes(2**20))
+            time.sleep(30)
+            """,
             Limits(file_bytes=4 * MB),
             "4 MB",
         ),
         ("while True: os.write(1, bytes(9999))", Limits(), "printed more than"),
-        ("os.fork(); os.fork(); os.fork(); time.sleep(30)", Limits(processes=4), "more than 4 processes"),
+        (
+            """
+            os.fork()
+            os.fork()
+            os.fork()
+            time.sleep(30)
+            """,
+            Limits(processes=4),
+            "more than 4 processes",
+        ),
     ],
 )
 async def test_resources_are_limited(guarded, source, limits, words):
-    assert words in (await run_script(f"import os, time\n{source}", limits=limits)).error
+    assert words in (await run_script("import os, time", source, limits=limits)).error
 
 
 async def test_a_chatty_script_still_draws():
@@ -174,6 +237,9 @@ async def test_a_confined_script_finds_its_inputs_where_the_original_did(guarded
     (tmp_path / "code").mkdir()
     (tmp_path / "other.csv").write_text("hidden")
     home = ScriptLocation(tmp_path / "code" / "plot.py", tmp_path / "code", readable=(sales,))
-    source = f"import os; print(os.listdir('..'), len(open('../sales.csv').read()) == len(open({str(sales)!r}).read()))"
+    source = f"""
+        import os
+        print(os.listdir(".."), len(open("../sales.csv").read()) == len(open({str(sales)!r}).read()))
+    """
     assert (await run_script(source, home=home)).output in ("['code', 'sales.csv'] True", "['sales.csv', 'code'] True")
     assert "PermissionError" in (await run_script(f"open({str(tmp_path / 'other.csv')!r})", home=home)).error

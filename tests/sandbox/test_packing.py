@@ -6,7 +6,10 @@ from tests.support.sandbox import run_script
 
 
 async def test_a_forged_result_is_refused(guarded):
-    forge = "import sys; sys.modules['_figloop.sandbox.worker.job'].pack = lambda _: [b'\\2\\0\\0\\0\\0\\0\\0\\0{}']"
+    forge = r"""
+        import sys
+        sys.modules["_figloop.sandbox.worker.job"].pack = lambda _: [b"\2\0\0\0\0\0\0\0{}"]
+    """
     assert "cannot be read" in (await run_script(forge)).error
 
 

@@ -7,10 +7,28 @@ import pytest
 from figloop.errors import SandboxError
 from figloop.sandbox.workers import worker_for
 from tests.support.sandbox import run_script
+from tests.support.user_scripts import write
+
+SLEEP = """
+    import time
+    time.sleep(60)
+"""
 
 
 @pytest.mark.parametrize(
-    "source", ["import os; os._exit(0)", "import os; os.abort()", "raise SystemExit(3)", "input()"]
+    "source",
+    [
+        """
+        import os
+        os._exit(0)
+        """,
+        """
+        import os
+        os.abort()
+        """,
+        "raise SystemExit(3)",
+        "input()",
+    ],
 )
 async def test_an_abrupt_end_is_a_failure_and_the_next_script_runs(source):
     assert (await run_script(source)).error
@@ -18,7 +36,7 @@ async def test_an_abrupt_end_is_a_failure_and_the_next_script_runs(source):
 
 
 async def test_a_worker_that_died_is_replaced(guarded):
-    running = asyncio.ensure_future(run_script("import time; time.sleep(30)"))
+    running = asyncio.ensure_future(run_script(SLEEP))
     await run_script("")
     worker_for(None, [], take=False)._process.kill()
     assert "was killed" in (await running).error
@@ -28,9 +46,14 @@ async def test_a_worker_that_died_is_replaced(guarded):
 @pytest.mark.parametrize("kills", [3, 99])
 async def test_a_worker_that_is_killed_as_it_starts_is_tried_again_within_a_bound(guarded, tmp_path, kills):
     python, starts = tmp_path / "python", tmp_path / "starts"
-    python.write_text(
-        f'#!/bin/sh\necho >> "{starts}"\n[ $(wc -l < "{starts}") -le {kills} ] && kill -9 $$\n'
-        f'exec "{sys.executable}" "$@"'
+    write(
+        python,
+        f"""
+        #!/bin/sh
+        echo >> "{starts}"
+        [ $(wc -l < "{starts}") -le {kills} ] && kill -9 $$
+        exec "{sys.executable}" "$@"
+        """,
     )
     python.chmod(0o755)
     if kills == 3:
@@ -42,7 +65,7 @@ async def test_a_worker_that_is_killed_as_it_starts_is_tried_again_within_a_boun
 
 async def test_cancelling_ends_the_script_and_removes_its_folder(guarded):
     await run_script("")
-    running = asyncio.ensure_future(run_script("import time; time.sleep(60)"))
+    running = asyncio.ensure_future(run_script(SLEEP))
     await asyncio.sleep(0.3)
     running.cancel()
     with pytest.raises(asyncio.CancelledError):

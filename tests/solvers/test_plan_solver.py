@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import figloop
-from tests.support.scripts import reply
+from tests.support.scripts import lines, reply
 from tests.support.server import call, calls, error
 
 
@@ -37,11 +37,15 @@ def test_a_simple_question_is_answered_directly(cli, models):
 
 
 def test_a_plan_is_checked_carried_out_and_redone_and_the_best_score_wins(models, sales):
-    code = "import pandas as pd\nprint('rows')\nlen(pd.read_csv('sales.csv'))"
+    code = """
+        import pandas as pd
+        print("rows")
+        len(pd.read_csv("sales.csv"))
+    """
     first = [
         plan("teleport"),
         plan("run_python"),
-        call("run_python", code=code),
+        call("run_python", code=lines(code)),
         "36",
         report("36"),
         critique(7, **AGAIN),

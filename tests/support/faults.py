@@ -15,19 +15,34 @@ import psutil
 import figloop
 from figloop.runs.folder import RunFolder
 from figloop.sandbox import workers
+from tests.support.scripts import lines
 from tests.support.server import ModelServer, Raw, calls, error, said
 
 ROUNDS, RETRIES, CALL_SECONDS, SCRIPT_SECONDS = 3, 1, 2, 4
 TABLE = "site,depth\nA,3.5\nB,1.25\nC,2\n"
-GOOD = """import matplotlib.pyplot as plt, pandas as pd
-pd.read_csv("t.csv").plot.bar(x="site", y="depth", ylabel="Depth", legend=False, title="Take {take}", figsize=(4, 3))
-plt.tight_layout()"""
+GOOD = """
+    import matplotlib.pyplot as plt, pandas as pd
+    table = pd.read_csv("t.csv")
+    table.plot.bar(x="site", y="depth", ylabel="Depth", legend=False, title="Take {take}", figsize=(4, 3))
+    plt.tight_layout()
+"""
 SCRIPTS = {
     "crash": "raise ValueError({take})",
-    "hang": "import time\nwhile True: time.sleep({take})",
+    "hang": """
+        import time
+        while True:
+            time.sleep({take})
+    """,
     "memory": "hoard = [bytearray(2**32) for _ in range({take})]",
-    "exit": "import os\nos.abort()  # {take}",
-    "kill": "import os, signal, time\ntime.sleep(1)\nos.kill(os.getppid(), signal.SIGKILL)  # {take}",
+    "exit": """
+        import os
+        os.abort()  # {take}
+    """,
+    "kill": """
+        import os, signal, time
+        time.sleep(1)
+        os.kill(os.getppid(), signal.SIGKILL)  # {take}
+    """,
 }
 SERVICE = {
     "429": lambda: error(429, retry_after="0"),
@@ -58,7 +73,7 @@ def faulty_loop(seed, folder):
         met.append(name)
         if name == "kill" and chance.random() < 0.5:
             threading.Timer(0.3, kill_the_worker).start()
-        return f"```python\n{SCRIPTS.get(name, GOOD).format(take=len(met))}\n```"
+        return f"```python\n{lines(SCRIPTS.get(name, GOOD).format(take=len(met)))}```"
 
     def critic(_):
         last_word["critic"] = chance.choice(["NO_ISSUES", "The bars are too wide."])

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import seaborn
 
+from tests.support.scripts import lines
+
 plt.switch_backend("agg")
 
 
@@ -18,7 +20,7 @@ def draw_figure(code):
     rng = np.random.default_rng(0)
     df = pd.DataFrame({"g": list("abc") * 20, "h": list("uv") * 30, "v": rng.normal(5, 1, 60), "w": range(60)})
     libraries = {"np": np, "pd": pd, "plt": plt, "sns": seaborn, "patheffects": matplotlib.patheffects}
-    exec(code, {**libraries, "fig": fig, "ax": ax, "x": x, "rng": rng, "df": df})
+    exec(lines(code), {**libraries, "fig": fig, "ax": ax, "x": x, "rng": rng, "df": df})
     return fig
 
 

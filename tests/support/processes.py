@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+from tests.support.scripts import lines
+
 FIGLOOP = [sys.executable, "-m", "figloop"]
 
 
@@ -30,6 +32,17 @@ def output_of(command):
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PATH": path}, timeout=600)
     assert done.returncode == 0, f"{command[-1]}\n{done.stdout}\n{done.stderr}"
     return done.stdout
+
+
+def run_python(*parts):
+    """Runs a script in a fresh interpreter."""
+    return subprocess.run([sys.executable, "-c", lines(*parts)], capture_output=True, text=True)
+
+
+def modules_loaded_by(code):
+    done = run_python(code, "import sys", "print(*sys.modules)")
+    assert done.returncode == 0, done.stderr
+    return set(done.stdout.split())
 
 
 def rerun_figure(folder):

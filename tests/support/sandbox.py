@@ -2,9 +2,13 @@
 
 from figloop.render.capture import capture
 from figloop.sandbox.policy import Policy
+from tests.support.scripts import lines
 
-DRAW = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\n"
+DRAW = """
+    import matplotlib.pyplot as plt
+    plt.plot([1, 3, 2])
+"""
 
 
-async def run_script(source, **policy):
-    return await capture(DRAW + source, Policy(**policy))
+async def run_script(*parts, **policy):
+    return await capture(lines(DRAW, *parts), Policy(**policy))

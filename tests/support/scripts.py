@@ -1,6 +1,13 @@
-"""Plotting scripts for the `sales` table, as a coder would send them."""
+"""Scripts written as indented lines, and plotting scripts for the `sales` table as a coder would send them."""
+
+from textwrap import dedent
 
 REQUEST = "total revenue by region"
+
+
+def lines(*parts):
+    """Joins pieces of a script. Each loses its own indentation and the blank lines around it."""
+    return "".join(dedent(part).strip("\n") + "\n" for part in parts)
 
 
 def script(title="Revenue by region", extra="", save='fig.savefig("figure.png")'):
@@ -13,9 +20,7 @@ totals = df.groupby("region")["revenue"].sum()
 fig, ax = plt.subplots(figsize=(5, 3), layout="constrained")
 ax.bar(totals.index, totals)
 ax.set(xlabel="Region", ylabel="Revenue", title={title!r})
-{extra}
-{save}
-"""
+{lines(extra, save)}"""
 
 
 def reply(*arguments, **options):

@@ -3,19 +3,32 @@
 from pathlib import Path
 
 import figloop
+from tests.support.scripts import lines
 
-PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\nplt.xlabel('x'); plt.ylabel('y')\n"
-TINY = "plt.title('small', fontsize=4)\n"
-IMPORTS = "import matplotlib.pyplot as plt\nimport numpy as np\nimport pandas as pd\n"
-CUT = "plt.bar(['a', 'b'], [91, 93]); plt.ylim(90, 94)"
+PLOT = """
+    import matplotlib.pyplot as plt
+    plt.plot([1, 3, 2])
+    plt.xlabel("x")
+    plt.ylabel("y")
+"""
+TINY = "plt.title('small', fontsize=4)"
+IMPORTS = """
+    import matplotlib.pyplot as plt
+    import numpy as np
+    import pandas as pd
+"""
+CUT = """
+    plt.bar(["a", "b"], [91, 93])
+    plt.ylim(90, 94)
+"""
 
 
-def write(name, content):
+def write(name, *parts):
+    """Writes the `lines` of the parts, and gives the name."""
     Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(content, encoding="utf-8")
+    Path(name).write_text(lines(*parts), encoding="utf-8")
     return name
 
 
 def improve_script(code, request="", **options):
-    Path("mine.py").write_text(IMPORTS + code + "\n", encoding="utf-8")
-    return figloop.improve("mine.py", request, **options)
+    return figloop.improve(write("mine.py", IMPORTS, code), request, **options)

@@ -3,13 +3,20 @@ import sys
 from pathlib import Path
 
 from tests.support.server import call
+from tests.support.user_scripts import write
 
 
 def test_tools_come_from_any_mcp_server(cli, models):
-    Path("own.py").write_text(
-        "import fastmcp, os\nserver = fastmcp.FastMCP('own')\n@server.tool(name='own.shout')\n"
-        "def shout(text: str) -> str:\n"
-        "    return text + '!' + os.environ.get('OPENAI_API_KEY', '')\nserver.run(show_banner=False)"
+    write(
+        "own.py",
+        """
+        import fastmcp, os
+        server = fastmcp.FastMCP("own")
+        @server.tool(name="own.shout")
+        def shout(text: str) -> str:
+            return text + "!" + os.environ.get("OPENAI_API_KEY", "")
+        server.run(show_banner=False)
+        """,
     )
     Path(".env").write_text("OPENAI_API_KEY=hush")
     models([call("own_shout", text=480), "Loud."])

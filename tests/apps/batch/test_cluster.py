@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.batch import drafts, stops, write_jobs, write_numbered_jobs
 from tests.support.processes import started, wait_until
+from tests.support.user_scripts import write
 
 
 def test_a_killed_worker_loses_no_job(sales, answering, tmp_path):
@@ -52,9 +53,20 @@ def test_a_killed_worker_loses_no_job(sales, answering, tmp_path):
 
 def test_a_local_cluster_takes_a_scripts_neighbours_and_shares_the_budget(sales, cli, answering):
     pytest.importorskip("distributed", reason="needs the cluster extra")
-    Path("code").mkdir()
-    Path("code/helper.py").write_text("import pandas\ntable = pandas.read_csv('../sales.csv')\n")
-    Path("code/p.py").write_text("from helper import table\ntable.revenue.plot()\n")
+    write(
+        "code/helper.py",
+        """
+        import pandas
+        table = pandas.read_csv("../sales.csv")
+        """,
+    )
+    write(
+        "code/p.py",
+        """
+        from helper import table
+        table.revenue.plot()
+        """,
+    )
     write_jobs({"id": "a", "script": "code/p.py"}, {"id": "b", "data": "sales.csv"})
     cli("batch", "jobs.jsonl", "--out", "out", "--scheduler", "local", "--jobs", 1, "--budget", 100)
     assert stops() == {"a": "approved", "b": "budget"}

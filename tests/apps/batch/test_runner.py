@@ -8,11 +8,18 @@ import pytest
 
 from tests.support.batch import bar_chart, drafts, stops, write_jobs, write_numbered_jobs
 from tests.support.processes import started, wait_until
+from tests.support.user_scripts import write
 
 
 def test_every_kind_of_job_runs_and_only_changed_ones_run_again(sales, cli, answering):
     Path("numbers.txt").write_text("1\n3\n2\n")
-    Path("p.py").write_text("import matplotlib.pyplot as plt, numpy\nplt.plot(numpy.loadtxt('numbers.txt'))\n")
+    write(
+        "p.py",
+        """
+        import matplotlib.pyplot as plt, numpy
+        plt.plot(numpy.loadtxt("numbers.txt"))
+        """,
+    )
     circle = '```svg\n<svg width="99" height="99"><circle cx="50" cy="50" r="9"/></svg>\n```'
     answering.replies["coder"] = lambda request: circle if "add_circle" in request.tools else bar_chart()
     write_jobs(

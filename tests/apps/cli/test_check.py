@@ -9,8 +9,19 @@ from tests.support.user_scripts import PLOT, TINY, write
 
 
 def test_every_figure_of_every_script_in_a_folder_is_checked(cli):
-    write("figs/a.py", f"{PLOT}plt.savefig('1.png'); plt.savefig('1.pdf'); plt.clf()\n{PLOT}{TINY}plt.savefig('2.png')")
-    write("figs/broken.py", f"{PLOT}1 / 0")
+    write(
+        "figs/a.py",
+        PLOT,
+        """
+        plt.savefig("1.png")
+        plt.savefig("1.pdf")
+        plt.clf()
+        """,
+        PLOT,
+        TINY,
+        "plt.savefig('2.png')",
+    )
+    write("figs/broken.py", PLOT, "1 / 0")
     write("figs/deep/c.py", PLOT)
     write("figs/helper.py", "import matplotlib")
     write("figs/deploy.py", "raise SystemExit('not a figure')")
@@ -19,7 +30,7 @@ def test_every_figure_of_every_script_in_a_folder_is_checked(cli):
     (finding,) = first["findings"]
     assert list(finding) == ["rule", "severity", "message", "figure", "box"]
     assert (finding["rule"], finding["figure"], first["error"]) == ("tiny-text", 1, None)
-    assert broken["error"] == "line 4: ZeroDivisionError: division by zero"
+    assert broken["error"] == "line 5: ZeroDivisionError: division by zero"
     assert clean == {"file": "figs/deep/c.py", "findings": [], "error": None}
     assert done.returncode == 2
     left, top, _, bottom = map(round, finding["box"])
@@ -27,7 +38,7 @@ def test_every_figure_of_every_script_in_a_folder_is_checked(cli):
 
 
 def test_exit_status_lines_and_project_settings(cli):
-    done = cli("check", write("a.py", PLOT + TINY))
+    done = cli("check", write("a.py", PLOT, TINY))
     assert (done.returncode, done.stdout) == (
         1,
         "a.py: error tiny-text: the title 'small' is 4 pt: use at least 6 pt\n",
@@ -41,7 +52,15 @@ def test_python_uses_an_environment_without_figloop(cli, tmp_path):
     packages = next(Path("env").glob("lib/*/site-packages"))
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     (packages / "only_here.py").write_text("")
-    script = write("a.py", f"import only_here, sys\nassert 'figloop' not in sys.modules\n{PLOT}{TINY}")
+    script = write(
+        "a.py",
+        """
+        import only_here, sys
+        assert "figloop" not in sys.modules
+        """,
+        PLOT,
+        TINY,
+    )
     assert "tiny-text" in cli("check", script, "--python", "env").stdout
     assert cli("improve", script, "--python", "env/bin/python", "--no-model").returncode == 0
     (packages / "libraries.pth").unlink()

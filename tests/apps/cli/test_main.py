@@ -1,17 +1,15 @@
 import re
-import subprocess
-import sys
 
 import pytest
 from typer.testing import CliRunner
 
 from docs.generate import commands
 from figloop.apps.cli.main import app
+from tests.support.processes import modules_loaded_by
 
 
 def test_importing_figloop_and_its_command_line_is_light():
-    code = "import sys, figloop, figloop.testing, figloop.apps.cli.main; print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    loaded = modules_loaded_by("import figloop, figloop.testing, figloop.apps.cli.main")
     assert not loaded & {"pandas", "matplotlib", "numpy", "autogen_core", "openai", "pydantic"}
 
 

@@ -14,6 +14,7 @@ from fastmcp.client.transports import StdioTransport
 from figloop.apps.server.app import build_server
 from tests.support.canvas import DOT, draw_twenty_at_once
 from tests.support.scripts import script
+from tests.support.user_scripts import write
 
 SERVE = ["-m", "figloop", "serve", "--trust-code"]
 
@@ -41,7 +42,12 @@ async def test_a_real_client_over_stdio(sales, tmp_path):
 
     async with Client(transport, progress_handler=heard) as client:
         assert "36 rows" in text_of(await client.call_tool("inspect_table", {"path": "sales.csv"}))
-        faulty = script(extra="print('noise'); ax.set_ylim(2000, 4500)")
+        faulty = script(
+            extra="""
+                print("noise")
+                ax.set_ylim(2000, 4500)
+            """
+        )
         rendered = await client.call_tool("render_script", {"script": faulty, "data": ["sales.csv"]})
         assert "truncated-bars" in text_of(rendered)
         assert "sum of revenue by region" in text_of(rendered)
@@ -107,8 +113,13 @@ async def test_files_are_confined_to_the_root_links_included(guarded, sales, tmp
             (root / "peek.py").write_text(f"open({name!r})")
             assert "may read only" in await refusal(client, "check_figure", path="peek.py")
             assert "may read only" in await refusal(client, "improve", path="peek.py")
-        (root / "ok.py").write_text(
-            "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.title(open('near.txt').read(), size=4)"
+        write(
+            root / "ok.py",
+            """
+            import matplotlib.pyplot as plt
+            plt.plot([1, 2])
+            plt.title(open("near.txt").read(), size=4)
+            """,
         )
         assert "'Near' is 4 pt" in text_of(await client.call_tool("check_figure", {"path": "ok.py"}))
         await client.call_tool("improve", {"path": "ok.py"})
