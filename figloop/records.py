@@ -77,10 +77,19 @@ class Usage(Record):
 
 
 class Source(Record):
-    """Where the values of one drawn series come from."""
+    """What one drawn series shows: its Account, in words."""
 
     series: str
     origin: str
+    verified: bool = False
+    """Its values were worked out again from the table, and agree key by key."""
+    basis: Literal["chart", "claim", "recognition"] | None = None
+    coverage: str = ""
+    """The rows that are used, and the keys that are left out."""
+
+    def __str__(self) -> str:
+        coverage = f" ({self.coverage})" if self.coverage else ""
+        return f"{self.series}: {self.origin}{coverage}"
 
 
 class Round(Record):
@@ -99,6 +108,8 @@ class Round(Record):
     reviews: tuple[Review, ...] = ()
     approved: bool = False
     sources: tuple[Source, ...] = ()
+    refuted: tuple[str, ...] = ()
+    """Fingerprints of the series whose claim failed."""
     usage: Usage = Usage()
     seconds: float = 0.0
 
@@ -186,9 +197,10 @@ class Run(BaseModel):
 
     @property
     def not_carried_out(self) -> list[int]:
-        """The requests that no figure answers, then or when they were made again."""
+        """The requests that no figure answers, then or when they were made again, and that wait for no answer."""
         answers = [round for round in self.rounds if round.size and round.request is not None]
         done = {place for round in answers for place in self.requests_behind(self.lineage(round))}
+        done |= {round.request for round in self.rounds[-1:] if round.question and round.request is not None}
         return [
             place
             for place, words in enumerate(self.requests)

@@ -139,6 +139,6 @@ def check(
 
 
 async def _with_tables(evidence: Evidence, data: "Data") -> Evidence:
-    from figloop.checks.data.tracing import traced
+    from figloop.checks.auditing import audited
 
-    return await traced(replace(evidence, tables=await _tables(data, evidence.settings)), None)
+    return await audited(replace(evidence, tables=await _tables(data, evidence.settings)), None)

@@ -10,7 +10,7 @@ from figloop.render.scene import Scene
 from figloop.render.series import Series, series_in
 
 if TYPE_CHECKING:
-    from figloop.checks.data.origin import Tracing
+    from figloop.accounts.account import Account, Audit
     from figloop.tables.table import Table
 
 
@@ -22,9 +22,13 @@ class Evidence:
     """The draft that was rendered."""
     request: str = ""
     tables: Sequence["Table"] = ()
-    tracing: "Tracing | None" = None
-    """Where the drawn values come from. None without tables."""
+    tracing: "Audit | None" = None
+    """What each series shows of the tables. None without tables."""
     settings: Settings = field(default_factory=Settings)
+
+    @property
+    def accounts(self) -> Sequence["Account"]:
+        return self.tracing.accounts if self.tracing else ()
 
     @cached_property
     def series(self) -> list[Series]:

@@ -32,6 +32,11 @@ def inside(points: Floats, box: Box) -> NDArray[np.bool_]:
     return (x >= box[0]) & (x <= box[2]) & (y >= box[1]) & (y <= box[3])
 
 
+def contains(outline: Floats, point: tuple[float, float]) -> bool:
+    corners = outline[np.isfinite(outline).all(axis=1)]
+    return len(corners) > 3 and bool(shapely.contains_xy(shapely.Polygon(corners), *point))
+
+
 def segments(points: Floats) -> tuple[Floats, Floats]:
     """The start and end of each stretch between two points that are both there."""
     known = np.isfinite(points[:, 0] + points[:, 1])

@@ -59,8 +59,8 @@ async def check_script(
     for figure, shot in enumerate(captured.shots):
         evidence = Evidence(shot.scene, shot.png, script, tables=tables, settings=settings)
         if tables:
-            from figloop.checks.data.tracing import traced  # Needs pandas, which is slow to import.
+            from figloop.checks.auditing import audited  # Needs pandas, which is slow to import.
 
-            evidence = await traced(evidence, partial(rerun_on, script, policy, captured.files_read, figure))
+            evidence = await audited(evidence, partial(rerun_on, script, policy, captured.files_read, figure))
         checked.findings += findings_in(evidence, figure)
     return checked

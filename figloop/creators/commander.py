@@ -100,9 +100,9 @@ class Commander:
             name = source_name(self.journal.run)
             self.journal.put(round, {name: deliverable(draft, None, {}) if name == SCRIPT else draft.source})
         self.journal.listener(Working(step="Rendering"))
-        rendering = await self.medium.render(draft, self._brief().request)
+        rendering = await self.medium.render(draft, self._brief())
         round = await self._record(round, rendering)
-        if round.errors and (fixed := await self.medium.fix(rendering)):
+        if round.errors and (fixed := await self.medium.fix(rendering, self._brief())):
             self._complete(round)
             rendering, round = fixed, await self._record(self._new_round(fixed.draft, answers=answers), fixed)
         try:
@@ -131,15 +131,12 @@ class Commander:
         )
 
     async def _record(self, round: Round, rendering: Rendering) -> Round:
-        facts: dict[str, object] = {
-            "draft": rendering.draft,
-            "failure": rendering.failure,
-            "sources": tuple(rendering.sources),
-        }
+        facts: dict[str, object] = {"draft": rendering.draft, "failure": rendering.failure}
         exports: Files = {}
         if evidence := rendering.evidence:
             measured = () if evidence.scene.medium == "picture" else (measured_review(evidence),)
             facts |= {"size": evidence.scene.size, "reviews": measured}
+            facts |= {"sources": tuple(rendering.sources), "refuted": tuple(rendering.refuted)}
             exports = await exports_of(rendering.draft, self.medium, self.journal.run.formats, rendering.files)
         self._line.append(round.model_copy(update=facts))
         self.journal.put(self._line[-1], {**rendering.files, **exports})

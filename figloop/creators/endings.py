@@ -27,5 +27,8 @@ def ending_after(round: Round) -> Ending | None:
 def without_a_draft(latest: Round, coder: Coder | NoCoder) -> Ending:
     advice = coder.advice if isinstance(coder, NoCoder) else "Reword the request, or edit the script."
     if latest.failure:
-        return Stop.STALLED, f"Round {latest.index} failed: {one_line(latest.failure.splitlines()[0])} {advice}"
+        return (
+            Stop.STALLED,
+            f"Round {latest.index} failed: {one_line(latest.failure.splitlines()[0]).rstrip('.')}. {advice}",
+        )
     return Stop.STALLED, f"No mechanical fix corrects what is left. {advice}"

@@ -20,6 +20,7 @@ class Rendering:
     files: Mapping[str, bytes | str] = field(default_factory=dict)
     """What the round's folder holds."""
     sources: Sequence[Source] = ()
+    refuted: Sequence[str] = ()
 
 
 def fixed_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:
@@ -28,9 +29,9 @@ def fixed_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:
 
 
 class Medium(Protocol):
-    async def render(self, draft: Draft, request: str) -> Rendering: ...
+    async def render(self, draft: Draft, brief: "Brief") -> Rendering: ...
 
-    async def fix(self, rendering: Rendering) -> Rendering | None:
+    async def fix(self, rendering: Rendering, brief: "Brief") -> Rendering | None:
         """A better rendering by mechanical fixes, if there is one."""
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]: ...

@@ -5,26 +5,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from figloop.charts.chart import Chart
 from figloop.checks import colors
+from figloop.checks.auditing import audited
 from figloop.checks.autofix import AutoFixer
-from figloop.checks.data.tracing import traced
 from figloop.checks.evidence import Evidence
 from figloop.checks.scripts import rerun_on
+from figloop.checks.sources import sources_of
 from figloop.configs.settings import Settings
-from figloop.creators.protocols import Rendering, fixed_draft
+from figloop.creators.protocols import Brief, Rendering, fixed_draft
 from figloop.editing.final_script import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
-from figloop.records import Draft, Source
+from figloop.notes import tell_user
+from figloop.records import Draft
 from figloop.render.capture import Capture, CapturedFigure, capture
 from figloop.runs.folder import PICTURE, SCRIPT, VALUES
 from figloop.runs.values import values_csv
 from figloop.sandbox.policy import Policy
 from figloop.sandbox.workers import require_guards
 from figloop.tables.table import Table
-from figloop.text import one_line
 
-_SOURCES_SHOWN = 24
 _MENDING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
 
 
@@ -42,7 +43,7 @@ class ScriptMedium:
     _captures: dict[str, Capture] = field(default_factory=dict)
     """The last script that ran, and what came of it, so that none is drawn twice."""
 
-    async def render(self, draft: Draft, request: str) -> Rendering:
+    async def render(self, draft: Draft, brief: Brief) -> Rendering:
         draft = draft.with_source(self.house.apply(draft.source))
         if not self._captures:  # This process is idle while the first script runs.
             asyncio.get_running_loop().run_in_executor(None, colors.warm_up)
@@ -53,9 +54,9 @@ class ScriptMedium:
         if captured.error or captured.shot.scene.is_blank:
             failure = captured.failure or "The last figure that the script saved is blank."
             return Rendering(draft, failure=failure, files={SCRIPT: deliverable(draft, None, self.renamed)})
-        return await self._rendering(draft, captured.shot, request, captured.files_read)
+        return await self._rendering(draft, captured.shot, brief, captured.files_read)
 
-    async def fix(self, rendering: Rendering) -> Rendering | None:
+    async def fix(self, rendering: Rendering, brief: Brief) -> Rendering | None:
         draft, evidence = rendering.draft, rendering.evidence
         assert evidence is not None
 
@@ -69,7 +70,7 @@ class ScriptMedium:
         if mended is None or not mended.done:
             return None
         fixed = fixed_draft(draft, mended.script, mended.done)
-        return await self._rendering(fixed, mended.shot, evidence.request, original.files_read)
+        return await self._rendering(fixed, mended.shot, brief, original.files_read)
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:
         captured = await capture(draft.source, self._policy_for(draft), formats)
@@ -89,32 +90,22 @@ class ScriptMedium:
         self._captures[draft.source] = captured
         return captured
 
-    async def _rendering(self, draft: Draft, shot: CapturedFigure, request: str, files_read: list[str]) -> Rendering:
+    async def _rendering(self, draft: Draft, shot: CapturedFigure, brief: Brief, files_read: list[str]) -> Rendering:
         # A chart is compiled from the table, so it needs no second run to prove that.
         rerun = (
             None
             if draft.origin == "chart"
             else partial(rerun_on, draft.source, self._policy_for(draft), files_read, None)
         )
-        evidence = await traced(
-            Evidence(shot.scene, shot.png, draft.source, request, self.tables, None, self.settings), rerun
-        )
+        evidence = Evidence(shot.scene, shot.png, draft.source, brief.request, self.tables, None, self.settings)
+        chart = Chart.model_validate(draft.chart) if draft.chart and draft.origin == "chart" else None
+        evidence = await audited(evidence, rerun, chart, {each for round in brief.history for each in round.refuted})
+        refuted = [each.drawn.fingerprint for each in evidence.accounts if each.refutation and draft.origin != "chart"]
+        for note in evidence.tracing.notes if evidence.tracing else ():
+            tell_user(note)
         files: dict[str, bytes | str] = {
             SCRIPT: deliverable(draft, shot, self.renamed),
             PICTURE: shot.png,
             VALUES: await asyncio.to_thread(values_csv, evidence.series),
         }
-        return Rendering(draft, evidence, files=files, sources=_sources(evidence))
-
-
-def _sources(evidence: Evidence) -> list[Source]:
-    if evidence.tracing is None:
-        return []
-    several = len({series.panel for series in evidence.series}) > 1
-    return [
-        Source(
-            series=one_line((f"{series.panel}: " if several else "") + series.name, 80),
-            origin=evidence.tracing.describe(index),
-        )
-        for index, series in enumerate(evidence.series[:_SOURCES_SHOWN])
-    ]
+        return Rendering(draft, evidence, files=files, sources=sources_of(evidence), refuted=refuted)

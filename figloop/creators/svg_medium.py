@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from figloop.checks.evidence import Evidence
 from figloop.checks.svg_autofix import mend_drawing
 from figloop.configs.settings import Settings
-from figloop.creators.protocols import Rendering, fixed_draft
+from figloop.creators.protocols import Brief, Rendering, fixed_draft
 from figloop.errors import SandboxError
 from figloop.records import Draft
 from figloop.render.capture import Capture, CapturedFigure
@@ -22,26 +22,22 @@ class SvgMedium:
     settings: Settings
     renderer: Renderer = "resvg"
 
-    async def render(self, draft: Draft, request: str) -> Rendering:
+    async def render(self, draft: Draft, brief: Brief) -> Rendering:
         captured = await self.capture(draft.source)
         if captured.error or not captured.shot.scene.shapes:
             return Rendering(draft, failure=captured.error or "The canvas is empty.", files={DRAWING: draft.source})
         shot = captured.shot
-        evidence = Evidence(shot.scene, shot.png, draft.source, request, settings=self.settings)
+        evidence = Evidence(shot.scene, shot.png, draft.source, brief.request, settings=self.settings)
         return Rendering(draft, evidence, files={DRAWING: draft.source, PICTURE: shot.png, VALUES: values_csv([])})
 
-    async def fix(self, rendering: Rendering) -> Rendering | None:
+    async def fix(self, rendering: Rendering, brief: Brief) -> Rendering | None:
         async def shot_of(document: str) -> CapturedFigure | None:
             captured = await self.capture(document)
             return None if captured.error else captured.shot
 
         assert rendering.evidence is not None
         document, done = await mend_drawing(rendering.evidence, shot_of)
-        return (
-            await self.render(fixed_draft(rendering.draft, document, done), rendering.evidence.request)
-            if done
-            else None
-        )
+        return await self.render(fixed_draft(rendering.draft, document, done), brief) if done else None
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:
         captured = await self.capture(draft.source, [kind for kind in formats if kind != "svg"])

@@ -111,3 +111,7 @@ def shrunk(picture: Image.Image, side: int = MODEL_SIDE) -> Image.Image:
     return picture.resize(
         (max(1, round(picture.width * scale)), max(1, round(picture.height * scale))), Image.Resampling.LANCZOS
     )
+
+
+def is_one_color(png: bytes) -> bool:
+    return Image.open(io.BytesIO(png)).getcolors(1) is not None

@@ -157,6 +157,8 @@ class Mark(Part):
     x: Column = np.empty(0)
     y: Column = np.empty(0)
     base: Column = np.empty(0)
+    shades: Column = np.empty(0)
+    """For points of a few colours, the place of each one's in `look.colors`."""
     horizontal: bool = False
     guide: bool = False
     """Not placed by data alone, like a line across the whole panel."""

@@ -68,8 +68,6 @@ def name_of(scene: Scene, mark: Mark) -> str | None:
     """What the legend calls it, else its own label."""
     own = mark.label if has_label(mark) else None
     keys = keys_for(scene, mark.panel)
-    if any(key.label == own for key in keys):
-        return own
     alike = [key.label for key in keys if key.look and same_look(key.look, mark.look)]
     return alike[0] if len(alike) == 1 and not mark.look.colors else own
 

@@ -18,7 +18,7 @@ def headline(round: Round) -> str:
 def details(round: Round) -> list[tuple[str, str]]:
     """Who says what about a round."""
     said = [("", round.draft.summary)] if round.draft.summary else []
-    said += [("failure", round.failure)] if round.failure else []
+    said += [("" if round.question else "failure", round.failure)] if round.failure else []
     said += [(finding.severity, f"{finding.rule}: {finding.message}") for finding in round.findings]
     for review in round.reviews:
         if review.model:
@@ -36,8 +36,11 @@ def standing(run: Run) -> list[str]:
     if best is None or best.request == latest:
         return []
     words = [run.requests[place] for place in run.requests_behind(run.lineage(best)) if run.requests[place]]
-    lines = [f"The figure is still that of round {best.index}" + (f", for: {one_line(words[-1])}" if words else ".")]
-    is_dropped = latest in run.not_carried_out and run.stop is not None and not run.rounds[-1].question
+    lines = [
+        f"The figure is still that of round {best.index}"
+        + (f", for: {one_line('; then '.join(words), 300)}" if words else ".")
+    ]
+    is_dropped = latest in run.not_carried_out and run.stop is not None
     return lines + ([f"Not carried out, so ask again to retry: {one_line(run.requests[-1])}"] if is_dropped else [])
 
 

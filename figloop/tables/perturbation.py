@@ -16,6 +16,8 @@ from figloop.tables.table import Table
 
 _NUMBER = re.compile(r"(\s*[-+(]?[$€£¥]?\s?)(\d+)(?:([.,])(\d+))?(\s?[%€)]?\s*)")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}|\d{1,2}[ -][A-Za-z]{3}|[A-Za-z]{3}\w* \d")
+MAX_ROWS = 20_000
+"""Of a longer text or Parquet table, the copy has only about so many."""
 _REDRAWN = 0.3
 _FEW = 12
 
@@ -31,7 +33,9 @@ def perturbed(table: Table, *, dates: bool) -> bytes:
 
 def _as_text(table: Table, change: Change) -> bytes:
     encoding = encoding_of(table.content)
-    text = table.content.decode(encoding)
+    is_long = len(table.frame) > MAX_ROWS
+    content = table.content[: len(table.content) * MAX_ROWS // len(table.frame)] if is_long else table.content
+    text = content.decode(encoding, "ignore").rpartition("\n")[0] if is_long else content.decode(encoding)
     delimiter = delimiter_of(text[:65536])
     rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
     width = Counter(map(len, rows[table.header_rows :])).most_common(1)[0][0]
@@ -77,7 +81,7 @@ def _as_json(table: Table, change: Change) -> bytes:
 
 
 def _as_parquet(table: Table, change: Change) -> bytes:
-    frame = pd.read_parquet(io.BytesIO(table.content))
+    frame = pd.read_parquet(io.BytesIO(table.content))[:MAX_ROWS].copy()
     for name, column in frame.items():
         frame[name] = pd.Series(_typed(column.tolist(), change), column.index, column.dtype)
     return frame.to_parquet()

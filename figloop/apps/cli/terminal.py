@@ -81,12 +81,13 @@ def live_progress() -> Iterator["Listener"]:
 
 
 def show_changes(result: "Result") -> None:
+    from figloop.runs import summary
     from figloop.runs.diff import diff_lines
 
-    if (best := result.best) is None:
+    if (best := result.best) is None or summary.unchanged(result):
         return
     start = best
-    while start.parent is not None and start.request == best.request:
+    while start.parent is not None and (start.request == best.request or not start.draft.source):
         start = result.rounds[start.parent]
     for line in diff_lines(start.draft.source, best.draft.source):
         result_console.print(styled((line, {"+": "green", "-": "red", "@": "dim"}.get(line[:1], ""))))

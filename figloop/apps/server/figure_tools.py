@@ -11,9 +11,10 @@ from fastmcp.tools import ToolResult
 from figloop.api.check import check_files
 from figloop.apps.server.roots import Roots, roots_for
 from figloop.checks.run_rules import as_list
+from figloop.checks.sources import as_lines
 from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
 from figloop.creators.options import Options, resolve
-from figloop.creators.protocols import Rendering
+from figloop.creators.protocols import Brief, Rendering
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Session, Start
 from figloop.creators.starts.file import from_source
@@ -83,15 +84,21 @@ class FigureTools:
         journal.add_inputs({table.name: table.content for table in medium.tables} | medium.house.files())
         journal.begin("")
         round = Round(
-            index=0, parent=None, request=0, draft=rendering.draft, size=evidence.scene.size, reviews=(review,)
+            index=0,
+            parent=None,
+            request=0,
+            draft=rendering.draft,
+            size=evidence.scene.size,
+            reviews=(review,),
+            sources=tuple(rendering.sources),
         )
         journal.put(round.model_copy(update={"approved": review.verdict == "approved"}), rendering.files)
         stop = Stop.APPROVED if review.verdict == "approved" else Stop.MAX_ROUNDS
         journal.finish(stop, "An assistant's script was rendered once, and only measured.", Usage())
-        sources = [f"{each.series}: {each.origin}" for each in rendering.sources]
         lines = [
             as_list(review.findings) or "No faults measured.",
-            *sources,
+            *([as_lines(rendering.sources)] if rendering.sources else []),
+            *(evidence.tracing.notes if evidence.tracing else ()),
             f"Full size: {journal.folder.path / PICTURE}",
         ]
         return picture_result(lines, evidence.png, evidence.scene.backdrop)
@@ -103,7 +110,7 @@ class FigureTools:
         inputs = {table.name: table.path for table in tables if table.path}
         inputs |= {house.style_file.name: house.style_file} if house.style_file else {}
         medium = ScriptMedium(Policy(inputs, limits=self.limits), settings, house, tables)
-        rendering = await medium.render(Draft(source=script, author="assistant", origin="model"), "")
+        rendering = await medium.render(Draft(source=script, author="assistant", origin="model"), Brief([]))
         if rendering.failure:
             raise InputError(rendering.failure)
         return medium, rendering
@@ -156,7 +163,7 @@ class FigureTools:
             assert self.canvas_tools is not None
             medium = SvgMedium(self.limits, self._settings(roots))
             document = self.canvas_tools.export_svg(canvas) if canvas else self.canvas_tools.export_svg()
-            rendering = await medium.render(Draft(source=document, author="assistant", origin="model"), "")
+            rendering = await medium.render(Draft(source=document, author="assistant", origin="model"), Brief([]))
         if rendering.failure:
             raise InputError(rendering.failure)
         content = rendering.files.get(f"figure.{kind}") or (await medium.export(rendering.draft, [kind]))[kind]

@@ -46,7 +46,7 @@ class Pages:
 
         drawn = [each for each in run.rounds if each.size]
         latest = (drawn if state == "running" else run.rounds)[-1:]
-        is_a_failed_edit = any(each.draft.author == USER and each.failure for each in latest) and run.chosen is None
+        is_a_failed_edit = any(each.draft.author == USER and each.failure for each in latest)
         best = None if state == "running" or is_a_failed_edit else run.best
         shown = asked("round") or best or next(iter(latest), None)
         earlier = [each for each in drawn if shown and each.index != shown.index]

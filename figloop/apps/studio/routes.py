@@ -107,7 +107,7 @@ class Routes:
         if (index := (await _form(request, _Steer)).round) is None:
             raise InputError("Say which round is the best.")
         await choose_best(self._path(request), index, self._options)
-        return self._to_run(self._path(request).name)
+        return self._to_run(self._path(request).name, f"?round={index}")
 
     async def file(self, request: Request) -> Response:
         saved, kind = SavedRun(self._path(request)), request.path_params["kind"]
@@ -127,8 +127,8 @@ class Routes:
     def _path(self, request: Request) -> Path:
         return self._manager.path_of(request.path_params["name"])
 
-    def _to_run(self, name: str) -> Response:
-        return JSONResponse({"go": f"{self._root}runs/{quote(name, safe='')}"})
+    def _to_run(self, name: str, query: str = "") -> Response:
+        return JSONResponse({"go": f"{self._root}runs/{quote(name, safe='')}{query}"})
 
 
 async def _form(request: Request, shape: type[Form]) -> Form:

@@ -6,7 +6,17 @@ from figloop.checks.rule import Rule
 
 _FILES = (
     "data_not_used",
+    "claim_failed",
+    "misplaced_values",
     "mislabelled_series",
+    "wrong_statistic",
+    "wrong_subset",
+    "wrong_count",
+    "wrong_printed_value",
+    "wrong_top_n",
+    "exchanged_axes",
+    "overdrawn_bars",
+    "fraction_as_percent",
     "empty_plot",
     "numbers_as_text",
     "truncated_bars",

@@ -19,12 +19,13 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         message = (
             f"the figure stays the same when the values in {tables} change, so it does not show them: "
             "read the table, and neither make up nor type in its values"
+            if scene.marks
+            else f"the figure draws nothing of {tables}: check how the table is read and filtered"
         )
         yield Fault(None, message, geometry.union(panel.box for panel in scene.panels) if scene.panels else None)
         return
-    for index in sorted(tracing.still):
-        series = evidence.series[index]
-        if _looks_measured(series):
+    for index, series in enumerate(evidence.series):
+        if series in tracing.still and _looks_measured(series):
             message = (
                 f"the series {quoted(series.name)}{in_panel(scene, series.mark.panel)} stays the same when the values "
                 f"in {tables} change: take it from the table, unless it is a reference"

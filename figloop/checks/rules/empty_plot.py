@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -6,7 +7,12 @@ from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
 from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
+from figloop.render import pictures
 from figloop.render.scene import Mark, Scene
+from figloop.text import quoted
+
+_FAILURE = r"\b(could ?n[o']t|cannot|can't|unable to|failed to|not found)\b|\berror:|\berror (loading|reading)"
+_ABSENCE = r"\bno (\w+ ){0,2}(data|rows|records)\b|\b(not available|unavailable)\b"
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
@@ -15,6 +21,21 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         if _is_framed_and_known(scene, group) and (cause := _why_empty(scene, group, marks)):
             name = in_panel(scene, group).removeprefix(" in ") or "the panel"
             yield Fault(group, f"{name} shows no data: {cause}", scene.panels[group].box)
+        elif not marks and not scene.panels[group].unknown and (excuse := _excuse(scene, group)):
+            yield Fault(group, f"a panel only says {quoted(excuse)}: correct what failed", scene.panels[group].box)
+    is_framed = any(_is_framed_and_known(scene, group) for group in scene.marks_by_group)
+    if not is_framed and not scene.texts and pictures.is_one_color(evidence.png):
+        yield Fault(None, "the picture is blank: draw in it")
+    elif not scene.panels and (excuse := _excuse(scene, None)):
+        yield Fault(None, f"the figure only says {quoted(excuse)}: correct what failed")
+
+
+def _excuse(scene: Scene, group: int | None) -> str | None:
+    """Words in place of a figure that could not be drawn. Among panels with data, one may truly have none."""
+    own = [text for text in scene.texts if text.panel is None or scene.panels[text.panel].group == group]
+    words = [text.content for text in own if text.role in ("note", "caption", "title" if not scene.marks else "")]
+    pattern = _FAILURE if scene.marks else f"{_FAILURE}|{_ABSENCE}"
+    return next((each for each in words if re.search(pattern, each, re.IGNORECASE)), None) if len(words) < 4 else None
 
 
 def _is_framed_and_known(scene: Scene, group: int) -> bool:
@@ -51,7 +72,8 @@ RULE = Rule(
     "error",
     "A framed panel shows no data.",
     "Nothing was drawn in it, all its values are missing, or its limits leave them out. "
-    "A panel that is switched off, or that holds only words or a legend, is no fault.",
+    "A blank picture counts, as does a panel that only says that something failed. Any other panel that is "
+    "switched off, or that holds only words or a legend, is no fault.",
     "Nothing: what belongs in the panel is a decision for you or the coder.",
     check,
 )

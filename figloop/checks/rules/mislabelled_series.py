@@ -1,26 +1,23 @@
 import re
 from collections.abc import Iterator
 
+from figloop.accounts.account import Account
 from figloop.charts.planner.mentions import words_of
 from figloop.charts.planner.words import FILLER, split
 from figloop.checks import geometry
-from figloop.checks.data.origin import Origin
 from figloop.checks.evidence import Evidence
 from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
-from figloop.render.series import Series
 from figloop.text import quoted
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene, reported = evidence.scene, set()
-    traced = list(zip(evidence.series, evidence.tracing.origins, strict=True)) if evidence.tracing else []
-    for series, origin in traced:
-        if origin is None:
-            continue
-        in_its_panel = {each and each.column for other, each in traced if other.mark.panel == series.mark.panel}
-        for what, label, column in _claims(series, origin, has_the_axis=len(in_its_panel) == 1):
-            other = _other_column_named(label, column, origin)
+    for account in (each for each in evidence.accounts if each.view is not None):
+        series = account.drawn.series[0]
+        in_its_panel = {each.measure for each in evidence.accounts if each.drawn.panel == account.drawn.panel}
+        for what, label, column in _labels(account, has_the_axis=len(in_its_panel) == 1):
+            other = _other_column_named(label, column, account)
             if other and (subject := (series.mark.panel, label)) not in reported:
                 reported.add(subject)
                 message = (
@@ -30,19 +27,21 @@ def check(evidence: Evidence) -> Iterator[Fault]:
                 yield Fault(subject, message, geometry.mark_box(scene, series.mark))
 
 
-def _claims(series: Series, origin: Origin, *, has_the_axis: bool) -> Iterator[tuple[str, str, str]]:
+def _labels(account: Account, *, has_the_axis: bool) -> Iterator[tuple[str, str, str]]:
     """Each label that says what a column's values are."""
-    if origin.column and series.named and not _is_a_category(series.name, origin):
-        yield "series", series.name, origin.column
-    if origin.column and series.y_axis and has_the_axis:
-        yield "axis", series.y_axis.label, origin.column
-    if origin.x_column:
-        yield "axis", series.x_axis.label, origin.x_column
+    drawn = account.drawn
+    if account.measure and drawn.name and drawn.shape != "field" and not _is_a_category(drawn.name, account):
+        yield "series", drawn.name, account.measure
+    if account.measure and drawn.value_axis and has_the_axis:
+        yield "axis", drawn.value_axis.label, account.measure
+    if account.x_column:
+        yield "axis", drawn.x_axis.label, account.x_column
 
 
-def _is_a_category(label: str, origin: Origin) -> bool:
+def _is_a_category(label: str, account: Account) -> bool:
     """A series named for a group of rows, such as the days of 'rain', claims nothing about its measure."""
-    table = origin.table
+    assert account.view is not None
+    table = account.view.table
     texts = (name for name, kind in table.kinds.items() if kind == "text" and table.distinct(name) <= 100)
     return any(label.lower() == str(each).lower() for name in texts for each in table.frame[name].unique())
 
@@ -51,15 +50,16 @@ def _meanings(column: str) -> set[str]:
     return {word.meaning for word in words_of(column) if word.stem not in FILLER}
 
 
-def _other_column_named(label: str, column: str, origin: Origin) -> str | None:
+def _other_column_named(label: str, column: str, account: Account) -> str | None:
     # What follows "by" or "per" names the grouping, not the measure.
     head = re.split(r"\b(?:by|per|vs|versus|against|for|over|across)\b", label, flags=re.IGNORECASE)[0]
     said = {word.meaning for word in split(head)}
-    own, frame = _meanings(column), origin.table.frame
-    computed = {"mean": {"average"}, "sum": {"total"}}.get(origin.aggregate or "", {origin.aggregate})
-    for other, kind in origin.table.kinds.items():
+    assert account.view is not None
+    own, frame = _meanings(column), account.view.table.frame
+    computed = {{"mean": "average", "sum": "total"}.get(each, each) for each in account.statistics}
+    for other, kind in account.view.table.kinds.items():
         theirs = _meanings(other)
-        if kind != "number" or other in (column, *origin.grouped_by) or (own - theirs) & said:
+        if kind != "number" or other in (column, account.key and account.key.column) or (own - theirs) & said:
             continue
         telling = theirs - own - computed
         # Between siblings such as temp_min and temp_max, the word that differs is enough.

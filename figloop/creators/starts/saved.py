@@ -30,6 +30,7 @@ from figloop.runs.lock import LOCK, locked
 from figloop.tables.parser import parse_table
 from figloop.tables.sources import TableSource, added_tables, named_in, without_url_secrets
 from figloop.tables.table import Table
+from figloop.text import one_line
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class FromSavedRun:
         files |= HouseStyle.from_settings(options.settings).files() if saved.run.medium == "plot" else {}
         if self.box and task.request and task.base:
             task = replace(task, region=await _region(self.box, task.base, saved, self._medium(saved, options, [])))
+        if saved.run.stop is None and len(saved.run.requests) - 1 in saved.run.not_carried_out and saved.run.best:
+            notes.append(f"Interrupted and not carried out, so ask again to retry: {one_line(saved.run.requests[-1])}")
         notes += [note for table in tables for note in table.notes]
         return Setup(
             (saved.folder, saved.run), task, lambda _: self._medium(saved, options, tables), coder, files, tables, notes
@@ -80,6 +83,8 @@ class FromSavedRun:
         last = run.rounds[-1] if run.rounds else None
         if last and last.question and request and self.round in (None, last.parent):
             base = last  # The request answers the coder's question.
+        elif last and last.verdict == "failed" and last.draft.author == USER and request and self.round is None:
+            base = last  # The user's broken edit is not left behind unasked.
         draft = saved.draft_of(base) if base else None
         edit = saved.edited_source() if self.source is None else self.source
         if edit is not None:
@@ -104,8 +109,10 @@ def _coder(
 ) -> tuple[Coder | NoCoder, list[str]]:
     is_an_edit = task.start is not None and task.start.author == USER
     if is_an_edit and not task.request:  # It is reviewed, but no coder overrules it unasked.
-        asking = f"ask the coder to, from round {len(saved.run.rounds)}" if models.coder else models.advice
-        return NoCoder(f"Your edit is kept under rounds/. Correct it, or {asking}."), []
+        asking = "ask the coder to" if models.coder else models.advice
+        return NoCoder(
+            f"Your edit is kept as {round_file(len(saved.run.rounds), saved.source_name)}. Correct it, or {asking}."
+        ), []
     if models.coder is not None and saved.run.medium == "plot":
         return plot_coder(models.coder, tables, options)
     if models.coder is not None:
@@ -133,7 +140,7 @@ def _is_a_chart(round: Round) -> bool:
 async def _region(box: Box, base: Round, saved: SavedRun, medium: Medium) -> Region | None:
     if base.size is None:
         return None
-    evidence = (await medium.render(saved.draft_of(base), "")).evidence
+    evidence = (await medium.render(saved.draft_of(base), Brief([]))).evidence
     return Region(round=base.index, box=box, about=pointed_at(box, base.size, evidence.scene if evidence else None))
 
 

@@ -91,6 +91,17 @@ def palette(colors: Any) -> list[list[float]]:
     return [list(color) for color in distinct[: _MAX_COLORS + 1]] if len(distinct) > 1 else []
 
 
+def shades(points: Any, colors: list[list[float]]) -> Any:
+    """Each point's place among the few colours of its scatter."""
+    faces = (
+        np.asarray(points.get_facecolor(), dtype=float).round(3) if 1 < len(colors) <= _MAX_COLORS else np.empty((0, 4))
+    )
+    places = np.full(len(faces), -1.0)
+    for place, color in enumerate(colors):
+        places[(faces == color).all(axis=1)] = place
+    return places
+
+
 def _dashes(pattern: Any) -> str:
     if pattern is None or isinstance(pattern, str):
         return "" if pattern in (None, "-") else str(pattern)

@@ -15,7 +15,7 @@ from matplotlib.legend import Legend
 from . import shapes
 from .canvas import PixelGrid
 from .hooks import hooked
-from .looks import look_of, palette
+from .looks import look_of, palette, shades
 from .panels import kind_of
 
 _MAX_MARKS_A_PANEL = 5000
@@ -65,6 +65,7 @@ class MarkRecorder:
             look["colors"] = palette([bar.get_facecolor() for bar in subject])
         if look["family"] == "points":
             mark["kind"] = "points"
+            mark["shades"] = shades(artist, look.get("colors", []))
         spots = mark.pop("spots", mark["pixels"])
         left, top, right, bottom = self._canvas.box(axes.bbox)
         spots = spots[:: max(1, len(spots) // (20 * _SAMPLES))]

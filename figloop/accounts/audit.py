@@ -1,0 +1,167 @@
+"""Gives every drawn series its Account: from its Chart, from a claim, or by recognition."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from figloop.accounts.account import Account, Audit
+from figloop.accounts.claims import run_claims, unusable
+from figloop.accounts.drawn import Drawn, drawn_in
+from figloop.accounts.error_bars import with_spreads
+from figloop.accounts.from_chart import references_of
+from figloop.accounts.recognition import Recognizer
+from figloop.accounts.references import Reference
+from figloop.accounts.table_view import TableView
+from figloop.charts.chart import Chart
+from figloop.render.scene import Scene
+from figloop.render.series import Series
+from figloop.tables.parser import stacked
+from figloop.tables.table import Table
+
+_MOST_SERIES = 120
+_STILL_REFUTED = "these values disagreed with an earlier claim, and no claim verifies them now"
+
+
+async def audit(
+    scene: Scene,
+    series: Sequence[Series],
+    script: str,
+    tables: Sequence[Table],
+    chart: Chart | None = None,
+    refuted: Collection[str] = (),
+) -> Audit:
+    """`refuted` are the fingerprints of series whose claim failed in an earlier round."""
+    views = [TableView(table, script) for table in tables]
+    references, notes = await run_claims(script, views)
+
+    def work() -> Audit:
+        drawn = drawn_in(scene, series)
+        if chart is not None and (together := stacked(tables)):
+            views.insert(0, TableView(together, script))
+        stated = [*references, *(references_of(chart, views) if chart else ())]
+        recognizers = [Recognizer(view) for view in views]
+        recognized = {each: _recognized(each, recognizers) for each in drawn[:_MOST_SERIES]}
+        held, unused = _held_against(recognized, stated)
+        accounts = [_with_history(held.get(each) or Account(each), refuted) for each in drawn]
+        return Audit(
+            _named_apart(accounts), notes=[*notes, *(unusable(each, "it matches no series") for each in unused)]
+        )
+
+    return await asyncio.to_thread(work)
+
+
+def _recognized(drawn: Drawn, recognizers: Sequence[Recognizer]) -> Account:
+    best = None
+    for recognizer in recognizers:
+        found = recognizer.account_of(drawn)
+        best = found if found and (found.verified or not best) else best
+        if best and best.verified:
+            break
+    return with_spreads(best) if best else Account(drawn)
+
+
+def _held_against(
+    recognized: dict[Drawn, Account], references: Sequence[Reference]
+) -> tuple[dict[Drawn, Account], list[str]]:
+    """The Accounts, and the claims that are about no series."""
+    readings = {each: [(one, reading) for one in references for reading in one.readings(each)] for each in recognized}
+    accounts, used, settled = dict(recognized), set(), set()
+    for drawn, found in readings.items():
+        fitting = [(one, reading) for one, reading in found if reading.refutation is None]
+        if fitting:
+            reference, reading = max(fitting, key=lambda each: each[1].verified)
+            accounts[drawn] = _merged(reading, recognized[drawn])
+            used |= {one.description for one, each in fitting if each.verified == reading.verified}
+            settled.add(drawn)
+    for reference in references:
+        is_used = reference.description in used
+        rivals = [
+            reading
+            for drawn, found in readings.items()
+            for one, reading in found
+            if one is reference
+            and drawn not in settled
+            and _is_about(reference, reading, recognized[drawn], is_used=is_used)
+        ]
+        for reading in sorted(rivals, key=_distance)[: None if len(reference.keys) > 1 else 1]:
+            if reading.drawn not in settled:
+                refutation = f"{reading.refutation} (the {reference.basis}: {reading.description})"
+                accounts[reading.drawn] = replace(recognized[reading.drawn], verified=False, refutation=refutation)
+                settled.add(reading.drawn)
+                used.add(reference.description)
+    return accounts, list(
+        dict.fromkeys(e.description for e in references if e.basis == "claim" and e.description not in used)
+    )
+
+
+def _is_about(reference: Reference, reading: Account, recognized: Account, *, is_used: bool) -> bool:
+    """Whether a series that differs from a claim is the one that the claim is about."""
+    drawn, comparison = reading.drawn, reading.comparison
+    assert comparison is not None and reading.expected is not None
+    is_at_its_keys = (comparison.labelled >= 0).mean() >= 0.5
+    has_as_many = np.isfinite(reading.expected).sum() == len(drawn.values) > 1
+    if reference.basis == "chart":
+        return bool(is_at_its_keys and not recognized.verified and not reading.drawn.series[0].name.endswith("edge)"))
+    if drawn.ends is not None and re.search(r"(?i)stddev|sqrt|quantile", reference.description):
+        return False  # It may be about the error bars.
+    if is_used:  # Other series agree with it, so only one that is named after another of its groups can be meant.
+        return bool(is_at_its_keys and len(reference.keys) > 1 and _names_a_group(reference, drawn))
+    if drawn.shape == "box" and reference.statistic != "median":
+        return False
+    return bool(
+        is_at_its_keys
+        or comparison.outcome == "misplaced"
+        or (has_as_many and (drawn.labels is not None or drawn.is_dated))
+    )
+
+
+def _names_a_group(reference: Reference, drawn: Drawn) -> bool:
+    names = [drawn.name] if drawn.name or drawn.shape not in ("bars", "wedge") else [drawn.series[0].panel]
+    return any((each.key.places_named(names, loosely=False) >= 0).any() for each in reference.keys)
+
+
+def _distance(reading: Account) -> tuple[float, float]:
+    comparison, values = reading.comparison, reading.drawn.values
+    assert comparison is not None and reading.expected is not None
+    known = comparison.labelled >= 0
+    gaps = np.abs(reading.expected[comparison.labelled[known]] * comparison.scale - values[known])
+    gaps = gaps[np.isfinite(gaps)]
+    return -known.mean(), float(gaps.mean() / (np.abs(values).max() or 1)) if len(gaps) else np.inf
+
+
+def _merged(stated: Account, recognized: Account) -> Account:
+    """Recognition knows more of a series than its claim tells: its groups, its rows and its error bars."""
+    if stated.verified and recognized.verified and stated.measure in (None, recognized.measure):
+        has_better_words = recognized.rows is not None and bool(recognized.statistics or stated.basis == "claim")
+        return replace(
+            recognized, basis=stated.basis, description=(recognized if has_better_words else stated).description
+        )
+    return stated if stated.verified or recognized.basis is None else replace(recognized, verified=False)
+
+
+def _with_history(account: Account, refuted: Collection[str]) -> Account:
+    is_cleared = account.verified and account.basis != "recognition"
+    if refuted and account.drawn.fingerprint in refuted and not (is_cleared or account.refutation):
+        return replace(account, verified=False, refutation=_STILL_REFUTED)
+    return account
+
+
+def _named_apart(accounts: list[Account]) -> list[Account]:
+    """Series that show the same of different groups are verified only if their names can be matched to those."""
+    kinds = [(each.drawn.panel, each.drawn.shape, *each.description.partition(" where ")) for each in accounts]
+    groups = Counter(kind[:-1] for kind in set(kinds))
+
+    def is_matched(account: Account) -> bool:
+        view, rows, name = account.view, account.scope, account.drawn.name
+        if account.basis != "recognition" or view is None or rows is None:
+            return True
+        return any(each.key.places_named([name])[0] in each.values_in(rows) for each in view.splits)
+
+    return [
+        each if not each.verified or groups[kind[:-1]] < 2 or is_matched(each) else replace(each, verified=False)
+        for each, kind in zip(accounts, kinds, strict=True)
+    ]

@@ -1,0 +1,227 @@
+"""What a series is keyed by, and which key a label or a place on an axis means."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from figloop.accounts.drawn import Drawn
+from figloop.accounts.words import MONTHS, WEEKDAYS, abbreviates, calendar_place, meanings, plain, spellings
+from figloop.render.scene import Floats
+
+Places = NDArray[np.intp]
+UNKNOWN, REST, UNLABELLED, OUTSIDE = -1, -2, -3, -4
+"""A label that matches no key; an "Other"; no label at all; a time for which there is no key."""
+
+_REST = re.compile(r"(all |the |\d+ )*(others?|rest|remaining|misc|miscellaneous|sonstige|andere|autres|otros)\b.*")
+_MOST_ABBREVIATED, _MOST_PARSED = 200, 2000
+_SECOND = 1 / 86400
+_DAYS = {"Y": 365.0, "Q": 91.0, "M": 30.0, "W": 7.0, "D": 1.0, "h": 1 / 24, "s": _SECOND}
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    name: str
+    """Such as `weather`, or `month of date`."""
+    column: str | None
+    kind: Literal["text", "number", "time", "month", "weekday"]
+    values: NDArray[Any]
+    """Each once. Times are days since 1970, months count from 1, and weekdays from Monday's 0. Those are sorted."""
+    period: str = "s"
+    """How long each time lasts, in pandas' letters."""
+
+    @classmethod
+    def of(cls, name: str, column: str | None, cells: "pd.Series[Any]") -> tuple[Self, NDArray[np.integer]]:
+        """With each cell's place among the values, or -1 where it is missing."""
+        if pd.api.types.is_datetime64_any_dtype(cells):
+            codes, times = pd.factorize(cells.dt.tz_localize(None), sort=True)
+            return cls(
+                name, column, "time", days_of(pd.DatetimeIndex(times)), _period_of(pd.DatetimeIndex(times))
+            ), codes
+        if pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells):
+            codes, numbers = pd.factorize(cells, sort=True)
+            return cls(name, column, "number", np.asarray(numbers, dtype=float)), codes
+        codes, texts = pd.factorize(cells)
+        return cls(name, column, "text", np.array([str(each) for each in texts], dtype=object)), codes
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def text(self, place: int) -> str:
+        value = self.values[place]
+        if self.kind in ("month", "weekday"):
+            return (MONTHS[int(value) - 1] if self.kind == "month" else WEEKDAYS[int(value)])[0].title()
+        if self.kind == "time":
+            moment = pd.Timestamp(round(value * 86400), unit="s")
+            return str(moment.to_period(self.period) if self.period in "YQM" else moment).removesuffix(" 00:00:00")
+        return str(value) if self.kind == "text" else f"{value:.12g}"
+
+    @property
+    def is_years(self) -> bool:
+        if self.kind == "number" and len(self):
+            return bool(self.values[0] >= 1800 and self.values[-1] <= 2200 and not (self.values % 1).any())
+        return self.kind == "time" and self.period == "Y"
+
+    def places(self, drawn: Drawn) -> Places:
+        """Which key each value of the series stands at."""
+        if drawn.labels is None:
+            return self._by_position(drawn)
+        places = self.places_named(drawn.labels)
+        if drawn.shape in ("line", "points", "area") and drawn.x_axis.kind == "labelled" and self.kind == "number":
+            by_position = self._by_position(drawn)  # Its ticks may be only a few of the numbers, reworded.
+            if (by_position >= 0).all() and len({*places}) < len({*by_position}):
+                return by_position
+        return places
+
+    def places_named(self, labels: Sequence[str], *, loosely: bool = True) -> Places:
+        found = {label: self._named(label) if label.strip() else UNLABELLED for label in dict.fromkeys(labels)}
+        if loosely and self.kind == "text" and len(self) * len(found) <= _MOST_ABBREVIATED**2:
+            free = {name: place for name, place in self._by_name.items() if place not in found.values()}
+            guesses = {
+                label: [place for name, place in free.items() if abbreviates(plain(spellings(label)[:2][-1]), name)]
+                for label, place in found.items()
+                if place == UNKNOWN
+            }
+            sure = [each[0] for each in guesses.values() if len(each) == 1]
+            found |= {label: each[0] for label, each in guesses.items() if len(each) == 1 and sure.count(each[0]) == 1}
+        return np.array([found[label] for label in labels], dtype=np.intp)
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        names = [plain(each) for each in self.values] if self.kind == "text" else []
+        places = {name: place for place, name in enumerate(names)}
+        return places | {name: UNKNOWN for place, name in enumerate(names) if places[name] != place}
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        return {" ".join(each.split()): place for place, each in enumerate(self.values)} if self.kind == "text" else {}
+
+    def _named(self, label: str) -> int:
+        for words in spellings(label):
+            if (place := self._exact.get(" ".join(words.split()))) is not None:
+                return place
+            place = self._by_name.get(plain(words), UNKNOWN)
+            if (place := self._spelled(words) if place == UNKNOWN else place) != UNKNOWN:
+                return place
+        if (answer := self._as_a_flag(label)) != UNKNOWN:
+            return answer
+        return REST if _REST.fullmatch(plain(label)) else UNKNOWN
+
+    def _as_a_flag(self, label: str) -> int:
+        """Of a column `smoker` with 0 and 1, "Smokers" means 1 and "Non-smokers" 0."""
+        answers = [plain(self.text(place)) for place in range(len(self))] if len(self) == 2 else []
+        is_yes = [each in ("1", "yes", "true", "y") for each in answers]
+        if sum(is_yes) != 1 or answers[is_yes.index(False)] not in ("0", "no", "false", "n"):
+            return UNKNOWN
+        words, denials = meanings(label), {"no", "non", "not", "without"}
+        return is_yes.index(not words & denials) if words - denials == meanings(self.name) - {"flag"} else UNKNOWN
+
+    def _spelled(self, words: str) -> int:
+        """A label that spells a number, a month, a weekday or a date."""
+        if self.kind == "text":
+            return (
+                self._as_time[1][place]
+                if self._as_time and (place := self._as_time[0]._spelled(words)) >= 0
+                else UNKNOWN
+            )
+        if self.kind == "weekday":
+            return self._at(calendar_place(words, WEEKDAYS))
+        if (month := calendar_place(words, MONTHS)) is not None:
+            if self.kind == "time":
+                same = np.flatnonzero(pd.to_datetime(self.values, unit="D").month == month + 1)
+                return int(same[0]) if self.period == "M" and len(same) == 1 else UNKNOWN
+            return self._at(month + 1) if self.values[0] >= 1 and self.values[-1] <= 12 else UNKNOWN
+        if self.kind == "time":
+            day = _day_named(words, self.period)
+            return UNKNOWN if day is None else int(self._containing(np.array([day]))[0])
+        numbers = re.findall(r"[-−]?\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})|(?<=\d):00\b", "", words))
+        is_rescaled = re.search(r"(?i)\d\s*([kKM]|[ap]m)\b|[<>≤≥+]", words)
+        return self._at(float(numbers[0].replace("−", "-"))) if len(numbers) == 1 and not is_rescaled else UNKNOWN
+
+    def _at(self, number: float | None) -> int:
+        same = np.flatnonzero(np.isclose(self.values, np.nan if number is None else number, 1e-9, 0))
+        return int(same[0]) if len(same) else OUTSIDE if self.is_years and 1800 <= (number or 0) <= 2200 else UNKNOWN
+
+    @cached_property
+    def _as_time(self) -> "tuple[Key, list[int]] | None":
+        """Texts that all name months or dates, as a key of that kind, and where each of its values is in this one."""
+        if self.kind != "text" or not 0 < len(self) <= _MOST_PARSED:
+            return None
+        months = [calendar_place(each, MONTHS) for each in self.values[:13]]
+        if len(self) <= 12 and None not in months and len({*months}) == len(self):
+            order = np.argsort(np.array(months))
+            return Key(self.name, self.column, "month", np.array(months, dtype=float)[order] + 1), order.tolist()
+        days = np.array(
+            [_day_named(each, "s") for each in self.values[: len(self) if _day_named(self.values[0], "s") else 1]],
+            dtype=float,
+        )
+        if not np.isfinite(days).all() or len({*days}) < len(self):
+            return None
+        return Key.of(self.name, self.column, pd.Series(pd.to_datetime(days, unit="D")))[0], np.argsort(days).tolist()
+
+    def _by_position(self, drawn: Drawn) -> Places:
+        x = drawn.x
+        if self.kind == "text":
+            inner = self._as_time[0]._by_position(drawn) if self._as_time else np.full(len(x), UNKNOWN)
+            return np.where(inner >= 0, np.array(self._as_time[1])[inner.clip(0)], inner) if self._as_time else inner
+        if self.kind == "time" and drawn.is_dated:
+            places = self._containing(x)
+            nudged = self._containing(x + 0.45 * _DAYS[self.period])  # Grouped bars stand a little to either side.
+            is_before = (
+                drawn.shape == "bars"
+                and (nudged >= 0).all()
+                and np.abs(self.values[nudged] - x).max() < 0.45 * _DAYS[self.period]
+            )
+            return nudged if is_before else places
+        values = pd.to_datetime(self.values, unit="D").year.to_numpy() if self.kind == "time" else self.values
+        if drawn.is_dated and np.abs(x).max() < 1e5:
+            times = pd.to_datetime(x, unit="D")
+            is_month = self.kind == "month" or (self.kind == "number" and "month" in self.name.lower())
+            x = np.asarray(times.year if self.is_years else times.month if is_month else np.full(len(x), np.nan), float)
+        elif drawn.is_dated or self.kind == "weekday" or (self.kind == "time" and not self.is_years):
+            return np.full(len(x), UNKNOWN)
+        nearest = np.searchsorted((values[:-1] + values[1:]) / 2, x).clip(0, len(values) - 1)
+        gap = np.diff(values).min() if len(values) > 1 else 1
+        is_close = np.abs(values[nearest] - x) <= (0.49 if drawn.shape in ("bars", "box") else 1e-6) * gap
+        is_a_year = self.is_years & (x >= 1800) & (x <= 2200) & (np.abs(x - x.round()) < 0.49)
+        return np.where(is_close, nearest, np.where(is_a_year & ~np.isin(x.round(), values), OUTSIDE, UNKNOWN))
+
+    def _containing(self, days: Floats) -> Places:
+        if not len(self) or np.abs(days).max() > 1e5:
+            return np.full(len(days), UNKNOWN)
+        if self.period != "s":
+            days = days_of(pd.to_datetime(days + _SECOND, unit="D").to_period(self.period).start_time)
+        places = np.searchsorted(self.values, days - _SECOND / 2).clip(0, len(self) - 1)
+        return np.where(np.abs(self.values[places] - days) < _SECOND, places, OUTSIDE)
+
+
+def days_of(times: Any) -> Floats:
+    return np.asarray((times - pd.Timestamp(0)) / pd.Timedelta(days=1), dtype=float)
+
+
+def _period_of(times: pd.DatetimeIndex) -> str:
+    """The longest of which each time is the start, or each the last day."""
+    sample = times[:: max(1, len(times) // 500)]
+    fits = (each for each in "YQMWDh" if len(times) > 1 and (sample.to_period(each).start_time == sample).all())
+    return next(fits, "s")
+
+
+def _day_named(label: str, period: str) -> float | None:
+    """Only spellings with a whole year, and with no doubt about the order of day and month."""
+    label = re.sub(r"^(Q\d)[\s-]*(\d{4})$", r"\2\1", " ".join(label.split())).partition("/")[0]
+    if not re.fullmatch(
+        r"[12]\d{3}([- ]?Q\d|-\d\d(-\d\d([ T][\d:]+)?)?)?|(\d\d? )?[A-Za-z]{3,9}\.?[ -](\d\d?, )?[12]\d{3}", label
+    ):
+        return None
+    with suppress(ValueError, OverflowError):
+        named = pd.Period(label.replace(" Q", "Q"))
+        # "2015" does not say which month it means.
+        if period == "s" or (named.end_time - named.start_time).days <= 1.1 * _DAYS[period] + 1:
+            return float(days_of(named.start_time))
+    return None

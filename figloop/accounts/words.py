@@ -1,0 +1,74 @@
+"""The words of labels and of column names, in a form that can be compared."""
+
+import re
+import unicodedata
+
+from figloop.charts.planner.words import FILLER, split
+
+_BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_COUNT = re.compile(r"[,;]?\s*\b[nN]\s*=\s*[\d,]+")
+_MONTHS = """
+january januar janvier enero gennaio janeiro; february februar fevrier febrero febbraio fevereiro;
+march marz mars marzo marco maart; april avril abril aprile; may mai mayo maggio maio mei; june juni juin junio giugno;
+july juli juillet julio luglio; august aout agosto; september septembre septiembre settembre;
+october oktober octobre octubre ottobre outubro; november novembre noviembre; december dezember decembre diciembre
+"""
+_WEEKDAYS = """
+monday montag lundi lunes; tuesday dienstag mardi martes; wednesday mittwoch mercredi miercoles;
+thursday donnerstag jeudi jueves; friday freitag vendredi viernes; saturday samstag samedi sabado;
+sunday sonntag dimanche domingo
+"""
+MONTHS, WEEKDAYS = ([group.split() for group in names.split(";")] for names in (_MONTHS, _WEEKDAYS))
+
+
+def plain(text: str) -> str:
+    """Without case, accents and punctuation. Signs that tell `A+` from `A-`, or `<5` from `>5`, stay."""
+    letters = "".join(
+        each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each)
+    )
+    return " ".join(re.findall(r"[^\W_]+|[<>+#]|-$|^-", letters.strip()))
+
+
+def spellings(label: str) -> list[str]:
+    """The label; then without a count or a share after it; then without a column's name before it."""
+    bare = _BRACKETS.sub(" ", _COUNT.sub("", label))
+    bare = re.sub(r"[:,\n ]\s*[\d.]+\s*%\s*$", "", bare).strip()
+    return list(dict.fromkeys([label.strip(), bare, re.split(r"\s*=\s*|:\s+", bare)[-1], bare.partition("\n")[0]]))
+
+
+def calendar_place(label: str, names: list[list[str]]) -> int | None:
+    """Of a month or a weekday, from 0, by its name or the start of it. English comes first."""
+    word = plain(label)
+    for languages in (slice(1), slice(None)) if len(word) > 1 else ():
+        places = [place for place, group in enumerate(names) if any(each.startswith(word) for each in group[languages])]
+        if len(places) == 1:
+            return places[0]
+    return None
+
+
+def abbreviates(label: str, name: str) -> bool:
+    """`Eng`, `Mktg` and `HR` do; so do a word more or less, as in `North region`. Both are `plain`."""
+    short, words, own = label.replace(" ", ""), name.split(), label.split()
+    if len(short) < 2 or not words or re.findall(r"\d+", label) != re.findall(r"\d+", name):
+        return False
+    if {*own, *words} & {"non", "not", "no", "without"} and own != words:
+        return False
+    if (
+        set(own) <= set(words)
+        or (set(words) <= set(own) and len(name) > 2)
+        or short == "".join(each[0] for each in words)
+    ):
+        return True
+    letters = iter(name)
+    is_contracted = not re.search("[aeiou]", short[1:]) and len(short) > 2 and all(each in letters for each in short)
+    return name.startswith(label) or label == f"{name}s" or (short[0] == name[0] and is_contracted)
+
+
+def meanings(text: str) -> set[str]:
+    """Its telling words, with synonyms as one, and without a unit in brackets."""
+    words = split(_BRACKETS.sub(" ", text)) or split(text)
+    return {word.meaning for word in words if word.stem not in FILLER and len(word.stem) > 1}
+
+
+def stems(text: str) -> set[str]:
+    return {word.stem for word in split(_BRACKETS.sub(" ", text))}

@@ -1,1 +1,0 @@
-"""Whether a figure shows the user's data."""

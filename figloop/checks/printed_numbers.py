@@ -1,0 +1,107 @@
+"""The numbers that are printed on a figure's marks, and the mark that each belongs to."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from figloop.accounts.drawn import Drawn
+from figloop.checks import geometry
+from figloop.render.scene import Floats, Scene, Text
+
+_NUMBER = re.compile(
+    r"[(\[]?([-+−]?)\\?[$€£¥]?\s?([-−]?)(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?\s?(%|[kK]\b|M\b|bn?\b|B\b)?\s?[^\d\s=]{0,6}"
+)
+_FACTORS = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "b": 1e9, "bn": 1e9}
+_MOST_MARKS = 400
+
+
+class Printed(NamedTuple):
+    value: float
+    slack: float
+    """A unit of its last digit, since it may have been cut off and not rounded."""
+    is_percent: bool
+    text: Text
+
+    def says(self, value: float, *, rounded: bool = False) -> bool:
+        slack = self.slack * (0.51 if rounded else 0.999)
+        return bool(abs(abs(value) - abs(self.value)) <= slack)
+
+
+def printed(text: Text, content: str | None = None) -> Printed | None:
+    match = _NUMBER.fullmatch((content or text.content).strip())
+    if not match:
+        return None
+    factor, decimals = _FACTORS.get(match[5] or "", 1), match[4] or ""
+    value = float(f"{match[3].replace(',', '')}.{decimals}0") * (-1 if (match[1] + match[2]).strip("+") else 1)
+    zeros = 0 if decimals or value == 0 else min(3, len(str(int(abs(value)))) - len(str(int(abs(value))).rstrip("0")))
+    return Printed(
+        value * factor, factor * 10.0 ** (zeros * (abs(value) >= 1000) - len(decimals)), match[5] == "%", text
+    )
+
+
+def numbers_on(scene: Scene, drawn: Drawn) -> Iterator[tuple[int, Printed]]:
+    """With the place of the value that each stands at."""
+    if drawn.shape == "wedge":
+        yield from _on_a_pie(scene, drawn)
+    regions = _regions(scene, drawn)
+    notes = [each for each in geometry.visible_texts(scene) if each.role == "note" and each.panel == drawn.panel]
+    for text in notes if len(regions) else ():
+        if number := printed(text):
+            x, y = _middle(text)
+            holds = (regions[:, 0] <= x) & (x <= regions[:, 2]) & (regions[:, 1] <= y) & (y <= regions[:, 3])
+            if holds.sum() == 1:
+                yield int(np.argmax(holds)), number
+
+
+def _middle(text: Text) -> tuple[float, float]:
+    return (text.box[0] + text.box[2]) / 2, (text.box[1] + text.box[3]) / 2
+
+
+def _regions(scene: Scene, drawn: Drawn) -> Floats:
+    """For each value, the box in which its number would stand."""
+    panel, mark = scene.panels[drawn.panel], drawn.series[0].mark
+    if len(drawn.values) > _MOST_MARKS or panel.kind != "cartesian":
+        return np.empty((0, 4))
+    known = np.concatenate([np.isfinite(each.x) & np.isfinite(each.y) for each in drawn.series])
+    if drawn.shape == "bars":
+        corners = np.concatenate([each.mark.pixels.reshape(-1, 5, 2)[:, :4] for each in drawn.series])[known]
+        boxes = np.hstack([corners.min(axis=1), corners.max(axis=1)])
+        boxes[:, [0, 2] if mark.horizontal else [1, 3]] = -np.inf, np.inf
+        return boxes
+    if drawn.shape == "field" and len(drawn.x) > 1 and len(rows := np.unique(mark.base)) > 1:
+        row = mark.base[mark.y == drawn.values[0]]
+        row = row[[np.array_equal(mark.y[(mark.base == each) & np.isfinite(mark.y)], drawn.values) for each in row]][:1]
+        spots = [
+            (drawn.x + side * np.diff(np.unique(mark.x)).min() / 2, row + side * np.diff(rows).min() / 2)
+            for side in (-1, 1)
+        ]
+        (left, top, right, bottom), (x0, x1), (y0, y1) = panel.box, panel.x.limits, panel.y.limits
+        across = np.sort([left + (x - x0) / (x1 - x0) * (right - left) for x, _ in spots], axis=0)
+        down = np.sort([bottom - (y - y0) / (y1 - y0) * (bottom - top) for _, y in spots], axis=0)
+        return (
+            np.stack(np.broadcast_arrays(across[0], down[0], across[1], down[1]), axis=1)
+            if len(row)
+            else np.empty((0, 4))
+        )
+    if drawn.shape in ("line", "points") and len(mark.pixels) == len(known) and known.sum() == len(drawn.x):
+        reach = 18 * scene.point
+        return np.hstack([mark.pixels[known] - reach, mark.pixels[known] + reach])
+    return np.empty((0, 4))
+
+
+def _on_a_pie(scene: Scene, drawn: Drawn) -> Iterator[tuple[int, Printed]]:
+    wedges = [mark for mark in scene.marks if mark.kind == "wedge" and mark.panel == drawn.panel]
+    if len(wedges) != len(drawn.values):
+        return
+    notes = [each for each in geometry.visible_texts(scene) if each.role == "note" and each.panel == drawn.panel]
+    for text in notes:
+        if (number := printed(text)) and number.is_percent:
+            holding = [place for place, wedge in enumerate(wedges) if geometry.contains(wedge.pixels, _middle(text))]
+            yield from [(holding[0], number)] if len(holding) == 1 else []
+    for place, label in enumerate(drawn.labels or ()):
+        share = re.search(r"[\d.]+\s?%", label)
+        shown = next((each for each in scene.texts if each.content == label), None)
+        if share and shown and share.start() and (number := printed(shown, share[0])):
+            yield place, number

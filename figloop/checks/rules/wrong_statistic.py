@@ -1,0 +1,153 @@
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from figloop.accounts.account import Account
+from figloop.accounts.words import meanings, stems
+from figloop.checks.evidence import Evidence
+from figloop.checks.figure_words import headings, panel_box, value_label, without_formulas, words_about
+from figloop.checks.part_names import in_panel
+from figloop.checks.rule import Fault, Rule
+from figloop.text import quoted
+
+# Each word, and the statistics that it may fairly stand for.
+_STATISTICS = {
+    r"means?|avg": {"mean"},
+    r"averages?": {"mean", "median"},
+    r"medians?": {"median"},
+    r"totals?|sums?|summed": {"sum", "count"},
+    r"counts?|numbers? of|no\. of": {"count", "sum"},
+    r"maximum|max|peak": {"max"},
+    r"minimum|^min": {"min"},
+    r"standard deviation|^sd|^std": {"std"},
+}
+_SPREADS = {
+    "SEM": r"\bs\.?e\.?m\b|(?-i:\bSE\b)|\bs\.e\.|standard errors?|std\.? ?err",
+    "SD": r"\bs\.?d\b|standard deviations?|\bst(d|dev)\b(?!\.? ?err)|σ",
+    "CI": r"(?-i:\bCIs?\b)|confidence",
+    "IQR": r"\biqr\b|quartile",
+    "range": r"\bmin\w*\s*(–|-|to|and)\s*max|\brange\b",
+}
+_SPREAD_NAMES = {"SEM": "standard error", "SD": "standard deviation", "CI": "95% confidence interval", "range": "range"}
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene, faults = evidence.scene, {}
+    accounts = [each for each in evidence.accounts if each.verified and each.drawn.shape != "box"]
+    for account in accounts:
+        drawn = account.drawn
+        on_its_axis = [each for each in evidence.accounts if each.drawn.panel == drawn.panel]
+        for label, sharing in ((value_label(scene, drawn), on_its_axis), (drawn.name, [account])):
+            if all(_contradicts(label, each, is_a_title=False) for each in sharing) and not _names_a_group(
+                label, account
+            ):
+                faults[label] = account, f"the label {quoted(label)}", f"is on the {account.description}"
+        if named := _wrong_spread(evidence, account):
+            true = " or the ".join(_SPREAD_NAMES[each] for each in sorted(account.spreads))
+            faults[named] = account, "the error bars", f"are called {named}, and are the {true}"
+    for text, under in headings(evidence):
+        has_guides = any(mark.guide for mark in scene.marks) and re.search(r"(?i)mean|average|median", text.content)
+        is_wrong = all(each in accounts and _contradicts(text.content, each, is_a_title=True) for each in under)
+        if is_wrong and not has_guides and not any(each in under for each, *_ in faults.values()):
+            faults[text.content] = under[0], f"the title {quoted(text.content)}", f"is over the {under[0].description}"
+    for subject, (account, thing, problem) in faults.items():
+        message = f"{thing}{in_panel(scene, account.drawn.panel)} {problem}: correct the words or the calculation"
+        yield Fault(subject, message, panel_box(scene, account.drawn))
+
+
+def _names_a_group(label: str, account: Account) -> bool:
+    splits = account.view.splits if account.view else []
+    return any(each.key.kind == "text" and each.key.places_named([label], loosely=False)[0] >= 0 for each in splits)
+
+
+def _contradicts(label: str, account: Account, *, is_a_title: bool) -> bool:
+    if not account.verified or account.view is None or not label or account.description.startswith("histogram"):
+        return False
+    if not is_a_title and re.search(r"(?i)\b(cumulative|running total)\b", label) and not account.form:
+        steps = np.diff(account.drawn.values[np.argsort(account.drawn.x)])
+        return bool(account.statistics and account.key and account.key.kind != "text" and (steps < 0).any())
+    if not account.statistics or account.form:
+        return False
+    named = _named_in(without_formulas(label), account, is_a_title=is_a_title)
+    if "count" in account.statistics and len(account.statistics) == 1:
+        return _overstates_a_count(label, account, named, is_a_title=is_a_title)
+    if named and not any(each & account.statistics for each in named):
+        # "Total spend per customer" and "number of visits" may be means of totals and of numbers.
+        is_a_rate = re.search(r"(?i)\bper\b|/|\b(daily|typical|each)\b", label) and not _is_per_key(label, account)
+        is_loose = any("count" in each and "sum" in each for each in named) and (
+            is_a_rate or not re.search(r"(?i)total|sum", label)
+        )
+        return not (is_loose and account.statistics & {"mean", "median", "max", "min"})
+    return False
+
+
+def _named_in(label: str, account: Account, *, is_a_title: bool) -> list[set[str]]:
+    """In a title, only a word that stands right before the measure counts. One in the column's own name never does."""
+    measure, named = meanings(account.measure or ""), []
+    own = measure | meanings(account.key.column or "") if account.key else measure
+    for pattern, statistics in _STATISTICS.items():
+        for match in re.finditer(rf"(?i)(?<!\w)(?:{pattern})(?!\w)", label):
+            after = re.split(r"(?i)\b(?:by|per|in|for|over|across|and|vs)\b|[,:;(]", label[match.end() :])[0]
+            is_compared = re.search(
+                r"(?i)\b(above|below|than|from|to|of|vs\.?|versus|against)( the)? $", label[: match.start()]
+            )
+            is_beside = bool(meanings(" ".join(after.split()[:4])) & measure) or account.measure is None
+            if not meanings(match[0]) & own and (
+                not is_a_title or (is_beside and not is_compared) or statistics & account.statistics
+            ):
+                named.append(statistics)
+    return named
+
+
+def _is_per_key(label: str, account: Account) -> bool:
+    per = re.search(r"(?i)\bper (\w+)", label)
+    return bool(per and account.key and meanings(per[1]) & meanings(account.key.name))
+
+
+def _overstates_a_count(label: str, account: Account, named: list[set[str]], *, is_a_title: bool) -> bool:
+    """Rows are counted, and the words speak of a mean, of a percentage or of a column's total."""
+    view, comparison = account.view, account.comparison
+    assert view is not None
+    if is_a_title and not re.match(r"(?i)mean|average|median|total|sum", label):
+        return False
+    if named and all(each <= {"mean", "median"} for each in named):
+        return True
+    if not is_a_title and re.search(r"(?i)%|percent", label) and not re.search(r"(?i)count|number|\bn\b", label):
+        return comparison is not None and comparison.scale == 1 and view.size != 100
+    head = re.split(r"(?i)\b(?:by|per|in|for|over)\b", label)[0]
+    said = {each for each in stems(head) - {"total", "sum", "of"} if not re.fullmatch(r".{3,}ed|sold|paid|spent", each)}
+    columns = [
+        name
+        for name, kind in view.table.kinds.items()
+        if kind == "number" and said and said == _without_unit(name, said)
+    ]
+    columns = [name for name in columns if name != (account.key and account.key.column)]
+    # An identifier names what is counted, and the total of a flag is a count.
+    return any(not view.is_an_identifier(name) and np.nanmax(view.numbers(name)) > 1 for name in columns)
+
+
+def _without_unit(column: str, said: set[str]) -> set[str]:
+    """The column's words, less short ones such as `usd` that the label leaves out. `order_value` is not "Orders"."""
+    return {word for word in stems(column) if word in said or (len(word) > 3 and word not in ("total", "sold"))}
+
+
+def _wrong_spread(evidence: Evidence, account: Account) -> str | None:
+    if not account.spreads:
+        return None
+    words = without_formulas(words_about(evidence, account))
+    named = [name for name, pattern in _SPREADS.items() if re.search(pattern, words, re.IGNORECASE)]
+    is_a_multiple = re.search(r"(?i)\b(2|1\.96|two)\s*[×x*]?\s*(s\.?e|standard)", words) and "CI" in account.spreads
+    named = [each for each in named if each != "range" or (len(named) == 1 and "±" in words)]
+    return named[0] if named and not account.spreads & {*named} and not is_a_multiple else None
+
+
+RULE = Rule(
+    "wrong-statistic",
+    "error",
+    "A label or title names another statistic or error measure than the one that is drawn.",
+    "Needs `--data`, and a verified series: sums called a mean, a mean called the median, a count called a total of a "
+    "column, SD called SEM. A word that is part of the column's name, as in `total_hours`, claims nothing.",
+    "Nothing: only you or the coder can say whether the words or the calculation are wrong.",
+    check,
+)

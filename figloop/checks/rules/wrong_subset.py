@@ -1,0 +1,160 @@
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from figloop.accounts.account import Account, rows_behind
+from figloop.accounts.words import meanings, plain
+from figloop.checks.evidence import Evidence
+from figloop.checks.figure_words import headings, value_label
+from figloop.checks.rule import Fault, Rule
+from figloop.text import listing, quoted
+
+if TYPE_CHECKING:
+    from figloop.accounts.table_view import Grouping, Rows, TableView
+
+_NEGATES = re.compile(r"\b(exclud\w*|except|without|outside|other|non|not|no|apart|besides|minus)\b")
+_COMPARES = re.compile(r"\b(vs|versus|than|compar\w*|relative|against|index\w*|highlight\w*|includ\w*|share|all)\b")
+_REMARKS = re.compile(
+    r"\b(is|are|was|were|has|have|had|leads?|led|lags?|peak\w*|rose|rises?|fell|falls?|grew|grows?|lost|gained|beats?"
+    r"|drives?|drove|remain\w*|dominat\w*|doubl\w*|declin\w*|drop\w*|dip\w*|jump\w*|surg\w*|recover\w*|overt\w*|stands?"
+    r"|most|best|worst|highest|lowest|largest|record|after|before)\b"
+)
+_EVERYDAY = meanings(
+    "total mean median sum count number rate daily weekly monthly quarterly annual yearly day week month year quarter "
+    "time over only distribution trend"
+)
+_YEAR = r"(?<![\d.,$€£])((?:19|20)\d\d)(?![\d%]|[.,]\d|s\b)"
+_SPAN = re.compile(rf"{_YEAR}\s*(?:[-–—]|to|through)\s*((?:19|20)?\d\d)\b")
+_ONE_END = re.compile(
+    rf"(?i)\b(since|after|before|until|by|as of|from|pre|post|to)[\s-]*{_YEAR}|{_YEAR}\s*(\+|onward|and later)"
+)
+_OTHER_KIND_OF_YEAR = re.compile(rf"(?i)fiscal|\bfy|baseline|source|season|winter|{_YEAR}\s*(=|/|dollars|prices|usd)")
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    for text, under in headings(evidence):
+        if text.role != "caption" and (behind := rows_behind(under)):
+            axes = " ".join(each.axis(letter).label for each in evidence.scene.panels for letter in "xy")
+            title = _Title(text.content, *behind, [each for each in under if each.rows is not None], axes)
+            label = value_label(evidence.scene, under[0].drawn)
+            if (
+                problem := title.other_years(text.content if re.search(_YEAR, text.content) else label)
+                or title.other_group()
+            ):
+                message = f"the title {quoted(text.content)} {problem}: correct the title or the filter"
+                yield Fault(text.content, message, text.box)
+
+
+@dataclass(frozen=True)
+class _Title:
+    text: str
+    view: "TableView"
+    rows: "Rows"
+    accounts: Sequence[Account]
+    axis_labels: str
+
+    def other_years(self, words: str) -> str | None:
+        span, years = _SPAN.search(words), {int(each) for each in re.findall(_YEAR, words)}
+        if span:
+            years |= {*range(int(span[1]), int(span[1][: 4 - len(span[2])] + span[2]) + 1)}
+        elif not years or _ONE_END.search(words):
+            return None
+        if _NEGATES.search(plain(words)) or _OTHER_KIND_OF_YEAR.search(words):
+            return None
+        problem = None
+        for grouping in self._year_groupings():
+            every = {int(grouping.key.text(place)[:4]) for place in range(len(grouping.key))}
+            drawn = {int(grouping.key.text(int(place))[:4]) for place in grouping.values_in(self.rows)}
+            is_shown = self._tells_apart(grouping)
+            is_elsewhere = not drawn & years and (drawn != every or is_shown)
+            has_more = drawn - years and years & every and self._only_names(strictly=is_shown)
+            has_fewer = drawn < years & every and self._only_names() and not any(each.form for each in self.accounts)
+            if drawn and (is_elsewhere or has_more or has_fewer):
+                said = span[0] if span else listing(map(str, sorted(years)))
+                shown = f"{min(drawn)} to {max(drawn)}" if len(drawn) > 2 else listing(map(str, sorted(drawn)))
+                problem = problem or f"names {said}, and the rows that are drawn are from {shown}"
+            elif years & every:
+                return None  # It is true of one of the table's dates.
+        return problem
+
+    def _year_groupings(self) -> Iterator["Grouping"]:
+        kinds = self.view.table.kinds
+        names = [
+            name for name in kinds if kinds[name] == "date" or (kinds[name] == "number" and "year" in meanings(name))
+        ]
+        yield from (each for name in names[:4] for each in self.view.groupings_of(name) if each.key.is_years)
+
+    def other_group(self) -> str | None:
+        words = f" {plain(self.text)} "
+        texts = [name for name, kind in self.view.table.kinds.items() if kind == "text"][:12]
+        for grouping in (each for name in texts for each in self.view.groupings_of(name) if 1 < len(each.key) <= 300):
+            if not (named := self._values_named(grouping)):
+                continue
+            drawn, first = grouping.values_in(self.rows).tolist(), plain(grouping.key.text(named[0]))
+            said, shown = (listing(quoted(grouping.key.text(place)) for place in each) for each in (named, drawn))
+            left_out = re.search(rf"\b(?:excluding|except|without) (?:the )?{re.escape(first)} ", words)
+            if left_out and named[0] in drawn:
+                return f"says {quoted(left_out[0].strip())}, and those rows are drawn"
+            if _NEGATES.search(words) or _COMPARES.search(words.replace(" vs ", " ") if len(drawn) == 1 else words):
+                continue
+            is_shown = self._tells_apart(grouping)
+            is_elsewhere = not {*named} & {*drawn} and (len(drawn) == 1 or not is_shown)
+            has_more = len(named) == 1 < len(drawn) and not is_shown and self._only_names()
+            if is_elsewhere or (has_more and self._is_a_filter(grouping, named[0])):
+                return f"names {said}, and the rows that are drawn are those of {shown}"
+        return None
+
+    def _values_named(self, grouping: "Grouping") -> list[int]:
+        words, measures = f" {plain(self.text)} ", meanings(" ".join(each.measure or "" for each in self.accounts))
+        names = {
+            place: plain(value)
+            for place, value in enumerate(grouping.key.values)
+            if f" {plain(value)} " in words and (len(plain(value)) > 2 or (len(value) == 2 and value in self.text))
+        }
+        return [
+            place
+            for place, name in names.items()
+            if name not in ("no", "yes", "all", "other", "total") and not meanings(name) & measures
+            if not any(name in other for other in names.values() if other != name)
+        ]
+
+    def _is_a_filter(self, grouping: "Grouping", place: int) -> bool:
+        """A value may also be an everyday word, so something else must show that it is meant."""
+        value, column = grouping.key.text(place), re.escape(plain(grouping.key.name))
+        name = re.escape(plain(value))
+        phrase = rf"^{name}\b|\b{name}( {column}| only|$)|\b({column}|only|in|in the|for|among) {name}\b"
+        return bool(
+            re.search(rf"[\"']{re.escape(value)}[\"']", self.view.script) or re.search(phrase, plain(self.text))
+        )
+
+    def _only_names(self, *, strictly: bool = False) -> bool:
+        """It says what is shown, as opposed to remarking on it."""
+        known = _EVERYDAY | meanings(self.axis_labels.replace("(", " ")) | meanings(" ".join(self.view.table.kinds))
+        others = {word for word in meanings(self.text) - known if word.isalpha()}
+        words = plain(self.text)
+        return not (_REMARKS.search(words) or _COMPARES.search(words)) and len(others) <= (0 if strictly else 3)
+
+    def _tells_apart(self, grouping: "Grouping") -> bool:
+        """The figure shows that grouping's values along an axis, or as series or panels of their own."""
+        own = grouping.key
+        for each in self.accounts:
+            key, drawn = each.key, each.drawn
+            is_its_key = key is not None and key.column == own.column and (key.kind == "time" or key.name == own.name)
+            is_its_axis = each.x_column == own.column or (key is None and drawn.is_dated and own.kind == "time")
+            if is_its_key or is_its_axis or (own.places_named(drawn.labels[:5] if drawn.labels else [""]) >= 0).all():
+                return True
+        return len(
+            {tuple(grouping.values_in(each.rows)) for each in self.accounts if each.rows is not None}
+        ) > 1 and all(len(grouping.values_in(each.rows)) == 1 for each in self.accounts if each.rows is not None)
+
+
+RULE = Rule(
+    "wrong-subset",
+    "error",
+    "A title names other years or another group than those whose rows are drawn.",
+    "Needs `--data`, and a series whose rows are known: 2014's rows titled 2015, or all regions titled North. A title "
+    "that only remarks on a year or a group, as in 'North leads' or 'since 2021', is no fault.",
+    "Nothing: only you or the coder can say whether the title or the filter is wrong.",
+    check,
+)

@@ -1,0 +1,38 @@
+"""The Accounts of a figure, as people and models read them."""
+
+from collections.abc import Sequence
+
+from figloop.checks.evidence import Evidence
+from figloop.records import Source
+from figloop.text import one_line
+
+MAX_LISTED = 24
+
+
+def sources_of(evidence: Evidence) -> list[Source]:
+    """Past the limit, the last entry stands for all the rest."""
+    if (audit := evidence.tracing) is None:
+        return []
+    several = len({each.drawn.series[0].panel for each in audit.accounts}) > 1
+    sources = [
+        Source(
+            series=one_line((f"{each.drawn.series[0].panel}: " if several else "") + each.drawn.title, 80),
+            origin=audit.describe(each),
+            verified=audit.is_verified(each),
+            basis=each.basis,
+            coverage=each.coverage,
+        )
+        for each in audit.accounts
+    ]
+    if len(sources) > MAX_LISTED:
+        rest = sources[MAX_LISTED - 1 :]
+        verified = sum(each.verified for each in rest)
+        origin = f"{verified:,} of them verified"
+        sources[MAX_LISTED - 1 :] = [
+            Source(series=f"{len(rest):,} more series", origin=origin, verified=verified == len(rest))
+        ]
+    return sources
+
+
+def as_lines(sources: Sequence[Source]) -> str:
+    return "\n".join(f"- {'verified' if each.verified else 'unverified'}: {each}" for each in sources)
