@@ -2,14 +2,21 @@ PYTHON ?= python3
 EXTRAS ?= dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4
 
-.PHONY: demo test lint docs
+.PHONY: demo test test-slow test-all lint docs
 
 demo: $(INSTALLED)
 	$(BIN)/figloop plot examples/seattle-weather.csv "show both temperature high and low"
 
 test: $(INSTALLED)
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(PYTEST) -m "not slow"
+
+test-slow: $(INSTALLED)
+	$(PYTEST) -m slow
+
+test-all: $(INSTALLED)
+	$(PYTEST)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -24,6 +24,7 @@ def runnable(page):
             yield [*RUNNERS[language], code]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if any(runnable(page))], ids=lambda page: page.name)
 def test_the_examples_on_a_page_run(page):
     for folder in ("examples", "docs/faults"):

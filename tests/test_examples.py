@@ -11,6 +11,8 @@ from tests.support.processes import output_of
 from tests.support.server import call
 from tests.support.tools import action
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_recording_replays_to_approval():
     assert "Approved by the measuring critic and recorded critic" in output_of(

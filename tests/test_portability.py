@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.processes import run_python
+
+pytestmark = pytest.mark.slow
 
 # Libraries that pick their own path by platform are loaded first, so that only figloop's imports are judged.
 ELSEWHERE = """

@@ -51,6 +51,7 @@ def orders(tmp_path):
     return tmp_path / "orders.csv"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "wanted"),
     [
@@ -106,6 +107,7 @@ def test_a_word_among_numbers_is_named_and_not_counted():
         figloop.suggest(frame, "total amount by site")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "title"),
     [([0.5, 5.0], "(b) Dose {x}: 5"), (["No", "Yes"], "(b) Dose {x}: Yes"), (["high", "low"], "(b) low")],

@@ -23,6 +23,7 @@ def found(weather, code):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     [
@@ -184,6 +185,7 @@ def test_an_ambiguous_table_can_be_settled_for_the_check(cli):
     assert figloop.suggest("t.csv", "high vs low", decimal=".").kind == "scatter"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["s.xlsx", "s.parquet", "s.json"])
 def test_the_data_check_reads_every_format(sales, tmp_path, name):
     frame = pd.read_csv(sales)

@@ -9,6 +9,7 @@ def errors(figure, **options):
     return [each.rule for each in figloop.check(figure, **options) if each.severity == "error"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES)
 def test_each_rules_example_shows_its_fault_and_its_mending(rule, tmp_path):
     before, after = before_and_after(rule, tmp_path)

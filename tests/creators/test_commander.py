@@ -188,6 +188,7 @@ def test_the_critic_gets_a_flat_picture_of_a_models_size(models, sales):
     assert (picture.width, picture.convert("RGBA").getpixel((0, 0))) == (1536, (255, 255, 255, 255))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("save", ["plt.show()", "", "fig.savefig('mine.jpg', dpi=60, bbox_inches='tight')"])
 def test_figure_py_writes_figure_png_again(models, sales, save):
     models([reply(save=save)], ["NO_ISSUES"])

@@ -71,6 +71,7 @@ def test_a_record_that_cannot_be_trusted_is_refused(sales, change, words):
         figloop.improve("run", "mean instead")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no lock for a folder")
 def test_two_commands_cannot_write_one_folder(sales, cli):
     with held(figloop.plot(sales, "total revenue by region", out="run").folder):
@@ -78,6 +79,7 @@ def test_two_commands_cannot_write_one_folder(sales, cli):
         assert "Another figloop is working" in cli("plot", sales, "profit by region", "--out", "run").stderr
 
 
+@pytest.mark.slow
 def test_kill_9_leaves_no_process_and_a_run_to_go_on_from(sales, models, tmp_path, cli):
     server = models(
         coder=[pandas_reply("First"), "```python\nimport time\ntime.sleep(99)\n```"], critic=["Too plain.", "NO_ISSUES"]

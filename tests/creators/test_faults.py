@@ -2,8 +2,12 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.faults import SERVICE
 from tests.support.paths import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_share_of_the_seeded_loops(guarded):

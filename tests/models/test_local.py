@@ -17,6 +17,7 @@ ENTRY = {"model": "HuggingFaceTB/SmolVLM-256M-Instruct", "api_type": "local", "m
 needs_the_extra = pytest.mark.skipif(not find_spec("transformers"), reason="needs the local extra")
 
 
+@pytest.mark.slow
 @needs_the_extra
 def test_describe_really_depends_on_the_picture():
     Path("OAI_CONFIG_LIST").write_text(json.dumps([ENTRY]))
@@ -26,6 +27,7 @@ def test_describe_really_depends_on_the_picture():
         assert (color in turn.text.lower(), other in turn.text.lower()) == (True, False)
 
 
+@pytest.mark.slow
 @needs_the_extra
 async def test_output_is_held_to_a_schema():
     class Answer(BaseModel):
@@ -39,6 +41,7 @@ async def test_output_is_held_to_a_schema():
     assert reply.finish_reason == "stop"
 
 
+@pytest.mark.slow
 @needs_the_extra
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(figloop.FigloopError, match="a hub name or a folder"):

@@ -62,6 +62,7 @@ class Killed(Exception):
     pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), Killed()], ids=["full", "killed"])
 def test_a_folder_opens_wherever_writing_ends(sales, monkeypatch, fault):
     """Every write in turn is the last to succeed, in a folder that holds an earlier run."""

@@ -15,6 +15,7 @@ def test_a_table_past_the_limit_is_refused(sales, monkeypatch):
         figloop.plot(sales, "revenue by region")
 
 
+@pytest.mark.slow
 def test_every_format_and_route_gives_the_same_values(sales, server, cli, tmp_path):
     frame, words = pd.read_csv(sales), "total revenue by region"
     frame.to_excel("s.xlsx", index=False, startrow=2)

@@ -2,8 +2,12 @@ import json
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.server import call
 from tests.support.user_scripts import write
+
+pytestmark = pytest.mark.slow
 
 
 def test_tools_come_from_any_mcp_server(cli, models):

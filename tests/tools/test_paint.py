@@ -22,6 +22,7 @@ def poker_or_pork(word="POKER"):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("word", ["POKER", "<b>POKER</b> " * 12])
 def test_poker_or_pork_through_to_a_screenshot(models, chromium, word):
     models(poker_or_pork(word))

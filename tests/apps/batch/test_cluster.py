@@ -10,6 +10,8 @@ from tests.support.batch import drafts, stops, write_jobs, write_numbered_jobs
 from tests.support.processes import started, wait_until
 from tests.support.user_scripts import write
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_killed_worker_loses_no_job(sales, answering, tmp_path):
     pytest.importorskip("distributed", reason="needs the cluster extra")

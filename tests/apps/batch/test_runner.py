@@ -48,6 +48,7 @@ def test_others_folders_are_left_alone(sales, cli):
     assert "which no batch wrote" in cli("batch", "jobs.jsonl", "--out", "out").stderr
 
 
+@pytest.mark.slow
 def test_calls_overlap_up_to_jobs_within_one_rate_and_budget(sales, cli, answering):
     write_numbered_jobs(6)
     together = threading.Barrier(3)
@@ -60,6 +61,7 @@ def test_calls_overlap_up_to_jobs_within_one_rate_and_budget(sales, cli, answeri
     assert cli("batch", "jobs.jsonl", "--out", "out").returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
 def test_the_same_command_resumes(sales, cli, answering, ending):
     write_numbered_jobs(5)

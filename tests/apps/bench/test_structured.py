@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 from figloop.apps.bench import structured, structured_cases
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_structured_benchmark_counts_three_things_apart(cli, models):

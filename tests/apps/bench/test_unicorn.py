@@ -1,11 +1,14 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import figloop
 from figloop.apps.bench.unicorn_drawers import planned_calls
 from tests.support.server import calls
 
 
+@pytest.mark.slow
 def test_the_unicorn_benchmark(cli, models):
     planner = json.loads(cli("bench", "unicorn", "--agent", "planner", "--json", "--out", "p").stdout)
     assert (planner["avg_score"], planner["perfect_runs"], Path(planner["contact_sheet"]).exists()) == (10, 1, True)

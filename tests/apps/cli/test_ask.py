@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.tools import line
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("protocol", "turn", "cap"), [("react", "Thought: more.", 10), ("line", line("add", a=1, b=1), 20)]

@@ -3,6 +3,7 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from tests.support.user_scripts import PLOT, TINY, write
@@ -47,6 +48,7 @@ def test_exit_status_lines_and_project_settings(cli):
     assert cli("check", "a.py").returncode == 0
 
 
+@pytest.mark.slow
 def test_python_uses_an_environment_without_figloop(cli, tmp_path):
     venv.create("env", symlinks=True)
     packages = next(Path("env").glob("lib/*/site-packages"))

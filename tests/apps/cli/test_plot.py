@@ -34,6 +34,7 @@ def test_exit_status_and_json(cli, models, sales, coder, critic, status, stop):
     assert (done.returncode, json.loads(done.stdout)["stop"]) == (status, stop)
 
 
+@pytest.mark.slow
 def test_a_key_alone_sends_nothing_and_dotenv_is_read(cli, server, sales):
     Path(".env").write_text(f"\ufeffOPENAI_API_KEY={KEY}\r\nOPENAI_BASE_URL={server.address}/v1\r\n")
     assert "No model took part" in cli("plot", sales, REQUEST).stderr
@@ -43,6 +44,7 @@ def test_a_key_alone_sends_nothing_and_dotenv_is_read(cli, server, sales):
     assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
 
 
+@pytest.mark.slow
 def test_a_models_words_cannot_drive_the_terminal(cli, models, sales):
     models([reply()], ["\x1b[2J[bold]Dull[/nonsense]."])
     shown = cli("plot", sales, REQUEST, "--rounds", 1).stderr
@@ -67,6 +69,7 @@ def test_bad_input_names_the_cause_and_the_fix(cli, sales, arguments, words):
     assert words in done.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_delivers_the_best_round(models, server, sales):
     models([reply(), server.stall], ["Dull."])
     command = [*FIGLOOP, "plot", sales, REQUEST, "--json"]

@@ -33,6 +33,7 @@ def in_process(root, **client_options):
     return Client(build_server(root, {"trust_code": True}), **client_options)
 
 
+@pytest.mark.slow
 async def test_a_real_client_over_stdio(sales, tmp_path):
     transport = StdioTransport(sys.executable, SERVE, cwd=str(tmp_path), log_file=tmp_path / "log", keep_alive=False)
     steps = []
@@ -61,6 +62,7 @@ async def test_a_real_client_over_stdio(sales, tmp_path):
     assert "The planner is drafting" in steps
 
 
+@pytest.mark.slow
 async def test_http_needs_the_token_and_checks_origin(tmp_path):
     command = [sys.executable, *SERVE, "--http", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:

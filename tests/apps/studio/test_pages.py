@@ -1,12 +1,15 @@
 import threading
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 import figloop
 from tests.support.paths import ROOT
 from tests.support.scripts import pandas_reply
 from tests.support.studio import run_record, start_run, studio
+
+pytestmark = pytest.mark.slow
 
 
 def test_with_no_key_from_upload_to_download(page, expect, sales):
