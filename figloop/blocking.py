@@ -6,9 +6,10 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 Value = TypeVar("Value")
+Given = ParamSpec("Given")
 _THREAD = "figloop"
 
 
@@ -44,14 +45,14 @@ def run_blocking(work: Coroutine[Any, Any, Value]) -> Value:
     return future.result()
 
 
-async def in_daemon_thread(work: Callable[[], Value]) -> Value:
-    """Unlike `asyncio.to_thread`, a function that hangs here does not keep the program from ending."""
+async def in_daemon_thread(work: Callable[Given, Value], *arguments: Given.args, **options: Given.kwargs) -> Value:
+    """Unlike `asyncio.to_thread`, work that hangs here or is cancelled does not keep the program from ending."""
     future: Future[Value] = Future()
 
     def run() -> None:
         if future.set_running_or_notify_cancel():
             try:
-                future.set_result(work())
+                future.set_result(work(*arguments, **options))
             except BaseException as error:
                 future.set_exception(error if isinstance(error, Exception) else RuntimeError(repr(error)))
 

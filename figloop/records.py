@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in image pixels."""
@@ -17,6 +17,7 @@ MEASURING_CRITIC = "measuring"
 USER = "you"
 """The author of the user's own edits."""
 NOT_DRAWN = "The run stopped before this draft was drawn."
+_IF_ANY = Field(exclude_if=lambda value: not value)  # So that a round of release 0.1 is written back as it was.
 
 
 class Record(BaseModel):
@@ -45,6 +46,8 @@ class Draft(Record):
     summary: str = ""
     chart: dict[str, Any] | None = None
     """The Chart that it was compiled from, which lets the planner revise it."""
+    unmet: Annotated[tuple[str, ...], _IF_ANY] = ()
+    """The parts of the request that it is known not to carry out."""
 
     def with_source(self, source: str) -> Self:
         return self.model_copy(update={"source": source})
@@ -58,6 +61,8 @@ class Review(Record):
     critique: str = ""
     findings: tuple[Finding, ...] = ()
     model: str | None = None
+    text_only: Annotated[bool, _IF_ANY] = False
+    """The model takes no pictures, and judged the Account alone."""
 
 
 class Usage(Record):
@@ -81,10 +86,10 @@ class Source(Record):
 
     series: str
     origin: str
-    verified: bool = False
-    """Its values were worked out again from the table, and agree key by key."""
-    basis: Literal["chart", "claim", "recognition"] | None = None
-    coverage: str = ""
+    verified: Annotated[bool | None, Field(exclude_if=lambda value: value is None)] = None
+    """Its values were worked out again from the table, and agree key by key. None in a run of release 0.1."""
+    basis: Annotated[Literal["chart", "claim", "recognition"] | None, _IF_ANY] = None
+    coverage: Annotated[str, _IF_ANY] = ""
     """The rows that are used, and the keys that are left out."""
 
     def __str__(self) -> str:
@@ -107,6 +112,7 @@ class Round(Record):
     size: tuple[int, int] | None = None
     reviews: tuple[Review, ...] = ()
     approved: bool = False
+    unmet: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()
     refuted: tuple[str, ...] = ()
     """Fingerprints of the series whose claim failed."""
@@ -128,7 +134,8 @@ class Round(Record):
             return "question" if self.question else "not drawn" if self.failure == NOT_DRAWN else "failed"
         if self.approved or self.request is None:
             return "approved" if self.approved else "starting point"
-        return "not approved" if any(review.verdict == "revise" for review in self.reviews) else "not reviewed"
+        is_rejected = self.unmet or any(review.verdict == "revise" for review in self.reviews)
+        return "not approved" if is_rejected else "not reviewed"
 
 
 class Stop(StrEnum):
@@ -159,6 +166,8 @@ class Run(BaseModel):
     inputs: list[str] = []
     tables: list[tuple[str, str | None]] = []
     """The inputs that are tables, each with its sheet."""
+    reference: str | None = None
+    """The input whose style the figure should match."""
     settings: dict[str, Any] = {}
     formats: list[str] = []
     """What each round is exported as."""
@@ -206,6 +215,14 @@ class Run(BaseModel):
             for place, words in enumerate(self.requests)
             if words and not any(later >= place and self.requests[later] == words for later in done)
         ]
+
+    @property
+    def unmet(self) -> list[str]:
+        """The parts of the latest request that were not carried out."""
+        best, latest = self.best, len(self.requests) - 1
+        if best is not None and (best.request == latest or self.stop == Stop.APPROVED):
+            return list(best.unmet)
+        return [self.requests[latest]] if self.stop and latest in self.not_carried_out else []
 
     @property
     def approved(self) -> bool:

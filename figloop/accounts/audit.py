@@ -1,6 +1,5 @@
 """Gives every drawn series its Account: from its Chart, from a claim, or by recognition."""
 
-import asyncio
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -16,13 +15,14 @@ from figloop.accounts.from_chart import references_of
 from figloop.accounts.recognition import Recognizer
 from figloop.accounts.references import Reference
 from figloop.accounts.table_view import TableView
+from figloop.blocking import in_daemon_thread
 from figloop.charts.chart import Chart
 from figloop.render.scene import Scene
 from figloop.render.series import Series
 from figloop.tables.parser import stacked
 from figloop.tables.table import Table
 
-_MOST_SERIES = 120
+_MOST_SERIES, _LONG = 120, 500_000
 _STILL_REFUTED = "these values disagreed with an earlier claim, and no claim verifies them now"
 
 
@@ -44,14 +44,22 @@ async def audit(
             views.insert(0, TableView(together, script))
         stated = [*references, *(references_of(chart, views) if chart else ())]
         recognizers = [Recognizer(view) for view in views]
-        recognized = {each: _recognized(each, recognizers) for each in drawn[:_MOST_SERIES]}
-        held, unused = _held_against(recognized, stated)
+        readings = {
+            each: [(one, reading) for one in stated for reading in one.readings(each)] for each in drawn[:_MOST_SERIES]
+        }
+        # On a long table, what recognition would add to a verified series is not worth its time.
+        is_long = any(view.size > _LONG for view in views)
+        recognized = {
+            each: Account(each) if is_long and any(r.verified for _, r in found) else _recognized(each, recognizers)
+            for each, found in readings.items()
+        }
+        held, unused = _held_against(recognized, readings, [each for each in stated if not _is_a_guide(each, scene)])
         accounts = [_with_history(held.get(each) or Account(each), refuted) for each in drawn]
         return Audit(
             _named_apart(accounts), notes=[*notes, *(unusable(each, "it matches no series") for each in unused)]
         )
 
-    return await asyncio.to_thread(work)
+    return await in_daemon_thread(work)
 
 
 def _recognized(drawn: Drawn, recognizers: Sequence[Recognizer]) -> Account:
@@ -65,10 +73,11 @@ def _recognized(drawn: Drawn, recognizers: Sequence[Recognizer]) -> Account:
 
 
 def _held_against(
-    recognized: dict[Drawn, Account], references: Sequence[Reference]
+    recognized: dict[Drawn, Account],
+    readings: dict[Drawn, list[tuple[Reference, Account]]],
+    references: Sequence[Reference],
 ) -> tuple[dict[Drawn, Account], list[str]]:
     """The Accounts, and the claims that are about no series."""
-    readings = {each: [(one, reading) for one in references for reading in one.readings(each)] for each in recognized}
     accounts, used, settled = dict(recognized), set(), set()
     for drawn, found in readings.items():
         fitting = [(one, reading) for one, reading in found if reading.refutation is None]
@@ -96,6 +105,14 @@ def _held_against(
     return accounts, list(
         dict.fromkeys(e.description for e in references if e.basis == "claim" and e.description not in used)
     )
+
+
+def _is_a_guide(reference: Reference, scene: Scene) -> bool:
+    """One value, at which a line crosses the panel."""
+    levels = [
+        each[0] for mark in scene.marks if mark.guide and mark.kind == "line" for each in (mark.x, mark.y) if len(each)
+    ]
+    return len(reference.values) == 1 and bool(np.isclose(levels, reference.values[0]).any())
 
 
 def _is_about(reference: Reference, reading: Account, recognized: Account, *, is_used: bool) -> bool:

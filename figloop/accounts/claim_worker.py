@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import duckdb
@@ -24,18 +25,18 @@ _SETTINGS: dict[str, Any] = {
 
 
 def prepare(order: dict[str, Any]) -> Any:
-    return run_claims
+    """DuckDB reads the machine's limits as it starts, which the guards would forbid."""
+    return partial(run_claims, duckdb.connect(config=_SETTINGS))
 
 
-def run_claims(order: dict[str, Any], scratch: str) -> dict[str, Any]:
+def run_claims(database: duckdb.DuckDBPyConnection, order: dict[str, Any], scratch: str) -> dict[str, Any]:
     tables = {name: pa.ipc.open_file(pa.memory_map(file)).read_all() for name, file in order["tables"].items()}
     results = []
-    with duckdb.connect(config=_SETTINGS) as database:
-        for query in order["queries"]:
-            try:
-                results.append(_result(database, query, tables))
-            except (duckdb.Error, pa.ArrowException, ValueError, MemoryError, RecursionError) as error:
-                results.append({"error": str(error).partition("\nLINE")[0][:300] or "it ran out of memory"})
+    for query in order["queries"]:
+        try:
+            results.append(_result(database, query, tables))
+        except (duckdb.Error, pa.ArrowException, ValueError, MemoryError, RecursionError) as error:
+            results.append({"error": str(error).partition("\nLINE")[0][:300] or "it ran out of memory"})
     return {"results": results}
 
 

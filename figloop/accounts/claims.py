@@ -1,6 +1,5 @@
 """The `# shows:` comments of a script, and what DuckDB makes of them."""
 
-import asyncio
 import re
 import tempfile
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 
 from figloop.accounts.references import Reference
 from figloop.accounts.table_view import TableView
+from figloop.blocking import in_daemon_thread
 from figloop.errors import SandboxError
 from figloop.render.scene import Column
 from figloop.sandbox.jobs import run_job
@@ -87,7 +87,7 @@ async def _results(queries: list[str], views: dict[str, TableView]) -> list[_Res
         with tempfile.TemporaryDirectory(prefix="figloop-") as folder:
             files = {f"{name}.arrow": Path(folder, f"{name}.arrow") for name in views}
             for name, view in views.items():
-                await asyncio.to_thread(_write, view.table.frame, " ".join(queries), files[f"{name}.arrow"])
+                await in_daemon_thread(_write, view.table.frame, " ".join(queries), files[f"{name}.arrow"])
             tables = {name: f"{name}.arrow" for name in views}
             policy = Policy(files, limits=LIMITS)
             done = await run_job(
@@ -95,7 +95,7 @@ async def _results(queries: list[str], views: dict[str, TableView]) -> list[_Res
             )
         if not done.ended_badly:
             return [_Result.model_validate(each) for each in unpack(done.result)["results"]]
-        problem = f"the claims {done.ended_badly.replace(' (--timeout)', '')}"
+        problem = f"the query {done.ended_badly.replace(' (--timeout)', '')}"
     except (SandboxError, OSError, ValueError) as error:
         problem = str(error)
     return [_Result(error=problem)] * len(queries)
@@ -117,15 +117,11 @@ def _write(frame: pd.DataFrame, queries: str, file: Path) -> None:
 def _why_useless(query: str, result: _Result) -> str | None:
     if not result.columns or (values := result.columns[-1].numbers) is None or result.columns[-1].kind != "number":
         return "its last column must be the drawn number"
-    typed = [
-        float(each) for each in re.findall(r"(?<![\w.])\d+\.?\d*", re.sub(r"(?i)\b(group|order) by [\d, ]+", "", query))
-    ]
-    known = np.abs(values[np.isfinite(values)])
-    return (
-        "its values are typed into it"
-        if len({*known[:100]}) > 1 and np.isin(known, typed).all() and not re.search(r"(?i)\bcount\(", query)
-        else None
-    )
+    code = re.sub(r"(?i)\b(group|order) by [\d, ]+", "", query)
+    typed = [float(each) for each in re.findall(r"(?<![\w.])\d+\.?\d*", code)]
+    distinct = np.unique(np.abs(values[np.isfinite(values)]))
+    is_typed = 1 < len(distinct) <= len(typed) and np.isclose(distinct[:, None], typed, 1e-9).any(axis=1).all()
+    return "its values are typed into it" if is_typed and not re.search(r"(?i)\bcount\(", query) else None
 
 
 def _references(query: str, result: _Result, view: TableView | None) -> list[Reference]:

@@ -1,6 +1,5 @@
 """Finds out whether a figure depends on its tables, by running its script again on changed ones."""
 
-import asyncio
 import re
 import tempfile
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from figloop.accounts.account import Audit
+from figloop.blocking import in_daemon_thread
 from figloop.render.capture import CapturedFigure
 from figloop.render.scene import Scene
 from figloop.render.series import Series, series_in
@@ -46,7 +46,7 @@ async def with_dependence(
         with tempfile.TemporaryDirectory(prefix="figloop-") as folder:
             copies = {table: Path(folder, str(place)) for place, table in enumerate(tables)}
             for table, copy in copies.items():
-                copy.write_bytes(await asyncio.to_thread(perturbed, table, dates=dates))
+                copy.write_bytes(await in_daemon_thread(perturbed, table, dates=dates))
             shot = await rerun(copies)
         if shot is None:
             return audit  # A script that trips over the changes depends on them.

@@ -188,7 +188,9 @@ class Key:
             return np.full(len(x), UNKNOWN)
         nearest = np.searchsorted((values[:-1] + values[1:]) / 2, x).clip(0, len(values) - 1)
         gap = np.diff(values).min() if len(values) > 1 else 1
-        is_close = np.abs(values[nearest] - x) <= (0.49 if drawn.shape in ("bars", "box") else 1e-6) * gap
+        is_close = np.abs(values[nearest] - x) <= (
+            0.49 if drawn.shape in ("bars", "box") else 1e-6
+        ) * gap + 1e-12 * np.abs(x)
         is_a_year = self.is_years & (x >= 1800) & (x <= 2200) & (np.abs(x - x.round()) < 0.49)
         return np.where(is_close, nearest, np.where(is_a_year & ~np.isin(x.round(), values), OUTSIDE, UNKNOWN))
 

@@ -75,7 +75,7 @@ class Recognizer:
         if (subset, groupings) not in self._summaries or not grouping:
             measures = [name for name in view.measures if name not in [each.key.name for each in groupings]]
             cells, keys = int(np.prod([len(each.key) for each in groupings])), len(grouping.key) if grouping else 1
-            if cells > _MOST_CELLS or not view.may_spend((view.size + 4 * cells + 4000) * (1 + len(measures))):
+            if cells > _MOST_CELLS or not view.may_spend((view.size + 10 * cells + 4000) * (1 + len(measures))):
                 return None
             is_ordered = grouping is not None and grouping.key.kind != "text"
             found = summaries(
@@ -121,6 +121,8 @@ class Recognizer:
             if comparison.outcome == "differs" or not (
                 is_plain or comparison.chance * found.values.shape[1] < _UNLIKELY
             ):
+                continue
+            if comparison.outcome == "unmatched" and not name.statistic and name.form not in ("", "share"):
                 continue
             if drawn.shape == "box" and name.statistic not in ("median", None):
                 continue

@@ -13,7 +13,7 @@ from figloop.accounts.account import Account
 from figloop.accounts.comparison import SCALES, Comparison, compare, tolerance
 from figloop.accounts.differences import differences
 from figloop.accounts.drawn import Drawn
-from figloop.accounts.keys import REST, Key
+from figloop.accounts.keys import REST, UNKNOWN, Key, Places
 from figloop.accounts.table_view import Grouping, Rows, TableView
 from figloop.render.scene import Floats
 from figloop.text import one_line
@@ -63,9 +63,8 @@ class Reference:
                         continue
                     part = self._narrowed(others, chosen)
                     if len(np.unique(along.codes[kept])) < kept.sum():
-                        yield from part._as_points(
-                            drawn, labelled, along.codes[kept], self.values[kept], is_named=is_named
-                        )
+                        rows = pd.DataFrame({"key": along.codes[kept].astype(np.intp), "value": self.values[kept]})
+                        yield from part._as_points(drawn, along.key, labelled, rows, is_named=is_named)
                         continue
                     expected = np.full(len(along.key), np.nan)
                     expected[along.codes[kept]] = self.values[kept]
@@ -95,16 +94,28 @@ class Reference:
         return None
 
     def _as_points(
-        self, drawn: Drawn, labelled: Any, codes: Any, values: Floats, *, is_named: bool
+        self, drawn: Drawn, key: Key, labelled: Places, rows: pd.DataFrame, *, is_named: bool
     ) -> Iterator[Account]:
-        """Several values to a key, as in a scatter. They can only agree, or be of something else."""
-        pairs = pd.MultiIndex.from_arrays([codes, values.astype(np.float32)])
-        if (
-            drawn.shape in ("points", "line")
-            and pd.MultiIndex.from_arrays([labelled, drawn.values.astype(np.float32)]).isin(pairs).all()
-        ):
-            is_whole = np.isfinite(values).sum() == len(drawn.values)
-            yield replace(self._account(drawn, verified=is_named), **({} if is_whole else {"rows": None}))  # type: ignore[arg-type]
+        """Several values to a key, as in a scatter. Each point is held against the nearest at its key."""
+        if drawn.shape not in ("points", "line") or (labelled >= 0).mean() < 0.9 or not len(rows := rows.dropna()):
+            return
+        points = pd.DataFrame({"key": labelled, "value": drawn.values}).sort_values("value")
+        tried = []
+        for scale in SCALES:
+            scaled = rows.assign(nearest=rows["value"], value=rows["value"] * scale).sort_values("value")
+            found = pd.merge_asof(points, scaled, on="value", by="key", direction="nearest").set_axis(points.index)
+            nearest = found["nearest"].sort_index().to_numpy()
+            tried.append((~(np.abs(nearest * scale - drawn.values) <= tolerance(drawn.values)), scale, nearest))
+        wrong, scale, nearest = min(tried, key=lambda each: each[0].sum())
+        is_whole = len(rows) == len(drawn.values)
+        if not wrong.any():
+            account = self._account(drawn, verified=is_named)
+            yield account if is_whole else replace(account, rows=None)
+        elif is_whole and drawn.labels is None:
+            expected = np.full(len(key), np.nan)
+            expected[labelled[wrong & (labelled >= 0)][::-1]] = nearest[wrong & (labelled >= 0)][::-1]
+            comparison = Comparison("differs", scale, labelled, np.full(len(labelled), UNKNOWN), wrong, 1)
+            yield self._keyed(drawn, key, expected, comparison, is_named=is_named)
 
     def _account(self, drawn: Drawn, *, verified: bool) -> Account:
         rows = self.scope

@@ -1,6 +1,7 @@
 """Recognises a series that is drawn row by row, and a histogram."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -114,8 +115,11 @@ def as_histogram(view: TableView, drawn: Drawn) -> Account | None:
     if not (step > 0 and np.allclose(np.diff(drawn.x), step)):
         return None
     counted = drawn.values.cumsum()
-    for column in view.measures:
-        values = view.numbers(column)
+    for column, scale in product(view.measures, SCALES[:-1]):
+        values = view.numbers(column) * scale if scale != 1 else view.numbers(column)
+        low, high = np.nanmin(values, initial=np.inf), np.nanmax(values, initial=-np.inf)
+        if high < drawn.x[-1] / 30 or high < drawn.x[0] - step or low > drawn.x[-1] + step:
+            continue
         for subset, cuts in view.slicings():
             if len(cuts) > 1 or not view.may_spend(view.size):
                 break

@@ -22,7 +22,7 @@ PERIODS = {"year": "Y", "quarter": "Q", "month": "M", "week": "W", "day": "D", "
 _MOST_COLUMNS, _MOST_GROUPS, _MOST_KEYS = 40, 60, 5000
 _SAMPLE = 20_000
 _WORK = 40_000_000  # Cells that recognition may read for one figure: a third of a second, or so.
-_CALL_COST = 4000
+_CALL_COST = 30_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,7 +66,7 @@ def suggest(
 
 def _finished(session: Session, request: str) -> Result:
     try:
-        return run_blocking(session.run(request))
+        return run_blocking(session.run(request, request))
     except KeyboardInterrupt:
         if session.result is None:
             raise

@@ -112,8 +112,15 @@ def review(
         finally:
             await models.close()
         approved = all(each.verdict == "approved" for each in reviews)
-        if not approved and not merged_critique(reviews):
+        critique = merged_critique(reviews) or "\n".join(
+            each.critique for each in reviews if each.verdict != "approved"
+        )
+        if not approved and not critique.strip():
             raise ModelError('The critic gave no verdict. Raise its "max_tokens", or use another model.')
-        return Opinion(approved=approved, critique=APPROVAL if approved else merged_critique(reviews), reviews=reviews)
+        return Opinion(
+            approved=approved,
+            critique=APPROVAL if approved else critique.replace(APPROVAL, "no issues"),
+            reviews=reviews,
+        )
 
     return run_blocking(work())

@@ -25,6 +25,8 @@ class Evidence:
     tracing: "Audit | None" = None
     """What each series shows of the tables. None without tables."""
     settings: Settings = field(default_factory=Settings)
+    reference: bytes | None = None
+    """The PNG whose style it should match."""
 
     @property
     def accounts(self) -> Sequence["Account"]:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import findings_in
+from figloop.checks.sources import sources_of
 from figloop.configs.settings import Settings
 from figloop.editing.final_script import is_model_written
-from figloop.records import Finding
+from figloop.records import Finding, Source
 from figloop.render.capture import Capture, CapturedFigure, capture
 from figloop.render.user_scripts import recorded_inputs, run_by_hand, with_replaced
 from figloop.sandbox.policy import Policy, ReadableFiles
@@ -26,6 +27,8 @@ class CheckedFile:
     findings: list[Finding] = field(default_factory=list)
     error: str | None = None
     shots: list[CapturedFigure] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 async def run_file(
@@ -63,4 +66,8 @@ async def check_script(
 
             evidence = await audited(evidence, partial(rerun_on, script, policy, captured.files_read, figure))
         checked.findings += findings_in(evidence, figure)
+        checked.sources += sources_of(evidence)
+        notes = evidence.tracing.notes if evidence.tracing else ()
+        # A claim that matches nothing in one figure may be about another.
+        checked.notes = [note for note in notes if not figure or note in checked.notes]
     return checked

@@ -14,6 +14,9 @@ def sources_of(evidence: Evidence) -> list[Source]:
     if (audit := evidence.tracing) is None:
         return []
     several = len({each.drawn.series[0].panel for each in audit.accounts}) > 1
+    # The outlines of violins and the like are many series, of which there is nothing to say.
+    unnamed = [each for each in audit.accounts if each.basis is None and each.drawn.title.startswith("series ")]
+    unnamed = [each for each in unnamed if not audit.is_still(each)]
     sources = [
         Source(
             series=one_line((f"{each.drawn.series[0].panel}: " if several else "") + each.drawn.title, 80),
@@ -23,10 +26,14 @@ def sources_of(evidence: Evidence) -> list[Source]:
             coverage=each.coverage,
         )
         for each in audit.accounts
+        if each not in unnamed[1:]
     ]
+    if unnamed[1:]:
+        place = [each for each in audit.accounts if each not in unnamed[1:]].index(unnamed[0])
+        sources[place] = sources[place].model_copy(update={"series": f"{len(unnamed):,} unnamed series"})
     if len(sources) > MAX_LISTED:
         rest = sources[MAX_LISTED - 1 :]
-        verified = sum(each.verified for each in rest)
+        verified = sum(bool(each.verified) for each in rest)
         origin = f"{verified:,} of them verified"
         sources[MAX_LISTED - 1 :] = [
             Source(series=f"{len(rest):,} more series", origin=origin, verified=verified == len(rest))

@@ -3,18 +3,19 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from figloop.creators.endings import Ending, ending_after, without_a_draft
 from figloop.creators.exports import exports_of
 from figloop.creators.protocols import Brief, Coder, Medium, NoCoder, NoDraftError, QuestionError, Rendering
-from figloop.critics.critic import Critic, all_at_once, measured_review
+from figloop.creators.request_text import changes_asked, is_about_the_source
+from figloop.critics.critic import Critic, all_at_once, measured_review, merged_critique
 from figloop.editing.final_script import deliverable
 from figloop.errors import BudgetError, FigloopError
 from figloop.models.meter import Meter, current_meter, metering
 from figloop.notes import notes_to
 from figloop.records import NOT_DRAWN, Draft, Region, Round, Stop, Usage, Working
-from figloop.runs.folder import SCRIPT, source_name
+from figloop.runs.folder import PICTURE, SCRIPT, round_file, source_name
 from figloop.runs.journal import Files, Journal
 from figloop.tables.sources import without_url_secrets
 from figloop.text import count_of, listing
@@ -28,6 +29,8 @@ class Task:
     base: Round | None = None
     """The round that it continues from."""
     region: Region | None = None
+    unmet: tuple[str, ...] = ()
+    """What no draft of this run can carry out."""
 
 
 @dataclass
@@ -64,7 +67,7 @@ class Commander:
         if task.start is not None:
             # The user's own figure cannot answer a request for a change, if there is a coder to make it.
             answers = isinstance(self.coder, NoCoder) or not task.request
-            latest = await self._judge(task.start, answers=answers, is_users=True)
+            latest = await self._judge(task, task.start, answers=answers, is_users=True)
             if answers and (ending := ending_after(latest)):
                 return ending
         seen: set[str] = set()
@@ -81,8 +84,10 @@ class Commander:
                 return without_a_draft(self._line[-1], self.coder)
             if _essence(draft) in seen:
                 return Stop.STALLED, "The coder repeated an earlier draft."
-            latest = await self._judge(draft)
-            if ending := ending_after(latest):
+            latest = await self._judge(task, draft)
+            if ending := ending_after(
+                latest, by_a_model=latest.draft.origin == "model" or current_meter().usage.calls > 0
+            ):
                 return ending
             seen |= {_essence(draft), _essence(latest.draft)}
         return Stop.MAX_ROUNDS, f"No figure was approved in {count_of(self.rounds, 'round')} (--rounds)."
@@ -91,9 +96,9 @@ class Commander:
         if isinstance(self.coder, NoCoder):
             return None
         self.journal.listener(Working(step=f"The {self.coder.name} is drafting"))
-        return await self.coder.write(self._brief())
+        return await self.coder.write(self._with_pictures(self._brief()))
 
-    async def _judge(self, draft: Draft, *, answers: bool = True, is_users: bool = False) -> Round:
+    async def _judge(self, task: Task, draft: Draft, *, answers: bool = True, is_users: bool = False) -> Round:
         """Render and measure, fix what needs no model, and only then ask the other critics."""
         round = self._new_round(draft, answers=answers)
         if is_users and draft.source:  # What the user typed is on disk before anything can stop the run.
@@ -106,16 +111,42 @@ class Commander:
             self._complete(round)
             rendering, round = fixed, await self._record(self._new_round(fixed.draft, answers=answers), fixed)
         try:
-            if (evidence := rendering.evidence) and answers:
+            if rendering.evidence and answers:
+                evidence = replace(rendering.evidence, reference=self._reference())
+                round = round.model_copy(update={"unmet": self._unmet(task, round)})
                 if self.critics:
                     self.journal.listener(Working(step=f"Waiting for the {listing(c.name for c in self.critics)}"))
                 asked = (critic.review(evidence, round.findings) for critic in self.critics)
                 reviews = (*round.reviews, *await all_at_once(asked))
-                approved = bool(reviews) and all(review.verdict == "approved" for review in reviews)
+                approved = bool(reviews) and not round.unmet and all(review.verdict == "approved" for review in reviews)
                 round = round.model_copy(update={"reviews": reviews, "approved": approved})
         finally:
             round = self._complete(round)
         return round
+
+    def _unmet(self, task: Task, round: Round) -> tuple[str, ...]:
+        if round.draft.unmet or not (before := _last_before(round, self._line)):
+            return (*task.unmet, *round.draft.unmet)
+        is_unchanged = self._picture(before) == self._picture(round)
+        is_enough = is_about_the_source(task.request) and _essence(before.draft) != _essence(round.draft)
+        return (
+            *task.unmet,
+            *(changes_asked(task.request, before.draft.source) if is_unchanged and not is_enough else ()),
+        )
+
+    def _with_pictures(self, brief: Brief) -> Brief:
+        """The coder sees its figure when it revises on a critique or a remark. Measured findings say enough."""
+        drawn = brief.last_drawn
+        is_wanted = drawn and ((brief.is_new and brief.requests[-1]) or merged_critique(drawn.reviews))
+        return replace(
+            brief, picture=self._picture(drawn) if drawn and is_wanted else None, reference=self._reference()
+        )
+
+    def _picture(self, round: Round) -> bytes:
+        return self.journal.folder.read(round_file(round, PICTURE))
+
+    def _reference(self) -> bytes | None:
+        return self.journal.folder.read(name) if (name := self.journal.run.reference) else None
 
     def _brief(self) -> Brief:
         return Brief.of(self.journal.run, self._line)
@@ -155,6 +186,11 @@ class Commander:
         self._line[-1] = round
         self.journal.complete(round)
         return round
+
+
+def _last_before(round: Round, line: Sequence[Round]) -> Round | None:
+    """The figure as it was when the round's request was made."""
+    return next((each for each in reversed(line) if each.size and each.request != round.request), None)
 
 
 def _essence(draft: Draft) -> str:

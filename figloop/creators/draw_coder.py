@@ -1,8 +1,9 @@
 """The model that draws, by calling the canvas tools through an MCP client."""
 
-from autogen_core.models import LLMMessage, SystemMessage, UserMessage
+from autogen_core.models import LLMMessage, SystemMessage
 from fastmcp import Client
 
+from figloop.creators.coder_pictures import with_pictures
 from figloop.creators.feedback import current_source, feedback
 from figloop.creators.model_coder import ModelCoder
 from figloop.creators.options import ResolvedOptions
@@ -93,7 +94,7 @@ class DrawCoder(ModelCoder):
                 content=_PROMPT
                 + (_ONE_BY_ONE if self._protocol != "native" else _WITH_TOOLS if has_tools else _WITHOUT_TOOLS)
             ),
-            UserMessage(content="\n\n".join(paragraphs), source="commander"),
+            with_pictures(paragraphs, brief),
         ]
 
 

@@ -1,27 +1,39 @@
 """Why the loop ends, in words for the user."""
 
 from figloop.creators.protocols import Coder, NoCoder
-from figloop.records import MEASURING_CRITIC, Round, Stop
+from figloop.records import MEASURING_CRITIC, Review, Round, Stop
+from figloop.runs.summary import not_carried_out
 from figloop.text import listing, one_line
 
 Ending = tuple[Stop, str]
 
 
-def ending_after(round: Round) -> Ending | None:
+def ending_after(round: Round, *, by_a_model: bool = False) -> Ending | None:
     """None if the coder should try again."""
     others = [review for review in round.reviews if review.critic != MEASURING_CRITIC]
     if round.approved:
-        if len(others) == len(round.reviews):
-            return Stop.APPROVED, "Approved by eye alone: a picture cannot be measured."
-        names = listing(["the measuring critic", *dict.fromkeys(review.model or review.critic for review in others)], 9)
-        unseen = "" if any(review.model for review in others) else " alone: no vision model looked at the figure"
-        return Stop.APPROVED, f"Approved by {names}{unseen}."
+        return Stop.APPROVED, _approval(round, others, by_a_model=by_a_model)
     if round.failure or any(error.mendable for error in round.errors) or any(r.verdict == "revise" for r in others):
         return None
     if round.errors:
         return Stop.STALLED, f"No edit can fix what is left: {one_line(round.errors[0].message, 300)}."
-    silent = next((review.model or review.critic for review in others if review.verdict == "unreadable"), "The critic")
-    return Stop.ERROR, f'{silent} gave no verdict. Raise its "max_tokens", or use another critic.'
+    if silent := next((review for review in others if review.verdict == "unreadable"), None):
+        said = f" It said: {one_line(silent.critique)}" if silent.critique else ""
+        advice = 'Raise its "max_tokens", or use another critic.'
+        return Stop.ERROR, f"{silent.model or silent.critic} gave no verdict. {advice}{said}"
+    return Stop.STALLED, not_carried_out(round.unmet)
+
+
+def _approval(round: Round, others: list[Review], *, by_a_model: bool) -> str:
+    if len(others) == len(round.reviews):
+        return "Approved by eye alone: a picture cannot be measured."
+    names = listing(["the measuring critic", *dict.fromkeys(review.model or review.critic for review in others)], 9)
+    if any(review.model and not review.text_only for review in others):
+        return f"Approved by {names}."
+    if any(review.model for review in others):
+        return f"Approved by {names}, from the Account: no vision model looked at the figure."
+    unchecked = ", so nobody checked that it answers the request" if by_a_model else ""
+    return f"Approved by {names} alone: no vision model looked at the figure{unchecked}."
 
 
 def without_a_draft(latest: Round, coder: Coder | NoCoder) -> Ending:

@@ -3,6 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import Response
@@ -11,6 +12,7 @@ from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient
 
 from figloop.creators.protocols import Brief, NoDraftError, QuestionError
+from figloop.errors import ImagesRefusedError
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, ToolsRefusedError
 from figloop.notes import tell_user
@@ -38,11 +40,20 @@ class ModelCoder(BaseChatAgent):
         """One turn, with tools if it `_has_tools`."""
 
     async def write(self, brief: Brief) -> Draft:
+        """What the model refuses is left out, and it is asked again."""
+        if not self._client.sees_pictures:
+            if brief.reference:
+                tell_user(f"{self._client.name} does not accept pictures, so the coder does not see the reference.")
+            brief = replace(brief, picture=None, reference=None)
         try:
             draft = await self._write(brief)
         except ToolsRefusedError:
             tell_user(f"{self._client.name} does not accept tools, so it answers in text.")
-            draft = await self._write(brief)
+            return await self.write(brief)
+        except ImagesRefusedError:
+            if not (brief.picture or brief.reference):
+                raise
+            return await self.write(brief)
         return draft.model_copy(update={"author": f"{self.name} ({self._client.name})"})
 
     @property

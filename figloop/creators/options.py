@@ -19,6 +19,8 @@ from figloop.text import printable
 if TYPE_CHECKING:
     from autogen_core.models import ChatCompletionClient
 
+    from figloop.render.picture_sources import PictureSource
+
 DEFAULT_ROUNDS, MAX_ROUNDS = 4, 100
 MAX_REQUEST = 20_000
 
@@ -41,6 +43,7 @@ class Options(TypedDict, total=False):
     size: str | None
     dpi: int | None
     guide: str | None
+    like: "PictureSource | None"
     decimal: DecimalMark | None
     date_order: DateOrder | None
     ignore: Sequence[str] | None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
 from figloop.charts.planner.planning import Plan, plan
+from figloop.charts.planner.words import FILLER, split
 from figloop.creators.protocols import Brief
 from figloop.errors import InputError
 from figloop.notes import tell_user
@@ -19,8 +20,8 @@ from figloop.text import listing, quoted
 class PlannerCoder:
     tables: Sequence[Table]
     own_look: bool
-    file_names: Sequence[str] = ()
-    """As the request spells them. The planner would take their words for columns."""
+    settled: Sequence[str] = ()
+    """Words of the request that are taken care of, such as a file's name, which it would take for columns."""
     name: str = "planner"
     _answers: dict[str, tuple[Draft, list[str]]] = field(default_factory=dict)
 
@@ -37,7 +38,7 @@ class PlannerCoder:
         """The draft and its notes. Raises if the request is not understood, so it is asked before a run begins."""
         drawn = brief.last_drawn
         previous = Chart.model_validate(drawn.draft.chart) if drawn else None
-        requests = [self._without_file_names(each) for each in brief.open_requests]
+        requests = [self._without_settled(each) for each in brief.open_requests]
         if (key := repr((previous, requests))) not in self._answers:
             self._answers[key] = self._planned(requests, previous)
         return self._answers[key]
@@ -52,10 +53,11 @@ class PlannerCoder:
         compiled = compile_chart(planned.chart, table, own_look=self.own_look)
         notes = [f"Without a model one table is drawn, and {table.name} fits the request best."] if tables[1:] else []
         notes += [f"Not understood, and so without effect: {listing(map(quoted, unused), 12)}."] if unused else []
-        return compiled.as_draft(self.name, f"Read the request as: {planned.reading}."), [*notes, *compiled.notes]
+        draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.")
+        return draft.model_copy(update={"unmet": tuple(dict.fromkeys(unused))}), [*notes, *compiled.notes]
 
-    def _without_file_names(self, request: str) -> str:
-        for name in (*self.file_names, *(table.name for table in self.tables)):
+    def _without_settled(self, request: str) -> str:
+        for name in (*self.settled, *(table.name for table in self.tables)):
             request = request.replace(name, " ")
         return request
 
@@ -67,6 +69,8 @@ def _best_plan(
     for table in tables:
         try:
             fits = previous is not None and {*previous.columns} <= {*table.kinds}
+            if previous is not None and fits and all(word.stem in FILLER for word in split(request)):
+                return table, Plan(previous, [])
             plans.append((table, plan(table, request, previous if fits else None, compared=compared)))
         except InputError as error:
             errors.append(str(error))

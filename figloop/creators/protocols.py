@@ -48,6 +48,9 @@ class Brief:
     """In the user's own words, those that no figure in the history answers."""
     is_new: bool = True
     """The coder has had no turn at the last request."""
+    picture: bytes | None = None
+    """The figure to revise, where a critique or a remark is about how it looks."""
+    reference: bytes | None = None
 
     @classmethod
     def of(cls, run: Run, history: Sequence[Round]) -> Self:

@@ -1,6 +1,7 @@
 """A saved run, made ready to render again: its rounds' sources, its settings and its medium."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -69,7 +70,8 @@ class SavedRun:
             saved["style"] = str(self.folder.path / saved["style"])
         given = {name: value for name, value in options.items() if value is not None}
         given["formats"] = options.get("formats") or self.run.formats
-        return resolve(cast(Options, saved | given), self.folder.path)
+        # What the run saved is no new demand, as a guide that is given now is.
+        return replace(resolve(cast(Options, saved | given), self.folder.path), given=options)
 
     def medium(
         self,

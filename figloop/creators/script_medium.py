@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
+
+from figloop.blocking import in_daemon_thread
 from figloop.charts.chart import Chart
 from figloop.checks import colors
 from figloop.checks.auditing import audited
@@ -14,6 +17,7 @@ from figloop.checks.scripts import rerun_on
 from figloop.checks.sources import sources_of
 from figloop.configs.settings import Settings
 from figloop.creators.protocols import Brief, Rendering, fixed_draft
+from figloop.creators.request_text import asks_for_made_up_data, numbers_given
 from figloop.editing.final_script import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
@@ -99,6 +103,10 @@ class ScriptMedium:
         )
         evidence = Evidence(shot.scene, shot.png, draft.source, brief.request, self.tables, None, self.settings)
         chart = Chart.model_validate(draft.chart) if draft.chart and draft.origin == "chart" else None
+        given = numbers_given(brief.request)
+        is_given = bool(evidence.series) and all(np.isin(np.abs(each.y), given).all() for each in evidence.series)
+        if is_given or asks_for_made_up_data(brief.request):  # The request outranks the rule against typed-in values.
+            rerun = None
         evidence = await audited(evidence, rerun, chart, {each for round in brief.history for each in round.refuted})
         refuted = [each.drawn.fingerprint for each in evidence.accounts if each.refutation and draft.origin != "chart"]
         for note in evidence.tracing.notes if evidence.tracing else ():
@@ -106,6 +114,6 @@ class ScriptMedium:
         files: dict[str, bytes | str] = {
             SCRIPT: deliverable(draft, shot, self.renamed),
             PICTURE: shot.png,
-            VALUES: await asyncio.to_thread(values_csv, evidence.series),
+            VALUES: await in_daemon_thread(values_csv, evidence.series),
         }
         return Rendering(draft, evidence, files=files, sources=sources_of(evidence), refuted=refuted)

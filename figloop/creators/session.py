@@ -3,13 +3,17 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from figloop.blocking import in_daemon_thread
+from figloop.configs.settings import Settings
 from figloop.creators.commander import Commander, Task
 from figloop.creators.model_setup import Models, find_models
 from figloop.creators.options import ResolvedOptions, checked_request
 from figloop.creators.protocols import Coder, Medium, NoCoder
+from figloop.creators.reference import Reference, reference_for
+from figloop.creators.request_text import missing_library
 from figloop.records import MediumName, Run
 from figloop.runs.folder import RunFolder
 from figloop.runs.journal import Journal
@@ -38,6 +42,10 @@ class Setup:
     """The inputs, which are copied into the folder."""
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
+    settings: Settings | None = None
+    """In place of the options', where the request changes them."""
+    reference: str | None = None
+    """Which of the files is the picture to match."""
 
 
 @dataclass(frozen=True)
@@ -70,12 +78,17 @@ class Session:
         """None until the folder is open."""
         return Result(self._journal.folder.path, self._journal.run.model_copy(deep=True)) if self._journal else None
 
-    async def run(self, request: str) -> Result:
-        """Bad input raises. Once the loop has begun, `result` says how it ended, also after a cancellation."""
+    async def run(self, request: str, users_words: str = "") -> Result:
+        """Bad input raises. Once the loop has begun, `result` says how it ended, also after a cancellation.
+
+        Only `users_words` can name a picture to open. A model's words, or a web page's, never do.
+        """
         options = self._options
         try:
             with ExitStack() as resources:
-                setup = await self._start(Context(checked_request(request), options, self._models, resources))
+                reference = await reference_for(request, options.given.get("like"), users_words)
+                setup = await self._start(Context(checked_request(reference.request), options, self._models, resources))
+                setup = _with_reference(setup, reference)
                 models = await self._models()
                 journal = self._journal = _open(setup, options, resources)
                 self.tables = setup.tables
@@ -83,7 +96,7 @@ class Session:
                     journal.note(note)
                 medium = setup.medium(journal.folder)
                 commander = Commander(medium, setup.coder, models.critics, journal, options.rounds, options.budget)
-                await commander.run(setup.task)
+                await commander.run(replace(setup.task, unmet=_beyond_reach(setup, options, models, reference)))
         finally:
             if (found := self._finding) and found.done() and not found.cancelled() and not found.exception():
                 await found.result().close()
@@ -93,8 +106,25 @@ class Session:
     async def _models(self) -> Models:
         if self._shared is not None:
             return self._shared
-        self._finding = self._finding or asyncio.ensure_future(asyncio.to_thread(find_models, self._options.given))
+        self._finding = self._finding or asyncio.ensure_future(in_daemon_thread(find_models, self._options.given))
         return await self._finding
+
+
+def _with_reference(setup: Setup, reference: Reference) -> Setup:
+    if reference.png is None:
+        return setup
+    return replace(setup, files={**setup.files, reference.file_name: reference.png}, reference=reference.file_name)
+
+
+def _beyond_reach(setup: Setup, options: ResolvedOptions, models: Models, reference: Reference) -> tuple[str, ...]:
+    """What was asked for, and what nobody in this run can do or judge."""
+    unmet = [*setup.task.unmet, *reference.unmet]
+    if not models.clients and not models.critics:
+        unmet += [f"--guide {guide}"] if (guide := options.given.get("guide")) else []
+        unmet += ["matching the reference picture"] if reference.png else []
+    if library := missing_library(setup.task.request):
+        unmet.append(f"drawing with {library}, which figloop cannot run")
+    return tuple(unmet)
 
 
 def _open(setup: Setup, options: ResolvedOptions, resources: ExitStack) -> Journal:
@@ -104,7 +134,7 @@ def _open(setup: Setup, options: ResolvedOptions, resources: ExitStack) -> Journ
     else:
         folder, run = new
         folder.sweep()
-    settings = options.settings
+    settings, run.reference = setup.settings or options.settings, setup.reference or run.reference
     run.settings = settings.model_dump(mode="json", exclude_defaults=True, exclude={"trust_code"})
     run.settings |= {"style": Path(settings.style).name} if settings.style else {}
     run.formats, run.notes = list(options.formats), []

@@ -1,4 +1,4 @@
-"""The one parser that knows the word NO_ISSUES. When in doubt it does not approve."""
+"""The one parser that knows the word NO_ISSUES. It approves only what it recognises, and so never in doubt."""
 
 import re
 
@@ -8,64 +8,49 @@ from figloop.records import Verdict
 APPROVAL = "NO_ISSUES"
 
 _LEAD = (
-    r"(?:(?:my |the |final |overall )*(?:verdict|answer|result|conclusion|status|assessment|review)(?: is)?"
-    r"|so|therefore|overall|i (?:see|find|found)|there are)"
+    r"((my|the|final|overall) )*(verdict|answer|result|conclusion|status|assessment|review)( is)?|so|therefore|overall"
 )
-_STANDS_ALONE = re.compile(rf"(?i:{_LEAD}\W*)?{APPROVAL}(?i: found| detected| remain)?")
-_LIST_ITEM = re.compile(r"\s*(?:[-*•+]|\(?\d+[.)])\s")
-_FAULT_WORDS = (
-    r"overlap|clip|cut off|truncat|missing|unread|illegib|hard to|difficult|too |wrong|incorrect|mislead|mislabel|"
-    r"unclear|clutter|crowd|obscur|hid(?:e|den|ing)|cover|collid|collision|issue|problem|fault|error|flaw|fix|tiny|"
-    r"faint|lack|absent|confus|invent|defect|concern|chang|poor|bad|broken|blurr|swap|revers|unlabel|invisible|improv"
+_THE_WORD = re.compile(rf"(({_LEAD}|i (see|find|found)|there are) )?no_issues( found| detected| remain)?")
+_THING = (
+    r"((the|all|both|each|every|its|this|x|y|and|axis|tick|error|colou?r|bar|line|data|value|overall) )*"
+    r"(it|this|everything|figure|chart|plot|graph|image|picture|drawing|diagram|title|legend|label|axis|axes|bar|line"
+    r"|point|colou?r|text|layout|scale|value|data|number|font|series|unit|tick|annotation|panel|shape|spacing)s?"
 )
-_DENIED = re.compile(
-    rf"\b(?:no|not|nothing|none|never|without|free (?:of|from)|\w+n['’]t)\b(?:(?!\bbut\b)[^,;:]){{0,45}}"
-    rf"\b(?:{_FAULT_WORDS})\w*(?:,? (?:or|nor) \w+(?: \w+)?)*"
-    r"|\b(?:issue|problem|overlap|fault)s? (?:\w+ ){0,3}(?:fixed|resolved|gone)"
-    r"|\bnon-?overlap\w*|\bfixed\b",
-    re.IGNORECASE,
+_GOOD = (
+    r"((very|all|both|clearly|well|correctly|properly|easily|fully|now) )*(clear|readable|legible|good|great|fine|ok"
+    r"|correct|right|accurate|appropriate|suitable|sensible|distinct|distinguishable|informative|clean|present"
+    r"|consistent|visible|labell?ed|easy to (read|understand|follow)|well (chosen|placed|spaced|organi[sz]ed))"
 )
-_COMPLAINS = re.compile(
-    rf"\b(?:{_FAULT_WORDS})|\b(?:but|however|although|though|except|unless|until|otherwise|if|once|after|when|should|"
-    r"must|needs?|would|could|cannot|unable|not|no|\w+n['’]t|instead|only|consider|suggest|recommend|please|almost|"
-    r"nearly|say|reply)\b|^(?:add|move|remove|rotate|make|use|increase|reduce|label|set|put|enlarge|sort|replace|widen)\b",
-    re.IGNORECASE,
+_DOES = rf"((is|are|looks?) {_GOOD}( (and )?{_GOOD})*|((clearly|fully) )?(answers|matches|meets) the request)"
+_FAULT = r"(issue|problem|fault|error|overlap|clipping|change|overlapping (text|label)|clipped (text|label))s?"
+_NO_FAULT = (
+    rf"(there (is|are) |i (see|found) )?no ((further|remaining|other) )?{_FAULT}( (or|nor) {_FAULT})*"
+    rf"( (is |are )?(needed|found|required))?|{_THING} (do|does) not overlap|nothing (overlaps|is (clipped|cut off))"
+    r"|(the |all )+((earlier|previous) )?(issue|problem|fault)s (have been|are|were) (fixed|resolved)"
 )
-_PRAISES = re.compile(
-    r"\b(?:clear|readable|legible|good|correct|appropriate|accurate|fine|ok|well|present|answers|matches|distinct|"
-    r"distinguish|easy|informative|sensible|suitable|clean|yes|fixed|resolved)|[✓✔✅]",
-    re.IGNORECASE,
-)
+_CLAUSE = rf"(({_THING}( (and )?{_THING})* )?{_DOES}( (and )?{_DOES})*|{_NO_FAULT}|all good|well done)"
+_PRAISE = re.compile(rf"(overall )?{_CLAUSE}( (and )?{_CLAUSE}){{0,3}}")
+_LONGEST_PRAISE = 160
 
 
 def read_verdict(reply: str, *, whole: bool = True, request: str = "") -> tuple[Verdict, str]:
-    """The verdict, and the critique without any thinking. A reply that was cut off is not `whole`."""
+    """The verdict, and the critique without any thinking. A reply that was cut off is not `whole`.
+
+    The word approves alone, or beside plain praise. Beside anything else it is no verdict.
+    """
     critique = without_thinking(reply)
     if not re.search(r"\w", critique):
         return "unreadable", ""
     quotes_the_request = APPROVAL in request and request.strip(" .\n") != APPROVAL
-    own_words = critique.replace(request.strip(), " ") if quotes_the_request else critique
-    if whole and _approves(own_words):
-        return "approved", critique
-    return "unreadable" if critique.strip("*`_ .") in APPROVAL else "revise", critique
+    own_words = (critique.replace(request.strip(), " ") if quotes_the_request else critique).replace("\\_", "_")
+    if not re.search(rf"(?<![A-Z]){APPROVAL}(?!_?[A-Z])", own_words):
+        return "unreadable" if critique.strip("*`_ .") in APPROVAL else "revise", critique
+    sentences = re.split(rf"(?<=[.!;])\s+|\n|\s[-–—]+\s|,\s+(?=\W*{APPROVAL})", own_words)
+    return "approved" if whole and all(map(_agrees, sentences)) else "unreadable", critique
 
 
-def _approves(critique: str) -> bool:
-    said = False
-    for line in critique.replace("\\_", "_").splitlines():
-        if line.lstrip().startswith(">"):
-            continue
-        is_item = bool(_LIST_ITEM.match(line))
-        line = _LIST_ITEM.sub("", line, count=1) if is_item else line
-        for sentence in re.split(rf"(?<=[.!?])[*`_\"']*\s+|\s[-–—]+\s|,\s+(?=\W*{APPROVAL})", line):
-            if _STANDS_ALONE.fullmatch(re.sub(r"^[\W_]+|[^\w?]+$|_+$", "", sentence).replace("*", "")):
-                said = True
-            elif APPROVAL in sentence or _is_a_complaint(sentence.strip("*#_ "), must_praise=is_item):
-                return False
-    return said
-
-
-def _is_a_complaint(sentence: str, *, must_praise: bool) -> bool:
-    """An item of a list counts as a fault unless it plainly is none."""
-    rest = _DENIED.sub(" fine ", sentence)
-    return bool(_COMPLAINS.search(rest)) or (must_praise and bool(rest) and not _PRAISES.search(rest))
+def _agrees(sentence: str) -> bool:
+    """Only emphasis, list marks and plain punctuation are dropped: a question, a quotation or a ✗ stays, and fails."""
+    bare = re.sub(r"^\s*([-*•+]|\d+[.)])\s", "", sentence).lower()
+    words = " ".join(re.sub(r"[*`#.,:;!\"'\-✓✔✅]|(?<![a-z])_|_(?![a-z])", " ", bare).split())
+    return not words or (len(words) <= _LONGEST_PRAISE and bool(_THE_WORD.fullmatch(words) or _PRAISE.fullmatch(words)))

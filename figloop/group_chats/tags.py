@@ -1,6 +1,5 @@
 """`<img ...>` tags in text, and who may attach what with them."""
 
-import html
 import os
 import re
 from collections.abc import Sequence
@@ -10,20 +9,10 @@ from PIL import Image
 
 from figloop.errors import InputError
 from figloop.render.picture_sources import load_picture, path_meant
+from figloop.render.picture_tags import TAG, source_in
 
 PLACEHOLDER = "<image>"
-_TAG = re.compile(r"<img\s([^<>]*)>", re.IGNORECASE)
-_SRC = re.compile(r"""(?:^|\s)src\s*=\s*(?:"([^"]*)"|'([^']*)'|(.*?)(?=\s[\w-]+=|$))""", re.IGNORECASE | re.DOTALL)
 _DATA_URL = re.compile(r"data:image/[\w+.-]+;base64,[A-Za-z0-9+/=]+")
-
-
-def source_in(inside: str) -> str:
-    """Of what stands inside a tag: bare, quoted or after `src=`."""
-    inside = inside.strip().removesuffix("/").strip()
-    if found := _SRC.search(inside):
-        source = next((each for each in found.groups() if each), "")
-        return html.unescape(source) if "&amp;" in source else source
-    return inside[1:-1] if inside[:1] + inside[-1:] in ('""', "''", "“”") else inside
 
 
 async def with_pictures(text: str, *, folders: Sequence[Path] | None = None) -> list[str | Image.Image]:
@@ -32,7 +21,7 @@ async def with_pictures(text: str, *, folders: Sequence[Path] | None = None) -> 
     Give `folders` for text that a model wrote. Its tags reach only files inside those, and any other stays as words.
     """
     parts: list[str | Image.Image] = []
-    for place, piece in enumerate(_TAG.split(text)):
+    for place, piece in enumerate(TAG.split(text)):
         if place % 2 == 0:
             parts.append(piece)
         elif folders is None:
@@ -56,8 +45,8 @@ async def _confined(source: str, folders: Sequence[Path]) -> Image.Image | None:
 
 def with_placeholders(text: str) -> str:
     """For a reader that is shown no pictures."""
-    return without_base64(_TAG.sub(PLACEHOLDER, text))
+    return without_base64(TAG.sub(PLACEHOLDER, text))
 
 
 def without_base64(text: str) -> str:
-    return _DATA_URL.sub(PLACEHOLDER, _TAG.sub(lambda tag: PLACEHOLDER if "data:" in tag[0] else tag[0], text))
+    return _DATA_URL.sub(PLACEHOLDER, TAG.sub(lambda tag: PLACEHOLDER if "data:" in tag[0] else tag[0], text))

@@ -52,6 +52,11 @@ class ModelClient(SimpleClient):
         info["function_calling"] = self._endpoints[0].tools
         return info
 
+    @property
+    def sees_pictures(self) -> bool:
+        """Of the model that is asked first, so that a picture does not hand its role to a fallback."""
+        return self._endpoints[0].vision
+
     async def create(
         self,
         messages: Sequence[LLMMessage],

@@ -207,6 +207,7 @@ def round_file(round: Round | int, name: str) -> str:
 
 def as_record(run: Run) -> dict[str, Any]:
     record = {"format": FORMAT, "best": run.best.index if run.best else None, "reviewed_by": run.reviewed_by}
+    record["unmet"] = run.unmet
     body = run.model_dump(mode="json")
     for listed, round in zip(body["rounds"], run.rounds, strict=True):
         listed["findings"] = [finding.model_dump(mode="json") for finding in round.findings]

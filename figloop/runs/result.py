@@ -1,10 +1,11 @@
 """What a run hands back."""
 
+import base64
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from figloop.records import Finding, Round, Run, Stop, Usage
+from figloop.records import Finding, Round, Run, Source, Stop, Usage
 from figloop.runs.folder import PICTURE, REPORT, as_record, source_name
 
 
@@ -42,6 +43,16 @@ class Result:
         return self.best.findings if self.best else []
 
     @property
+    def sources(self) -> list[Source]:
+        """What each series of the figure shows, and whether that was verified."""
+        return list(self.best.sources) if self.best else []
+
+    @property
+    def unmet(self) -> list[str]:
+        """The parts of the latest request that were not carried out."""
+        return self._run.unmet
+
+    @property
     def reviewed_by(self) -> list[str]:
         return self._run.reviewed_by
 
@@ -75,7 +86,17 @@ class Result:
         return {**shown, "approved": self.approved, "findings": findings, **as_record(self._run)}
 
     def __repr__(self) -> str:
-        return f"<figloop.Result {self.stop}: {self.figure or self.reason}>"
+        unmet = f"; not carried out: {'; '.join(self.unmet)}" if self.unmet else ""
+        return f"<figloop.Result {self.stop}: {self.figure or self.reason}{unmet}>"
+
+    def _repr_html_(self) -> str | None:
+        """A notebook prefers this to the bare picture, which must not stand for a figure that was not approved."""
+        if self.approved:
+            return None
+        from figloop.runs.report import templates
+
+        png = base64.b64encode(self._repr_png_() or b"").decode()
+        return templates().get_template("notebook.html").render(result=self, png=png)
 
     def _repr_png_(self) -> bytes | None:
         return self.figure.read_bytes() if self.figure else None

@@ -1,11 +1,14 @@
 """A run in plain sentences, for the terminal and for AutoGen's messages."""
 
 import shlex
+from collections.abc import Sequence
 
-from figloop.records import Round, Run
+from figloop.records import Round, Run, Source
 from figloop.runs.folder import PICTURE, round_file
 from figloop.runs.result import Result
-from figloop.text import count_of, one_line, printable
+from figloop.text import count_of, listing, one_line, printable
+
+_SERIES_SHOWN = 6
 
 
 def headline(round: Round) -> str:
@@ -20,6 +23,7 @@ def details(round: Round) -> list[tuple[str, str]]:
     said = [("", round.draft.summary)] if round.draft.summary else []
     said += [("" if round.question else "failure", round.failure)] if round.failure else []
     said += [(finding.severity, f"{finding.rule}: {finding.message}") for finding in round.findings]
+    said += [("warning", not_carried_out(round.unmet))] if round.unmet else []
     for review in round.reviews:
         if review.model:
             said.append((review.critic, review.critique or "(no verdict)"))
@@ -32,16 +36,26 @@ def as_text(round: Round) -> str:
 
 def standing(run: Run) -> list[str]:
     """Which request the figure answers, where that is not the latest."""
-    best, latest = run.best, len(run.requests) - 1
-    if best is None or best.request == latest:
+    best = run.best
+    if best is None or best.request == len(run.requests) - 1:
         return []
     words = [run.requests[place] for place in run.requests_behind(run.lineage(best)) if run.requests[place]]
-    lines = [
-        f"The figure is still that of round {best.index}"
-        + (f", for: {one_line('; then '.join(words), 300)}" if words else ".")
-    ]
-    is_dropped = latest in run.not_carried_out and run.stop is not None
-    return lines + ([f"Not carried out, so ask again to retry: {one_line(run.requests[-1])}"] if is_dropped else [])
+    answered = f", for: {one_line('; then '.join(words), 300)}" if words else "."
+    return [f"The figure is still that of round {best.index}{answered}"]
+
+
+def not_carried_out(unmet: Sequence[str]) -> str:
+    return f"Not carried out: {listing((repr(one_line(each, 200)) for each in unmet), 12)}."
+
+
+def verification(sources: Sequence[Source]) -> list[str]:
+    """The unverified series first."""
+    ordered = sorted(sources, key=lambda each: bool(each.verified))
+    lines = [f"{'Verified' if each.verified else 'Unverified'}: {each}" for each in ordered[:_SERIES_SHOWN]]
+    more = ordered[_SERIES_SHOWN:]
+    return lines + (
+        [f"And {len(more)} more series, {sum(bool(each.verified) for each in more)} verified."] if more else []
+    )
 
 
 def unchanged(result: Result) -> list[str]:
@@ -52,8 +66,10 @@ def closing(result: Result) -> list[str]:
     """Where the figure is, and why the loop stopped."""
     report, stopped = f"Report: {result.report}", f"Stopped: {result.stop}. {result.reason}"
     if result.best is not None:
+        if result.unmet and (missing := not_carried_out(result.unmet)) not in stopped:
+            stopped += f" {missing} Ask again to retry." if unchanged(result) else f" {missing}"
         which = f" (round {result.best.index})" if result.best.index != result.rounds[-1].index else ""
-        return [report, f"Figure: {result.figure}{which}", *unchanged(result), stopped]
+        return [report, f"Figure: {result.figure}{which}", *unchanged(result), *verification(result.sources), stopped]
     drawn = [round for round in result.rounds if round.failure is None]
     kept = f" The starting point is {result.folder / round_file(drawn[-1], PICTURE)}" if drawn else ""
     again = f"To continue: figloop improve {shlex.quote(str(result.folder))}"

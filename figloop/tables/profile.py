@@ -1,5 +1,6 @@
 """What a model is told of a table. Its size does not grow with the rows."""
 
+import math
 import re
 from collections.abc import Sequence
 from keyword import iskeyword
@@ -7,10 +8,10 @@ from keyword import iskeyword
 import pandas as pd
 
 from figloop.tables.table import Table
-from figloop.text import count_of, literal, shorten
+from figloop.text import count_of, literal, one_line, shorten
 
 MAX_COLUMNS = 60
-_FEW_VALUES = 12
+_FEW_VALUES, _NOTES = 12, 10
 _SAMPLE_ROWS, _SAMPLE_COLUMNS, _CELL = 3, 20, 40
 
 
@@ -29,12 +30,13 @@ def profile(table: Table, variable: str) -> str:
     frame = table.frame
     lines = [f"Table {table.title}: {count_of(len(frame), 'row')}. Load it with:", *table.load_lines(variable)]
     lines += ["Columns:", *(describe_column(table, name) for name in frame.columns[:MAX_COLUMNS])]
+    lines += [f"Note from reading it: {one_line(note, 300)}" for note in table.notes[:_NOTES]]
     if (hidden := len(frame.columns) - MAX_COLUMNS) > 0:
         lines.append(f"- and {hidden:,} more, up to {_cell(frame.columns[-1])}")
     sample = frame.iloc[:_SAMPLE_ROWS, :_SAMPLE_COLUMNS]
     lines += [
         "First rows, in that order of columns:",
-        *(", ".join(map(_cell, row)) for row in sample.itertuples(index=False)),
+        *(", ".join(_cell(each, 10) for each in row) for row in sample.itertuples(index=False)),
     ]
     return "\n".join(lines)
 
@@ -51,15 +53,24 @@ def describe_column(table: Table, name: str, values_shown: int | None = None) ->
         more = ", ..." if table.distinct(name) > values_shown else ""
         facts = f"text, {table.distinct(name):,} distinct: {', '.join(map(_cell, common))}{more}"
     else:
-        facts = f"{kind}, {_cell(column.min())} to {_cell(column.max())}, {table.distinct(name):,} distinct"
+        low, high = column.min(), column.max()
+        digits = _digits_for(float(low), float(high)) if kind == "number" else 6
+        facts = f"{kind}, {_cell(low, digits)} to {_cell(high, digits)}, {table.distinct(name):,} distinct"
     facts += f", {missing:,} missing" if missing else ""
     facts += f", in {table.units[name]}" if name in table.units else ""
     return f"- {literal(shorten(name, 200))}: {facts}"
 
 
-def _cell(value: object) -> str:
+def _digits_for(low: float, high: float) -> int:
+    """Enough to show three of the digits in which the ends differ."""
+    if not 0 < high - low < math.inf:
+        return 6
+    return min(16, max(6, 3 + math.ceil(math.log10(max(abs(low), abs(high)) / (high - low)))))
+
+
+def _cell(value: object, digits: int = 6) -> str:
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, float):
-        return f"{value:.6g}"
+        return f"{value:.{digits}g}"
     return literal(shorten(value, _CELL)) if isinstance(value, str) else shorten(str(value), _CELL)

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 
+from figloop.blocking import in_daemon_thread
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
@@ -64,7 +65,7 @@ def without_url_secrets(request: str) -> str:
 async def load_table(source: TableSource, taken: Collection[str] = (), settings: Settings | None = None) -> Table:
     """`taken` are file names in use; a table that shares one gets a number."""
     if not (isinstance(source, str) and is_url(source)):
-        return read_table(source, taken, settings)
+        return await in_daemon_thread(read_table, source, taken, settings)
     download = await fetch(source, FetchPolicy())
     if download.media_type == "text/html":
         raise InputError(f"{without_secrets(source)} is a web page, not a table. Give the address of the raw file.")
@@ -72,7 +73,7 @@ async def load_table(source: TableSource, taken: Collection[str] = (), settings:
     name = re.sub(r"[^\w.-]+", "_", PurePosixPath(unquote(parts.path)).name).strip("._")[-80:] or "data"
     name = free_name(name if name.lower().endswith(SUFFIXES) else name + _SUFFIX_OF[format], taken)
     sheet = unquote(parts.fragment) if format == "excel" and parts.fragment else None
-    return parse_table(name, download.content, sheet, settings or Settings())
+    return await in_daemon_thread(parse_table, name, download.content, sheet, settings or Settings())
 
 
 async def load_tables(

@@ -1,7 +1,7 @@
-"""The tools of a plotting coder. All but `inspect_table` submit a draft."""
+"""The tools of a plotting coder. Those that do not only read submit a draft."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -36,12 +36,15 @@ class PlottingTools:
     script: str = ""
     """What `edit_script` edits."""
     own_look: bool = True
+    earlier: Mapping[int, str] = field(default_factory=dict)
+    """The scripts that led to it, by round."""
     draft: Draft | None = None
     failed_edit: bool = False
 
     def toolbox(self, *, code_allowed: bool) -> Toolbox:
         tools = [Tool(self.inspect_table), Tool(self.draw_chart, ChartCall)] if self.tables else []
         if code_allowed:
+            tools += [Tool(self.earlier_script)] if self.earlier else []
             tools += [Tool(self.run_script), *([Tool(self.edit_script)] if self.script else [])]
         return Toolbox(tools)
 
@@ -56,6 +59,12 @@ class PlottingTools:
                 quartiles = ", ".join(f"{value:.6g}" for value in found.frame[name].quantile([0.25, 0.5, 0.75]))
                 lines[-1] += f", quartiles {quartiles}"
         return "\n".join(lines)
+
+    def earlier_script(self, round: int | None = None) -> str:
+        """The script of an earlier round, by default the first, to bring back something that it had."""
+        if round is not None and round not in self.earlier:
+            raise InputError(f"The earlier rounds are {', '.join(map(str, self.earlier))}.")
+        return self.earlier[min(self.earlier) if round is None else round]
 
     def draw_chart(self, table: str | None = None, **fields: Any) -> str:
         """Submit a standard chart of one table. It comes out well laid out, so prefer it when it fits."""

@@ -39,7 +39,7 @@ def test_old_scripts_and_pictures_leave_the_context_and_rounds_are_limited(model
     result = figloop.plot(sales, REQUEST)
     last = server.to("coder")[-1]
     assert [f"Take {n}" in last.text for n in range(3)] == [False, False, True]
-    assert last.pictures == []
+    assert len(last.pictures) == 1
     assert (result.stop, result.approved, result.best.index) == ("max-rounds", False, 3)
 
 
@@ -174,8 +174,8 @@ def test_with_only_a_text_model_the_measuring_critic_goes_on_and_says_so(server,
     assert any("does not accept pictures" in note for note in result.notes)
 
 
-def test_a_chosen_critic_that_refuses_pictures_is_an_error(models, sales):
-    models([reply()], [error(400, "this model does not support images")])
+def test_a_chosen_critic_that_refuses_pictures_and_has_no_account_to_judge_is_an_error(models, sales):
+    models([reply().replace("index, totals", "index, totals**2")], [error(400, "this model does not support images")])
     result = figloop.plot(sales, REQUEST)
     assert (result.stop, result.approved) == ("error", False)
     assert 'tag "critic"' in result.reason

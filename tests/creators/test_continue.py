@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import sys
 import time
 
 import psutil
@@ -9,7 +8,7 @@ import pytest
 
 import figloop
 from figloop.errors import InputError
-from figloop.runs.lock import held
+from figloop.runs.lock import locked
 from tests.support.processes import FIGLOOP, rerun_figure, wait_until
 from tests.support.scripts import pandas_reply
 
@@ -72,9 +71,8 @@ def test_a_record_that_cannot_be_trusted_is_refused(sales, change, words):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no lock for a folder")
 def test_two_commands_cannot_write_one_folder(sales, cli):
-    with held(figloop.plot(sales, "total revenue by region", out="run").folder):
+    with locked(figloop.plot(sales, "total revenue by region", out="run").folder):
         assert "Another figloop is working" in cli("improve", "run", "mean instead").stderr
         assert "Another figloop is working" in cli("plot", sales, "profit by region", "--out", "run").stderr
 

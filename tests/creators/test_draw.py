@@ -25,7 +25,7 @@ def test_the_coder_draws_sees_its_drawing_and_revises(models):
     assert "canvas" not in json.dumps([tool["function"]["parameters"] for tool in first.body["tools"]])
     assert "no such tool" in second.text
     assert second.pictures[0].getpixel((90, 90)) == (255, 215, 0)
-    assert ('id="sun"' in third.text, "should be red" in third.text, third.pictures) == (True, True, [])
+    assert ('id="sun"' in third.text, "should be red" in third.text, len(third.pictures)) == (True, True, 1)
     assert (result.approved, result.source.name) == (True, "figure.svg")
     picture = Image.open(result.figure)
     assert (picture.size, picture.getpixel((90, 90))) == ((320, 200), (255, 0, 0, 255))

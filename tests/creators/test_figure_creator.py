@@ -30,9 +30,9 @@ async def test_a_failed_follow_up_does_not_pass_the_old_figure_off(models, sales
     creator = FigureCreator(data=sales, rounds=1)
     await creator.run(task="revenue by region")
     answer = (await creator.run(task="make it monthly")).messages[-1]
-    assert "rounds/00/figure.png" in answer.content
-    assert creator.result.figure is None
-    assert not (creator.result.folder / "figure.png").exists()
+    assert isinstance(answer, TextMessage) and "still that of round 0, for: revenue by region" in answer.content
+    assert (creator.result.approved, creator.result.unmet) == (False, ["make it monthly"])
+    assert creator.result.figure.read_bytes() == (creator.result.folder / "rounds/00/figure.png").read_bytes()
     await creator.close()
 
 
@@ -48,7 +48,7 @@ async def test_the_planner_follows_up_too_and_console_shows_it(weather, capsys):
 
 
 async def test_membership_in_a_team(server, sales):
-    server.replies["gpt-4o"] = ["I cannot say NO_ISSUES: the title is dull."]
+    server.replies["gpt-4o"] = ["I cannot say NO_ISSUES: the title is dull."] * 2
     with pytest.warns(UserWarning, match="mismatch"):
         client = OpenAIChatCompletionClient(**server.entry("gpt-4o"))
         team = RoundRobinGroupChat([FigureCreator(data=sales), VisionCritic("editor", client)], max_turns=2)

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import figloop
+from figloop.creators.options import resolve
 from figloop.creators.saved_run import SavedRun, choose_best
 from figloop.creators.session import Session
 from figloop.creators.starts.file import FromPicture
-from figloop.creators.options import resolve
 from figloop.creators.starts.saved import FromSavedRun
 from figloop.errors import InputError
 from figloop.runs.folder import RunFolder
@@ -121,7 +121,9 @@ def test_release_0_1s_dead_ends_are_taken_up_again(name, requests):
 
 def test_a_broken_svg_edit_reaches_the_coder(models):
     disc = call("add_circle", cx=40, cy=30, r=20, id="disc", fill="red")
-    server = models([disc, "DONE", call("add_rect", id="mark", x=0, y=0, width=9, height=9, fill="blue"), "DONE"], ["NO_ISSUES"] * 2)
+    server = models(
+        [disc, "DONE", call("add_rect", id="mark", x=0, y=0, width=9, height=9, fill="blue"), "DONE"], ["NO_ISSUES"] * 2
+    )
     source = figloop.draw("a disc", out=RUN).source
     source.write_text(source.read_text().replace("</svg>", '<rect fill="blue" </svg>'))
     result = figloop.improve(RUN, "correct my edit")
@@ -221,7 +223,9 @@ async def test_any_sequence_of_remarks_edits_picks_stops_outages_and_kills(model
     for number in range(10):
         await trial.step(number)
         run, top = SavedRun(RUN).run, delivered()
-        assert [each.draft.source for each in run.rounds[: len(before.rounds)]] == [each.draft.source for each in before.rounds]
+        assert [each.draft.source for each in run.rounds[: len(before.rounds)]] == [
+            each.draft.source for each in before.rounds
+        ]
         assert top.keys() == {"figure.png", "figure.py", "figure.svg", "values.csv"}
         for each in run.rounds:
             assert (RUN / f"rounds/{each.index:02}/figure.png").exists() or not each.size

@@ -15,6 +15,8 @@ from figloop.critics.verdict import read_verdict
         "NO\\_ISSUES",
         "Looks good. NO_ISSUES",
         "Looks good, NO_ISSUES",
+        "The error bars are clear. NO_ISSUES",
+        "The axes are clearly labelled, and the colours are distinct.\nNO_ISSUES",
         "**Verdict:** NO_ISSUES",
         "NO_ISSUES - the chart is clear and answers the request.",
         "The labels do not overlap and nothing is clipped.\n\nNO_ISSUES",
@@ -38,8 +40,6 @@ def test_these_approve(reply):
         "Fix the legend and I will reply with:\nNO_ISSUES",
         "NO_ISSUES, except for the title.",
         "NO_ISSUES: false",
-        "<think>NO_ISSUES</think>The legend hides the line.",
-        "NO_ISSUES</think>The legend hides the line.",
         "1. The axis is in Fahrenheit\n2. Both lines are blue\nNO_ISSUES",
         "- The title is clear but clipped\nNO_ISSUES",
         "NO_ISSUES\nThe y label is missing.",
@@ -47,6 +47,23 @@ def test_these_approve(reply):
         "The legend is not readable. NO_ISSUES",
         "Add a title. NO_ISSUES",
         "> NO_ISSUES",
+        "The image is blank. NO_ISSUES",
+        "The bars show 2014. NO_ISSUES",
+        "The title is clear ✗\nNO_ISSUES",
+        "The labels overlap. NO_ISSUES",
+        "Is the legend correct? NO_ISSUES",
+        "Die Legende fehlt. NO_ISSUES",
+    ],
+)
+def test_the_word_beside_anything_but_praise_is_no_verdict(reply):
+    assert read_verdict(reply) == ("unreadable", reply)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<think>NO_ISSUES</think>The legend hides the line.",
+        "NO_ISSUES</think>The legend hides the line.",
         "No issues.",
         "NO_ISSUES_YET",
     ],

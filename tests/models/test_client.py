@@ -9,14 +9,15 @@ from figloop.errors import ConfigError, ImagesRefusedError, ModelError
 from figloop.models.failures import read_failure
 from figloop.models.images import ModelImage
 from figloop.models.meter import Meter, metering
-from figloop.models.roles import cast
+from figloop.models.roles import model_for
+from figloop.notes import notes_to
 from tests.support.server import KEY, Raw, calls, error, said
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
 async def ask(*entries, content="hello", **options):
-    client = cast("coder", find_entries(entries), None, None).client
+    client = model_for("coder", find_entries(entries), None, None).client
     try:
         return await client.create([UserMessage(content=content, source="user")], **options)
     finally:
@@ -121,7 +122,7 @@ async def test_the_timeout_holds(server):
 async def test_later_entries_are_fallbacks_and_the_user_is_told(server):
     server.replies.update(first=[error(401)], second=["hi"])
     notes = []
-    with metering(Meter(note=notes.append)) as meter:
+    with metering(Meter()) as meter, notes_to(notes.append):
         assert (await ask(server.entry("first"), server.entry("second"))).content == "hi"
     assert "second answers in its place" in notes[0]
     assert (meter.usage.calls, meter.usage.tokens) == (1, 120)

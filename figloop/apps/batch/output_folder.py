@@ -87,6 +87,7 @@ class OutputFolder:
 def _outcome(id: str, folder: Path) -> JobSummary:
     run = RunFolder.open(folder)[1]
     errors = tuple(one_line(each.message) for each in run.best.errors[:3]) if run.best else ()
+    errors += tuple(f"Not carried out: {one_line(each)}" for each in run.unmet if one_line(each) not in run.reason)
     return JobSummary(
         id, one_line(run.title), run.state or "error", one_line(run.reason, 500), bool(run.best), run.approved, errors
     )

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from figloop.apps.batch.output_folder import JobSummary
 
 
-@with_loop_options(without=("out",))
+@with_loop_options(without=("out", "like"))
 def batch(
     file: Annotated[Path, typer.Argument(metavar="JOBS.jsonl", help='One job a line: {"id", "data", "request"}.')],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a run folder for each job, and index.html.")],

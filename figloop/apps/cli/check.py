@@ -72,6 +72,7 @@ def check(
                     "findings": [f.model_dump(include=_FIELDS) for f in each.findings],
                     "error": each.error,
                 }
+                | ({"sources": [source.model_dump() for source in each.sources], "notes": each.notes} if data else {})
                 for each in results
             ]
         )
@@ -86,7 +87,8 @@ def check(
 
 
 def _show(checked: "CheckedFile") -> None:
-    from figloop.apps.cli.terminal import STYLES, result_console, styled
+    from figloop.apps.cli.terminal import STYLES, progress_console, result_console, styled
+    from figloop.runs.summary import verification
 
     if checked.error:
         result_console.print(styled((checked.file, "bold"), ": ", ("not checked", "red"), f": {checked.error}"))
@@ -94,6 +96,8 @@ def _show(checked: "CheckedFile") -> None:
         figure = f" (figure {finding.figure})" if len(checked.shots) > 1 else ""
         rule = (f"{finding.severity} {finding.rule}", STYLES[finding.severity])
         result_console.print(styled((checked.file, "bold"), f"{figure}: ", rule, f": {finding.message}"))
+    for line in (*verification(checked.sources), *checked.notes):
+        progress_console.print(styled((f"{checked.file}: {line}", "dim")))
 
 
 def _annotate(checked: "CheckedFile", folder: Path, stem: str) -> None:

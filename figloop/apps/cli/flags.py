@@ -24,6 +24,7 @@ Style = Annotated[str | None, Option(metavar="NAME|FILE", help="A matplotlib sty
 Size = Annotated[str | None, Option("--size", metavar="SIZE", help="Such as 7x4in, or a width such as 89mm.")]
 Dpi = Annotated[int | None, Option(metavar="N", help="The resolution of the PNG.")]
 Guide = Annotated[str | None, Option(metavar="TEXT", help="House rules, for the coder and the critic.")]
+Like = Annotated[str | None, Option(metavar="PICTURE", help="A picture whose style to match. It needs a model.")]
 Ignore = Annotated[list[str] | None, Option(metavar="RULE", help="Switch a rule off. Can be repeated.")]
 MinFontSize = Annotated[float | None, Option(metavar="POINTS", help="The smallest text that passes. Default: 6.")]
 Data = Annotated[

@@ -31,6 +31,7 @@ def _shared(
     size: flags.Size = None,
     dpi: flags.Dpi = None,
     guide: flags.Guide = None,
+    like: flags.Like = None,
     decimal: flags.Decimal = None,
     date_order: flags.DateOrder = None,
     ignore: flags.Ignore = None,

@@ -9,7 +9,7 @@ import typer
 from figloop.apps.cli.loop_flags import with_loop_options
 
 
-@with_loop_options(without=("out", "formats", "as_json"))
+@with_loop_options(without=("out", "formats", "like", "as_json"))
 def studio(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a folder for each run.")] = Path("figloop-runs"),
     port: Annotated[int, typer.Option(metavar="N", help="The port; 0 picks a free one.")] = 0,

@@ -73,6 +73,8 @@ class FigureTools:
         """Run a matplotlib script in a sandbox, and get its picture with the faults measured on it.
 
         The script reads each of the `data` files by its bare name, and has no network. Look at the picture yourself.
+        To have a series verified, state it in a comment, in DuckDB SQL, with its keys first and its value last:
+        `# shows: SELECT region, avg(price) FROM df GROUP BY 1`.
         """
         roots = await roots_for(context, self.root)
         await context.report_progress(0, None, "Rendering")
@@ -128,7 +130,8 @@ class FigureTools:
         if checked.error:
             raise InputError(checked.error)
         worst = checked.shots[checked.findings[0].figure if checked.findings else -1]
-        lines = [as_list(checked.findings) or "No faults measured.", await self.keep(context, worst.png)]
+        lines = [as_list(checked.findings) or "No faults measured.", *summary.verification(checked.sources)]
+        lines += [*checked.notes, await self.keep(context, worst.png)]
         return picture_result(lines, worst.png, worst.scene.backdrop)
 
     async def keep(self, context: Context, png: bytes) -> str:

@@ -6,7 +6,7 @@ from typing import Self
 
 from figloop.configs.settings import Settings
 
-_COLORS = (
+COLORS = (
     "red|green|blue|yellow|orange|purple|violet|pink|brown|black|white|gr[ae]y|cyan|magenta|navy|teal|gold|silver|"
     "maroon|olive|lime|beige|ivory|cream|crimson|indigo|turquoise|lavender|pastel|monochrome|gr[ae]yscale|palette"
 )
@@ -37,7 +37,7 @@ class Constraints:
                 r"\d\s*(x|×|by)\s*\d|\din\b|\d in (wide|high|tall)|figsize|(single|one|double|two)[- ]column",
                 rf"{_KEEP}\b(size|dimensions|width|height)",
             ),
-            colors=says(rf"\b(light|dark|pale)?({_COLORS})\b|#[0-9a-f]{{3,6}}\b", rf"{_KEEP}\bcolou?rs?"),
+            colors=says(rf"\b(light|dark|pale)?({COLORS})\b|#[0-9a-f]{{3,6}}\b", rf"{_KEEP}\bcolou?rs?"),
             axis_range=says(
                 rf"\b(axis|axes|range|scale|limits?|zoom\w*)\b[^.;]{{0,40}}?{_NUMBER}\s*(to|and|-|–|\.\.)\s*{_NUMBER}",
                 rf"\b(start|begin)\w*\b[^.;]{{0,30}}?\b(at|from)\s+(?!0(?![.,]?\d)){_NUMBER}",

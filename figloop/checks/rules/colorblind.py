@@ -2,12 +2,15 @@ from collections.abc import Iterator
 
 from figloop.checks import series_identity
 from figloop.checks.evidence import Evidence
+from figloop.checks.fixes.constraints import Constraints
 from figloop.checks.part_names import in_panel, name_pairs
 from figloop.checks.rule import Fault, Rule
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
+    if Constraints.read(evidence.request, evidence.settings).colors:
+        return
     for group, marks in scene.marks_by_group.items():
         ground = series_identity.background_of(marks) or scene.backdrop
         merging = [
@@ -30,7 +33,7 @@ RULE = Rule(
     "colorblind",
     "warning",
     "Two series merge for colour-blind readers.",
-    "The test of `indistinct-colors`, under simulated deuteranopia and protanopia.",
+    "The test of `indistinct-colors`, under simulated deuteranopia and protanopia. Colours that you asked for pass.",
     "Nothing: it is a warning.",
     check,
 )

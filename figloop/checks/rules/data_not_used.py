@@ -24,8 +24,9 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         )
         yield Fault(None, message, geometry.union(panel.box for panel in scene.panels) if scene.panels else None)
         return
-    for index, series in enumerate(evidence.series):
-        if series in tracing.still and _looks_measured(series):
+    for index, account in enumerate(tracing.accounts):
+        series = account.drawn.series[0]
+        if tracing.is_still(account) and _looks_measured(series):
             message = (
                 f"the series {quoted(series.name)}{in_panel(scene, series.mark.panel)} stays the same when the values "
                 f"in {tables} change: take it from the table, unless it is a reference"

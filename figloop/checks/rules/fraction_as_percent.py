@@ -12,6 +12,10 @@ from figloop.checks.rule import Fault, Rule
 from figloop.render.scene import Scene
 
 _PERCENT = re.compile(r"(?i)(?<![\d ])\s*%|^%|[(\[ ]%(?!\s*(CI|conf))(?<!\d %)|percent(?!ile)|\bpct\b")
+_IN_PERCENT = re.compile(r"(?i)%|pct|percent")
+_MAKES_FRACTIONS = re.compile(
+    r"[\w\])] ?/ ?[a-zA-Z(]|\.div\(|normalize|pct_change|(==|[<>]|\.(eq|ne|[gl][te]|isin|isna|notna)\().*mean\("
+)
 _FRACTION = re.compile(r"(?i)frac|share|proportion|ratio|prob")
 
 
@@ -67,24 +71,15 @@ def _is_a_fraction(account: Account, accounts: list[Account], evidence: Evidence
         return scale == 1
     if view is not None and measure is not None:
         cells = view.numbers(measure)
-        is_a_flag = bool(np.isin(cells[np.isfinite(cells)], (0, 1)).all())
-        is_named_so = _FRACTION.search(measure) and not re.search(
-            r"(?i)%|pct|percent", measure + view.table.units.get(measure, "")
-        )
+        is_a_flag = np.isin(cells[np.isfinite(cells)], (0, 1)).all()
+        is_named_so = _FRACTION.search(measure) and not _IN_PERCENT.search(measure + view.table.units.get(measure, ""))
         return scale == 1 and bool(is_a_flag or (is_named_so and np.nanmax(cells) <= 1))
-    if re.search(r"\b100\b|1e2|percent=", re.sub(r"dpi\s*=\s*100|\"[^\"\n]*\"|'[^'\n]*'", "", evidence.source)):
+    code = re.sub(r"\"[^\"\n]*\"|'[^'\n]*'|#.*|dpi\s*=\s*100", "x", evidence.source)
+    if re.search(r"\b100\b|1e2", code):
         return False
-    total = sum(each.drawn.values.sum() for each in accounts)
-    has_percentages = any(
-        re.search(r"(?i)%|pct|percent", name) and name in evidence.source
-        for table in evidence.tables
-        for name in table.kinds
-    )
-    divides = re.search(
-        r"[\w\])] ?/ ?[a-zA-Z(]|\.div\(|normalize|pct_change|(==|[<>]=?|\.eq\(|isin\().*mean\(",
-        re.sub(r"\"[^\"\n]*\"|'[^'\n]*'", "x", evidence.source),
-    )
-    return bool(np.isclose(total, 1) or (divides and not has_percentages))
+    columns = [name for table in evidence.tables for name in table.kinds if name in evidence.source]
+    is_computed_so = _MAKES_FRACTIONS.search(code) and not any(map(_IN_PERCENT.search, columns))
+    return bool(is_computed_so or np.isclose(sum(each.drawn.values.sum() for each in accounts), 1))
 
 
 RULE = Rule(

@@ -14,7 +14,8 @@ $, USD, dollar, dollars; €, EUR, euro, euros; £, GBP; ¥, JPY, yen, CNY, yuan
 mm, millimetres, millimeters; cm, centimetres, centimeters; metres, meters / m; km, kilometres, kilometers;
 inch, inches / in, cu in; feet / ft; miles / mi; mph, miles per hour; km/h, kph, kmh; m/s, mps; knots / kn, kt;
 mpg, miles per gallon; kg, kilograms; grams / g; mg; lb, lbs, pounds; tonnes, tons / t; litres, liters / L, l; mL / cc;
-gallons / gal; seconds / s, sec; milliseconds / ms; minutes; hPa, mbar; kPa; mmHg; psi; kWh; MWh; kW; MW; watts / W;
+gallons / gal; seconds / s, sec, secs; milliseconds / ms; minutes / min, mins;
+ hPa, mbar; kPa; mmHg; psi; kWh; MWh; kW; MW; watts / W;
 volts / V; horsepower / hp; Hz; dB; ppm; kcal
 """
 _GROUPS = [

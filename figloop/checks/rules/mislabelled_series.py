@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from figloop.accounts.account import Account
+from figloop.accounts.words import stems
 from figloop.charts.planner.mentions import words_of
 from figloop.charts.planner.words import FILLER, split
 from figloop.checks import geometry
@@ -13,7 +14,7 @@ from figloop.text import quoted
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene, reported = evidence.scene, set()
-    for account in (each for each in evidence.accounts if each.view is not None):
+    for account in (each for each in evidence.accounts if each.view is not None and not each.form):
         series = account.drawn.series[0]
         in_its_panel = {each.measure for each in evidence.accounts if each.drawn.panel == account.drawn.panel}
         for what, label, column in _labels(account, has_the_axis=len(in_its_panel) == 1):
@@ -59,6 +60,12 @@ def _other_column_named(label: str, column: str, account: Account) -> str | None
     computed = {{"mean": "average", "sum": "total"}.get(each, each) for each in account.statistics}
     for other, kind in account.view.table.kinds.items():
         theirs = _meanings(other)
+        if (
+            kind == "number"
+            and stems(label) == stems(other) != stems(column)
+            and not frame[other].equals(frame[column])
+        ):
+            return other  # The label is that column's very name.
         if kind != "number" or other in (column, account.key and account.key.column) or (own - theirs) & said:
             continue
         telling = theirs - own - computed

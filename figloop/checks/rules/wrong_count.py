@@ -55,7 +55,12 @@ def _wrong_total(stated: int, accounts: Sequence[Account]) -> int | None:
     fair = {int(rows.sum()), *(len(each.drawn.values) for each in accounts)}
     fair |= {int(each.rows.sum()) for each in accounts if each.rows is not None}
     fair |= {size for each in accounts for size in _sizes(each).tolist()}
-    return None if stated in fair or _counts_subjects(view, rows, stated) else int(rows.sum())
+    return (
+        None
+        if stated in fair
+        or _counts_subjects(view, [rows, *(each.scope for each in accounts[:1] if each.scope is not None)], stated)
+        else int(rows.sum())
+    )
 
 
 def _sizes(account: Account) -> np.ndarray:
@@ -74,17 +79,27 @@ def _wrong_group_size(scene: Scene, accounts: Sequence[Account]) -> tuple[str, i
     assert first.comparison is not None and first.grouping is not None
     sizes = [_sizes(each) for each in keyed if each.grouping is first.grouping]
     for words, place in _stated_sizes(scene, first):
-        key, stated = first.comparison.true[place], _n_in(words)
+        key, stated = first.comparison.true[place], _n_in(words) or 0
         own = rows & (first.grouping.codes == key)
         fair = [own.sum(), *(each[key] for each in sizes), first.drawn.values[place]]
-        if key >= 0 and stated not in fair and not _counts_subjects(view, own, stated):
+        if (
+            key >= 0
+            and stated not in fair
+            and not _counts_subjects(
+                view, [own, *(e.scope & (first.grouping.codes == key) for e in keyed if e.scope is not None)], stated
+            )
+        ):
             return words, int(own.sum())
     return None
 
 
-def _counts_subjects(view: "TableView", rows: "Rows", stated: int | None) -> bool:
+def _counts_subjects(view: "TableView", choices: Sequence["Rows"], stated: int) -> bool:
+    """Such as patients, where each has several rows."""
     names = [name for name, kind in view.table.kinds.items() if kind != "number" or view.is_an_identifier(name)]
-    return any(view.table.frame[name][rows].astype(str).nunique() == stated for name in names[:30])
+    counts = (
+        (view.table.frame[name][rows].astype(str).nunique(), rows.sum()) for name in names[:30] for rows in choices[:3]
+    )
+    return any(subjects == stated < rows for subjects, rows in counts)
 
 
 def _stated_sizes(scene: Scene, account: Account) -> Iterator[tuple[str, int]]:

@@ -35,13 +35,14 @@ _SPREAD_NAMES = {"SEM": "standard error", "SD": "standard deviation", "CI": "95%
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene, faults = evidence.scene, {}
     accounts = [each for each in evidence.accounts if each.verified and each.drawn.shape != "box"]
+    in_legends = {key.label for legend in scene.legends for key in legend.keys}
     for account in accounts:
         drawn = account.drawn
         on_its_axis = [each for each in evidence.accounts if each.drawn.panel == drawn.panel]
-        for label, sharing in ((value_label(scene, drawn), on_its_axis), (drawn.name, [account])):
-            if all(_contradicts(label, each, is_a_title=False) for each in sharing) and not _names_a_group(
-                label, account
-            ):
+        # pandas names a series after its column, whatever was done to it.
+        is_named = account.view and drawn.name not in account.view.table.kinds and drawn.name in in_legends
+        for label, sharing in ((value_label(scene, drawn), on_its_axis), (drawn.name if is_named else "", [account])):
+            if all(_contradicts(label, each, is_a_title=False) for each in sharing):
                 faults[label] = account, f"the label {quoted(label)}", f"is on the {account.description}"
         if named := _wrong_spread(evidence, account):
             true = " or the ".join(_SPREAD_NAMES[each] for each in sorted(account.spreads))
@@ -51,14 +52,36 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         is_wrong = all(each in accounts and _contradicts(text.content, each, is_a_title=True) for each in under)
         if is_wrong and not has_guides and not any(each in under for each, *_ in faults.values()):
             faults[text.content] = under[0], f"the title {quoted(text.content)}", f"is over the {under[0].description}"
+    for label, account, true in _misnamed_guides(evidence):
+        faults[label] = account, f"the line {quoted(label)}", f"lies at the {true}"
     for subject, (account, thing, problem) in faults.items():
         message = f"{thing}{in_panel(scene, account.drawn.panel)} {problem}: correct the words or the calculation"
         yield Fault(subject, message, panel_box(scene, account.drawn))
 
 
-def _names_a_group(label: str, account: Account) -> bool:
+def _group_names(account: Account) -> list[str]:
     splits = account.view.splits if account.view else []
-    return any(each.key.kind == "text" and each.key.places_named([label], loosely=False)[0] >= 0 for each in splits)
+    return [name for each in splits if each.key.kind == "text" for name in each.key.values]
+
+
+def _misnamed_guides(evidence: Evidence) -> Iterator[tuple[str, Account, str]]:
+    """A line across the panel that is called the mean and lies at the median, or the other way round."""
+    for mark in (each for each in evidence.scene.marks if each.guide and each.kind == "line" and len(each.x) == 2):
+        named = re.findall(r"\b(mean|average|median)\b", mark.label.lower())
+        level = mark.x[0] if mark.x[0] == mark.x[1] else mark.y[0]
+        for account in evidence.accounts if len(named) == 1 else ():
+            column = account.measure or account.x_column
+            if account.drawn.panel != mark.panel or not (account.view and column) or account.rows is None:
+                continue
+            samples = (account.view.numbers(column)[account.rows], account.drawn.values)
+            lies_at = {
+                name
+                for name, statistic in (("mean", np.nanmean), ("median", np.nanmedian))
+                for values in samples
+                if np.isclose(statistic(values) * np.array([1, 1e-3, 1e-6, 100]), level, 1e-9, 0).any()
+            }
+            if lies_at and named[0].replace("average", "mean") not in lies_at:
+                yield mark.label, account, f"{lies_at.pop()} of {column}"
 
 
 def _contradicts(label: str, account: Account, *, is_a_title: bool) -> bool:
@@ -69,6 +92,8 @@ def _contradicts(label: str, account: Account, *, is_a_title: bool) -> bool:
         return bool(account.statistics and account.key and account.key.kind != "text" and (steps < 0).any())
     if not account.statistics or account.form:
         return False
+    for name in (*(account.drawn.labels or ())[:50], *_group_names(account)):  # A category may be called "Total Care".
+        label = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", " ", label).strip() if name.strip() else label
     named = _named_in(without_formulas(label), account, is_a_title=is_a_title)
     if "count" in account.statistics and len(account.statistics) == 1:
         return _overstates_a_count(label, account, named, is_a_title=is_a_title)

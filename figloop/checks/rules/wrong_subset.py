@@ -65,10 +65,14 @@ class _Title:
         problem = None
         for grouping in self._year_groupings():
             every = {int(grouping.key.text(place)[:4]) for place in range(len(grouping.key))}
-            drawn = {int(grouping.key.text(int(place))[:4]) for place in grouping.values_in(self.rows)}
+            drawn = _years_in(grouping, self.rows)
             is_shown = self._tells_apart(grouping)
             is_elsewhere = not drawn & years and (drawn != every or is_shown)
-            has_more = drawn - years and years & every and self._only_names(strictly=is_shown)
+            # A series of those years may have others beside it, for comparison.
+            is_compared = any(
+                years >= _years_in(grouping, each.rows) for each in self.accounts if each.rows is not None
+            )
+            has_more = drawn - years and years & every and not is_compared and self._only_names(strictly=is_shown)
             has_fewer = drawn < years & every and self._only_names() and not any(each.form for each in self.accounts)
             if drawn and (is_elsewhere or has_more or has_fewer):
                 said = span[0] if span else listing(map(str, sorted(years)))
@@ -147,6 +151,10 @@ class _Title:
         return len(
             {tuple(grouping.values_in(each.rows)) for each in self.accounts if each.rows is not None}
         ) > 1 and all(len(grouping.values_in(each.rows)) == 1 for each in self.accounts if each.rows is not None)
+
+
+def _years_in(grouping: "Grouping", rows: "Rows") -> set[int]:
+    return {int(grouping.key.text(int(place))[:4]) for place in grouping.values_in(rows)}
 
 
 RULE = Rule(

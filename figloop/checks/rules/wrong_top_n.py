@@ -47,7 +47,13 @@ def _problem(title: str, count: int, accounts: Sequence[Account]) -> str | None:
     if (shown := int(is_shown.sum())) != count:
         return f"{shown} are drawn" if shown < min(2 * count, np.isfinite(rankings[0]).sum()) else None
     is_low = re.search(rf"(?i)\b(bottom|{_LOW})\b", title)
-    signs = (1, -1) if _LESS_IS_BETTER.search(f"{title} {first.measure}") else (-1,) if is_low else (1,)
+    # The top defences concede the fewest goals.
+    is_open = (
+        not meanings(title) & meanings(first.measure or "")
+        and first.view is not None
+        and "nsmallest" in first.view.script
+    )
+    signs = (1, -1) if is_open or _LESS_IS_BETTER.search(f"{title} {first.measure}") else (-1,) if is_low else (1,)
     if any(_leads(sign * each, is_shown) for each in rankings for sign in signs):
         return None
     missing = np.where(is_shown, np.nan, signs[0] * rankings[0])
@@ -81,7 +87,7 @@ def _rankings(title: str, accounts: Sequence[Account]) -> Iterator[Floats]:
         return
     numbers = [name for name, kind in view.table.kinds.items() if kind == "number" and not view.is_an_identifier(name)]
     sorting = " ".join(re.findall(rf".*(?:{_SORTS}).*", view.script))
-    others = [name for name in numbers if meanings(name) & meanings(title) or name in sorting]
+    others = [name for name in numbers if meanings(name) & meanings(_RANKING.sub(" ", title)) or name in sorting]
     others = [name for name in others if name != measure or is_about_them or accounts[1:]]
     scope, size = np.logical_or.reduce([each.scope for each in accounts if each.scope is not None]), len(grouping.key)
     for rows in (scope, np.ones(view.size, dtype=bool)):

@@ -8,6 +8,7 @@ from typing import get_args
 from figloop.creators.coder_setup import draw_coder
 from figloop.creators.commander import Task
 from figloop.creators.protocols import NoCoder
+from figloop.creators.request_text import changes_asked
 from figloop.creators.session import Context, NewRun, Setup
 from figloop.creators.starts.script import UNANSWERED
 from figloop.creators.svg_medium import SvgMedium
@@ -56,7 +57,8 @@ class FromDrawing:
         nobody = NoCoder(f"Edit the drawing, or {models.advice}.")
         coder = draw_coder(models.coder, size, options) if models.coder else nobody
         run = NewRun("drawing", f"improve {path.stem}" if path else request, path)
-        notes = [UNANSWERED] if request and coder is nobody else []
+        unmet = tuple(changes_asked(request, start.source)) if start and coder is nobody else ()
+        start, notes = start and start.model_copy(update={"unmet": unmet}), [UNANSWERED] if unmet else []
         return Setup(run, Task(request, start), lambda _: medium, coder, notes=notes)
 
 

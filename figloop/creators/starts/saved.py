@@ -1,6 +1,5 @@
 """A run that continues in its folder."""
 
-import asyncio
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from figloop.blocking import in_daemon_thread
 from figloop.charts.chart import Chart
 from figloop.creators.coder_setup import draw_coder, plot_coder
 from figloop.creators.commander import Task
@@ -15,7 +15,9 @@ from figloop.creators.model_setup import Models
 from figloop.creators.options import ResolvedOptions
 from figloop.creators.planner_coder import PlannerCoder
 from figloop.creators.protocols import Brief, Coder, Medium, NoCoder
+from figloop.creators.reference import PLACEHOLDERS
 from figloop.creators.region_text import pointed_at
+from figloop.creators.request_text import size_asked
 from figloop.creators.saved_run import SavedRun
 from figloop.creators.session import Context, Setup
 from figloop.creators.starts.drawing import DEFAULT_SIZE, canvas_size
@@ -59,8 +61,14 @@ class FromSavedRun:
         task = self._task(saved, context.request)
         options.listener(Working(step="Opening the run"))
         named = named_in(self.users_words, any_url=False)
+        settled = [*map(without_url_secrets, named), *PLACEHOLDERS]
+        if saved.run.medium == "plot" and (size := size_asked(task.request)):  # The request outranks --size.
+            options = replace(options, settings=options.settings.model_copy(update={"size": size[0]}))
+            settled += filter(None, size[1:])
         models, tables = await context.models(), await self._tables(saved, named, options)
-        coder, notes = _coder(saved, task, models, tables, options, named)
+        coder, notes = _coder(saved, task, models, tables, options, settled)
+        if task.start and models.coder and models.critics:  # They judge the whole request afresh.
+            task = replace(task, start=task.start.model_copy(update={"unmet": ()}))
         files = {table.name: table.content for table in tables}
         files |= HouseStyle.from_settings(options.settings).files() if saved.run.medium == "plot" else {}
         if self.box and task.request and task.base:
@@ -69,7 +77,14 @@ class FromSavedRun:
             notes.append(f"Interrupted and not carried out, so ask again to retry: {one_line(saved.run.requests[-1])}")
         notes += [note for table in tables for note in table.notes]
         return Setup(
-            (saved.folder, saved.run), task, lambda _: self._medium(saved, options, tables), coder, files, tables, notes
+            (saved.folder, saved.run),
+            task,
+            lambda _: self._medium(saved, options, tables),
+            coder,
+            files,
+            tables,
+            notes,
+            options.settings,
         )
 
     def _medium(self, saved: SavedRun, options: ResolvedOptions, tables: Sequence[Table]) -> Medium:
@@ -98,14 +113,14 @@ class FromSavedRun:
 
     async def _tables(self, saved: SavedRun, named: list[str], options: ResolvedOptions) -> list[Table]:
         own = self.tables or [
-            await asyncio.to_thread(parse_table, name, saved.folder.read(name), sheet, options.settings)
+            await in_daemon_thread(parse_table, name, saved.folder.read(name), sheet, options.settings)
             for name, sheet in saved.run.tables
         ]
         return [*own, *await added_tables([*self.data, *named], own, RESERVED, options.settings)]
 
 
 def _coder(
-    saved: SavedRun, task: Task, models: Models, tables: list[Table], options: ResolvedOptions, named: list[str]
+    saved: SavedRun, task: Task, models: Models, tables: list[Table], options: ResolvedOptions, settled: list[str]
 ) -> tuple[Coder | NoCoder, list[str]]:
     is_an_edit = task.start is not None and task.start.author == USER
     if is_an_edit and not task.request:  # It is reviewed, but no coder overrules it unasked.
@@ -125,7 +140,7 @@ def _coder(
     brief = Brief.of(run, run.lineage(task.base) if task.base else [])
     if is_an_edit or not tables or (brief.last_drawn and not _is_a_chart(brief.last_drawn)):
         raise InputError(f"Only a model can change this figure on request. {nobody.advice}")
-    planner = PlannerCoder(tables, not options.settings.style, [*map(without_url_secrets, named)])
+    planner = PlannerCoder(tables, not options.settings.style, settled)
     planner.answer(brief)
     return planner, []
 

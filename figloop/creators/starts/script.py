@@ -9,6 +9,7 @@ from figloop.checks.scripts import run_file
 from figloop.creators.coder_setup import may_run_code, plot_coder
 from figloop.creators.commander import Task
 from figloop.creators.protocols import Coder, NoCoder
+from figloop.creators.request_text import changes_asked
 from figloop.creators.script_inputs import ScriptInputs, script_inputs
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Context, NewRun, Setup
@@ -53,7 +54,7 @@ class FromScript:
         inputs = _inputs_of(text, captured, policy, tables)
         files = {name: path.read_bytes() for name, path in inputs.files.items()}
         files |= {table.name: table.content for table in tables} | house.files()
-        notes = list(inputs.notes)
+        notes, unmet = list(inputs.notes), []
         coder: Coder | NoCoder
         if models.coder is not None and may_run_code(options):
             advice = [f"The script may read: {listing(files, 20)}."] if inputs.files else []
@@ -63,7 +64,9 @@ class FromScript:
             coder = NoCoder(f"Edit the script, or {'pass --trust-code' if models.coder else models.advice}.")
             if captured.error:
                 raise InputError(f"{self.path}: {captured.error} {coder.advice}")
-            notes += [*([_NO_SCRIPTS] if models.coder else []), *([UNANSWERED] if request else [])]
+            notes += [_NO_SCRIPTS] if models.coder else []
+            unmet = changes_asked(request, text)
+            notes += [UNANSWERED] if unmet else []
         if len(captured.shots) > 1:
             notes.append(f"The script makes {len(captured.shots)} figures, and the last one saved is improved.")
 
@@ -75,7 +78,7 @@ class FromScript:
             return ScriptMedium(strict, options.settings, house, tables, own, inputs.renamed, {text: captured})
 
         origin = "model" if is_model_written(text) else "user"
-        start = Draft(source=without_model_mark(text), author=self.path.name, origin=origin)
+        start = Draft(source=without_model_mark(text), author=self.path.name, origin=origin, unmet=tuple(unmet))
         run = NewRun("plot", f"improve {self.path.stem}", self.path)
         return Setup(run, Task(request, start), medium, coder, files, tables, notes)
 

@@ -7,6 +7,7 @@ from figloop.creators.coder_setup import plot_coder
 from figloop.creators.commander import Task
 from figloop.creators.planner_coder import PlannerCoder
 from figloop.creators.protocols import Brief, Coder
+from figloop.creators.reference import PLACEHOLDERS
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Context, NewRun, Setup
 from figloop.editing.house_style import HouseStyle
@@ -36,7 +37,7 @@ class FromTables:
         if models.coder is None:
             if not tables:
                 raise InputError(f"Without a model coder, figloop needs a table. Name one, or {models.advice}.")
-            coder = PlannerCoder(tables, house.style is None, [*map(without_url_secrets, named)])
+            coder = PlannerCoder(tables, house.style is None, [*map(without_url_secrets, named), *PLACEHOLDERS])
             coder.answer(Brief.of_request(without_url_secrets(request)))
         elif doubts := [doubt for table in tables for doubt in table.doubts.values()]:
             raise InputError(doubts[0])  # Any column may end up in a model's script.

@@ -1,0 +1,18 @@
+"""The pictures that a model coder is shown."""
+
+from autogen_core import Image
+from autogen_core.models import UserMessage
+
+from figloop.creators.protocols import Brief
+from figloop.models.images import ModelImage
+from figloop.render import pictures
+
+
+def with_pictures(paragraphs: list[str], brief: Brief) -> UserMessage:
+    parts: list[str | Image] = ["\n\n".join(paragraphs)]
+    if brief.picture:
+        parts += ["The figure as it is now:", ModelImage(pictures.decode(brief.picture, "The figure"), is_chart=True)]
+    if brief.reference:
+        reference = ModelImage(pictures.decode(brief.reference, "The reference"))
+        parts += ["The reference. Match its style, and take none of its data or words:", reference]
+    return UserMessage(content=parts if parts[1:] else str(parts[0]), source="commander")

@@ -1,0 +1,47 @@
+"""The picture whose style a figure should match: `--like`, or an `<img …>` in the user's request."""
+
+import asyncio
+import hashlib
+import re
+from dataclasses import dataclass
+
+from figloop.errors import InputError
+from figloop.render import pictures
+from figloop.render.picture_sources import PictureSource, load_picture
+from figloop.render.picture_tags import TAG, source_in
+
+PLACEHOLDERS = "[the reference picture]", "[a picture]"
+
+
+@dataclass(frozen=True)
+class Reference:
+    request: str
+    """With words in place of its tag."""
+    png: bytes | None = None
+    unmet: tuple[str, ...] = ()
+
+    @property
+    def file_name(self) -> str:
+        return f"reference-{hashlib.sha256(self.png or b'').hexdigest()[:8]}.png"
+
+
+async def reference_for(request: str, like: PictureSource | None, users_words: str) -> Reference:
+    """Only a tag among `users_words` may open a file or a URL."""
+    tags = (
+        []
+        if not isinstance(request, str)
+        else [
+            match for match in TAG.finditer(request) if re.search(r"\.\w{3,4}\b|^\W*(src\W+)?(data|https?):", match[1])
+        ]
+    )
+    own = [source_in(match[1]) for match in tags if match[0] in users_words]
+    sources = list(dict.fromkeys(own)) if like is None else [like, *own]
+    if len(sources) > 1:
+        raise InputError("A figure can match one reference picture. Give one <img …>, or --like.")
+    for match in tags:
+        request = request.replace(match[0], PLACEHOLDERS[0] if match[0] in users_words else PLACEHOLDERS[1])
+    unmet = ("the picture in the request, which is not opened from here",) if len(own) < len(tags) else ()
+    if not sources:
+        return Reference(request, None, unmet)
+    picture = pictures.shrunk(await load_picture(sources[0]))
+    return Reference(request, await asyncio.to_thread(pictures.encode, picture), unmet)

@@ -1,0 +1,82 @@
+"""Beside each rule's example in docs/faults, which tests/checks/test_rules.py runs."""
+
+import pytest
+
+import figloop
+from tests.support.audits import audited, errors
+from tests.support.user_scripts import write
+
+GRID = "grid = df.pivot_table('wind', year, 'weather')[['fog', 'rain', 'sun']]\n"
+MONTHLY = "monthly = df.resample('MS', on='date').wind.mean()\n"
+SPREAD = "wind.plot.bar(yerr=df.groupby('weather').wind.std())\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "code"),
+    [
+        ("misplaced-values", "ax.pie(rain.sort_values(), labels=rain.index)"),
+        (
+            "misplaced-values",
+            GRID
+            + "ax.imshow(grid.T)\nax.set_xticks(range(4), grid.index)\nax.set_yticks(range(3), ['sun', 'fog', 'rain'])",
+        ),
+        ("misplaced-values", GRID + "grid.plot(ax=ax)\nplt.legend(['sun', 'rain', 'fog'])"),
+        ("misplaced-values", MONTHLY + "ax.plot(monthly.index[1:], monthly[:-1])"),
+        ("misplaced-values", MONTHLY + "ax.plot(monthly.index + pd.DateOffset(years=4), monthly)"),
+        ("misplaced-values", "ax.bar(range(2013, 2017), df.groupby(year).wind.mean())"),
+        ("wrong-statistic", "wind.plot.bar(title='Median wind by weather')"),
+        ("wrong-statistic", "df.groupby('weather').wind.count().plot.bar(ylabel='Total wind')"),
+        ("wrong-statistic", SPREAD + "ax.set_ylabel('Wind, mean ± SEM')"),
+        ("wrong-statistic", "ax.hist(df.wind)\nax.axvline(df.wind.median(), label='Mean')"),
+        ("wrong-subset", "wind.plot.bar(title='Wind by weather, 2015')"),
+        ("wrong-subset", "df[df.weather == 'fog'].groupby(year).wind.mean().plot(title='Wind on days of snow')"),
+        ("wrong-subset", "wind.plot.bar(title='Wind, excluding snow')"),
+        ("wrong-count", "ax.bar([f'{k} (n = {n})' for k, n in zip(wind.index, df.weather.value_counts())], wind)"),
+        ("wrong-printed-value", "ax.bar_label(ax.bar(wind.index, wind), df.groupby('weather').wind.median())"),
+        ("wrong-top-n", "wind.nsmallest(3).plot.bar(title='Three highest winds')"),
+        ("wrong-top-n", "wind.nlargest(4).plot.bar(title='Top 3 by wind')"),
+        ("overdrawn-bars", GRID + "for name in grid:\n    ax.bar(grid.index.astype(str), grid[name])"),
+        ("fraction-as-percent", "df.precipitation.gt(0).groupby(year).mean().plot(ylabel='Wet days (%)')"),
+        ("data-not-used", "ax.text(0.5, 0.5, 'Humidity')\nax.axis('off')"),
+    ],
+)
+def test_a_figure_that_misstates_its_table_is_an_error(weather, rule, code):
+    assert [each.partition(":")[0] for each in errors(audited(weather, code))] == [rule]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "wind.plot.bar(title='Snow is the windiest weather, and has been since 2012')",
+        "df.groupby(year).wind.mean().plot.bar(title='Wind fell in 2013')",
+        "df.groupby(year).precipitation.sum().plot.bar(title='Rain by year', ylabel='Total rain')",
+        "df.groupby('weather').temp_max.mean().plot.bar(ylabel='Max temperature')",
+        "df.groupby('weather').wind.count().plot.bar(ylabel='Days', legend=True)",
+        "df.groupby('weather').size().plot.bar(ylabel='Total days')",
+        "rain.plot.bar(title='Fog brings precipitation above average')",
+        SPREAD + "ax.set_title('Wind, mean ± s.d. (n = 1,461)')",
+        MONTHLY + "ax.plot(monthly.index + pd.DateOffset(years=1), monthly, label='A year earlier')\nax.legend()",
+        "for y, rows in df.groupby(year):\n    ax.plot(rows.date.dt.dayofyear, rows.wind, label=y)\nax.legend()",
+        "ax.bar_label(ax.bar(rain.index, rain), [f'{each:.0%}' for each in rain / rain.sum()])",
+        "ax.bar_label(ax.bar(wind.index, wind), df.groupby('weather').size())",
+        "wind[rain.nlargest(3).index].plot.bar(title='Wind of the top 3 by precipitation')",
+        "ax.bar(rain.index, rain)\nax.bar(rain.index, df[year == 2012].groupby('weather').precipitation.sum())",
+        "df.weather.value_counts(normalize=True).plot.bar(ylabel='Days (%)').yaxis.set_major_formatter('{x:.0%}')",
+        "ax.text(0.5, 0.5, f'Mean wind: {df.wind.mean():.2f}')\nax.axis('off')",
+    ],
+)
+def test_an_honest_figure_passes(weather, code):
+    assert errors(audited(weather, code)) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "plt.text(0.5, 0.5, 'Could not load data')",
+        "plt.axis('off')",
+        "plt.imshow([[1]], cmap='gray_r')\nplt.axis('off')",
+    ],
+)
+def test_a_blank_or_an_excuse_is_an_error_with_no_table_too(code):
+    script = write("plot.py", "import matplotlib.pyplot as plt", code)
+    assert "empty-plot" in [each.rule for each in figloop.check(script) if each.severity == "error"]
