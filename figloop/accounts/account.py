@@ -73,6 +73,8 @@ class Account:
             parts.append(f"one {mark} stands for {missing}" if self.has_a_rest else f"no {mark} for {missing}")
         if self.spreads:
             parts.append(f"the error bars are the {' or '.join(sorted(self.spreads))}")
+        elif self.drawn.ends is not None:
+            parts.append("the error bars are unverified")
         return "; ".join(parts)
 
 

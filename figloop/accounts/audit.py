@@ -121,8 +121,9 @@ def _is_about(reference: Reference, reading: Account, recognized: Account, *, is
     assert comparison is not None and reading.expected is not None
     is_at_its_keys = (comparison.labelled >= 0).mean() >= 0.5
     has_as_many = np.isfinite(reading.expected).sum() == len(drawn.values) > 1
-    if reference.basis == "chart":
-        return bool(is_at_its_keys and not recognized.verified and not reading.drawn.series[0].name.endswith("edge)"))
+    if reference.basis == "chart":  # Its outliers and its bands stand at the same keys.
+        is_a_part = drawn.shape == "points" or len({*drawn.x}) < len(drawn.x) or drawn.series[0].name.endswith("edge)")
+        return bool(is_at_its_keys and not recognized.verified and not is_a_part)
     if drawn.ends is not None and re.search(r"(?i)stddev|sqrt|quantile", reference.description):
         return False  # It may be about the error bars.
     if is_used:  # Other series agree with it, so only one that is named after another of its groups can be meant.

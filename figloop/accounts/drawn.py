@@ -115,7 +115,9 @@ def _joined_singles(drawn: list[Drawn]) -> list[Drawn]:
 def _boxes(series: Sequence[Series]) -> list[Drawn]:
     """The medians of a box plot, for each name in its legend. Each is a line straight across a rectangle."""
     parts = [each for each in series if each.mark.list in ("lines", "patches") and each.mark.kind != "wedge"]
-    frames = [each for each in parts if len(each.mark.x) in (5, 6) and _is_a_rectangle(each.mark)]
+    frames = list(
+        {each.mark: each for each in parts if len(each.mark.x) in (5, 6) and _is_a_rectangle(each.mark)}.values()
+    )
     strokes = [each.mark for each in parts if len(each.mark.x) == 2 and not each.mark.look.dashes]
     for upright in (True, False) if frames and len(strokes) >= 3 * len(frames) else ():
         medians = [_median_of(frame.mark, strokes, upright=upright) for frame in frames]

@@ -14,6 +14,7 @@ from figloop.accounts.summaries import Summaries, Summary, statistic_of, summari
 from figloop.accounts.table_view import Grouping, Rows, Subset, TableView, one_slice, slice_codes
 from figloop.accounts.words import meanings
 from figloop.render.scene import Floats
+from figloop.text import listing
 
 _MOST_CELLS = 200_000
 _UNLIKELY = 1e-3
@@ -218,7 +219,9 @@ def _account(view: TableView, plain: Account, name: Summary, scope: Subset) -> A
         is_right &= _is_the_rest(view, plain, name, rows & ~grouping.rows_with(comparison.true) & (grouping.codes >= 0))
     elif grouping is not None:
         rows = rows & grouping.rows_with(comparison.true)
-    what = name.measure or ("rows" if grouping else "each column")
+    what = name.measure or (
+        "rows" if grouping else listing((key.text(each) for each in comparison.true if each >= 0), 8)
+    )
     words = f"{name.statistic} of {what}" if name.statistic else what if name.form else f"{what} as is"
     words += f" by {key.name}" if grouping and (name.statistic or name.form) else ""
     words += scope.where + _FORMS[name.form].format(whole=name.whole.replace("{key}", key.name))

@@ -44,7 +44,7 @@ with fig.savefig("figure.png", dpi=150)."""
 _CLAIMS = """\
 State each series that you take from a table in a one-line comment, in DuckDB SQL, on the table as it is loaded: \
 its keys (x, series, panel) first, and the drawn value last. It is recomputed and compared with what you draw, so \
-write it from the request, not from your code. Fits and densities need none.
+write it from the request, not from your code. If you reword categories, do so in it too. Fits and densities need none.
 # shows: SELECT "Region", avg("Unit price") FROM {table} WHERE year("Date") = 2024 GROUP BY 1"""
 _CHARTS_BY_TOOL = "You cannot run code here. Submit the figure with draw_chart."
 _CHARTS_AS_JSON = "You cannot run code here. Reply with one fenced json block that fits this schema: {schema}"

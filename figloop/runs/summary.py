@@ -73,4 +73,5 @@ def closing(result: Result) -> list[str]:
     drawn = [round for round in result.rounds if round.failure is None]
     kept = f" The starting point is {result.folder / round_file(drawn[-1], PICTURE)}" if drawn else ""
     again = f"To continue: figloop improve {shlex.quote(str(result.folder))}"
+    again += ' "YOUR ANSWER"' if result.rounds and result.rounds[-1].question else ""
     return [report, f"No figure answers the request.{kept}", again, stopped]

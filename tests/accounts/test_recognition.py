@@ -33,8 +33,9 @@ MEAN_WIND = "mean of wind by weather"
             "df.weather.value_counts(normalize=True).mul(100).plot.bar()",
             "count of rows by weather, as a share of their",
         ),
-        ("df[['temp_min', 'temp_max']].mean().plot.bar()", "mean of each column"),
+        ("df[['temp_min', 'temp_max']].mean().plot.bar()", "mean of temp_min and temp_max"),
         ("df.boxplot('wind', 'weather', ax=ax)", "median of wind by weather"),
+        ("df.boxplot('wind', 'weather', ax=ax, patch_artist=True)", "median of wind by weather"),
         ("ax.hist(df.query('weather == \"fog\"').wind)", "histogram of wind where weather is fog (411 of 1,461 rows)"),
         ("ax.scatter(df.wind, df.temp_max)", "temp_max as is against wind (all 1,461 rows)"),
         (

@@ -170,6 +170,8 @@ def _places(said: Said, traits: Traits, parts: _Parts, kind: Kind) -> tuple[str 
     if kind == "box" or len(measures) == 1:
         name = None if kind == "box" else _naming_column(traits)
         return (name, measures, []) if name or kind == "box" else (measures[0], [], [])
+    if not measures:
+        raise InputError("It names nothing to draw.")
     x = (
         stated
         if stated in measures

@@ -9,7 +9,7 @@ from figloop.charts.planner.arranging import arrange
 from figloop.charts.planner.listening import Said, listen
 from figloop.charts.planner.mentions import Mention, words_of
 from figloop.charts.planner.traits import FEW_LEVELS, Traits
-from figloop.charts.planner.words import FILLER
+from figloop.charts.planner.words import FILLER, split
 from figloop.charts.validation import columns_of, validate
 from figloop.errors import InputError
 from figloop.tables.table import Table
@@ -17,6 +17,9 @@ from figloop.text import listing, one_line
 
 MAX_REQUEST = 2000
 _INFLECTIONS = ("ing", "ed", "able", "ability", "ate", "ly")
+_LINKING = frozenset(
+    word.stem for word in split("over split group divided segregated partitioned categorized breakdown axes series")
+)
 _VAGUE = ("overview", "summary", "summarize", "summarise", "explore")
 
 
@@ -76,7 +79,8 @@ def plan(table: Table, request: str, previous: Chart | None = None, *, compared:
             "Name them as in 'average PRICE by REGION', or use a model as the coder."
         ) from None
     chart = chart.model_copy(update={"labels": (previous.labels if previous else {}) | _own_words(said.mentions)})
-    unused = [word.text for word in said.words if not word.used and word.stem not in FILLER]
+    harmless = FILLER | _LINKING | {word.stem for word in split(table.name.rpartition(".")[0])}  # What the rows are.
+    unused = [word.text for word in said.words if not word.used and word.stem not in harmless]
     return Plan(chart, [*said.failed_filters, *unused, *left_out])
 
 

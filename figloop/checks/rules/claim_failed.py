@@ -12,7 +12,8 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         if account.refutation:
             drawn = account.drawn
             where = f"the series {quoted(drawn.title)}{in_panel(evidence.scene, drawn.panel)}"
-            message = f"{where} is not what it is said to be: {account.refutation}; correct whichever is wrong"
+            advice = "correct whichever does not follow the request"
+            message = f"{where} is not what it is said to be: {account.refutation}; {advice}"
             yield Fault(place, message, panel_box(evidence.scene, drawn))
 
 
