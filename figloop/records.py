@@ -49,6 +49,11 @@ class Draft(Record):
     unmet: Annotated[tuple[str, ...], _IF_ANY] = ()
     """The parts of the request that it is known not to carry out."""
 
+    @property
+    def essence(self) -> str:
+        """The same for sources that differ only in blank space."""
+        return "\n".join(line.rstrip() for line in self.source.splitlines() if line.strip())
+
     def with_source(self, source: str) -> Self:
         return self.model_copy(update={"source": source})
 

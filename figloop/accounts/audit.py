@@ -1,7 +1,6 @@
 """Gives every drawn series its Account: from its Chart, from a claim, or by recognition."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ from figloop.accounts.claims import run_claims, unusable
 from figloop.accounts.drawn import Drawn, drawn_in
 from figloop.accounts.error_bars import with_spreads
 from figloop.accounts.from_chart import references_of
+from figloop.accounts.group_names import named_apart
 from figloop.accounts.recognition import Recognizer
 from figloop.accounts.references import Reference
 from figloop.accounts.table_view import TableView
@@ -56,7 +56,7 @@ async def audit(
         held, unused = _held_against(recognized, readings, [each for each in stated if not _is_a_guide(each, scene)])
         accounts = [_with_history(held.get(each) or Account(each), refuted) for each in drawn]
         return Audit(
-            _named_apart(accounts), notes=[*notes, *(unusable(each, "it matches no series") for each in unused)]
+            named_apart(accounts), notes=[*notes, *(unusable(each, "it matches no series") for each in unused)]
         )
 
     return await in_daemon_thread(work)
@@ -82,10 +82,17 @@ def _held_against(
     for drawn, found in readings.items():
         fitting = [(one, reading) for one, reading in found if reading.refutation is None]
         if fitting:
-            reference, reading = max(fitting, key=lambda each: each[1].verified)
+            _, reading = max(fitting, key=lambda each: each[1].verified)
             accounts[drawn] = _merged(reading, recognized[drawn])
             used |= {one.description for one, each in fitting if each.verified == reading.verified}
             settled.add(drawn)
+    # Of two series with the same values and different names, the second may be what an unused claim is about.
+    firsts = {drawn.fingerprint: drawn for drawn in reversed(readings)}
+    copies = {
+        each
+        for each in settled
+        if (each.name, each.panel) != (firsts[each.fingerprint].name, firsts[each.fingerprint].panel)
+    }
     for reference in references:
         is_used = reference.description in used
         rivals = [
@@ -93,11 +100,12 @@ def _held_against(
             for drawn, found in readings.items()
             for one, reading in found
             if one is reference
-            and drawn not in settled
+            and reading.refutation
+            and (drawn not in settled or (drawn in copies and not is_used and reference.basis == "claim"))
             and _is_about(reference, reading, recognized[drawn], is_used=is_used)
         ]
         for reading in sorted(rivals, key=_distance)[: None if len(reference.keys) > 1 else 1]:
-            if reading.drawn not in settled:
+            if not accounts[reading.drawn].refutation:
                 refutation = f"{reading.refutation} (the {reference.basis}: {reading.description})"
                 accounts[reading.drawn] = replace(recognized[reading.drawn], verified=False, refutation=refutation)
                 settled.add(reading.drawn)
@@ -166,20 +174,3 @@ def _with_history(account: Account, refuted: Collection[str]) -> Account:
     if refuted and account.drawn.fingerprint in refuted and not (is_cleared or account.refutation):
         return replace(account, verified=False, refutation=_STILL_REFUTED)
     return account
-
-
-def _named_apart(accounts: list[Account]) -> list[Account]:
-    """Series that show the same of different groups are verified only if their names can be matched to those."""
-    kinds = [(each.drawn.panel, each.drawn.shape, *each.description.partition(" where ")) for each in accounts]
-    groups = Counter(kind[:-1] for kind in set(kinds))
-
-    def is_matched(account: Account) -> bool:
-        view, rows, name = account.view, account.scope, account.drawn.name
-        if account.basis != "recognition" or view is None or rows is None:
-            return True
-        return any(each.key.places_named([name])[0] in each.values_in(rows) for each in view.splits)
-
-    return [
-        each if not each.verified or groups[kind[:-1]] < 2 or is_matched(each) else replace(each, verified=False)
-        for each, kind in zip(accounts, kinds, strict=True)
-    ]

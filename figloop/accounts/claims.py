@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from figloop.accounts.references import Reference
 from figloop.accounts.table_view import TableView
+from figloop.accounts.times import times_of
 from figloop.blocking import in_daemon_thread
 from figloop.errors import SandboxError
 from figloop.render.scene import Column
@@ -46,7 +47,9 @@ class _Column(BaseModel):
         if self.numbers is None:
             return pd.Series(self.texts, dtype=object)
         return pd.Series(
-            pd.to_datetime(self.numbers, unit="s", errors="coerce") if self.kind == "date" else self.numbers
+            times_of(np.nan_to_num(self.numbers) / 86400).where(np.isfinite(self.numbers))
+            if self.kind == "date"
+            else self.numbers
         )
 
 

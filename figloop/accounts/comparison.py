@@ -12,6 +12,8 @@ from figloop.render.scene import Floats
 
 SCALES = (1.0, 1e-3, 100.0, 1e-6, 1e-9, -1.0)
 """As it is, in thousands, in percent, in millions, in billions, and mirrored as in a population pyramid."""
+UNLIKELY = 1e-3
+"""A match that chance would give more often than this proves nothing."""
 _EXACT = 2e-6  # Single precision passes.
 _COARSEST_ROUNDING = 0.03
 

@@ -1,8 +1,7 @@
 """What a series is keyed by, and which key a label or a place on an axis means."""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -12,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from figloop.accounts.drawn import Drawn
+from figloop.accounts.times import DAYS, SECOND, day_named, days_of, period_of, period_starts, times_of
 from figloop.accounts.words import MONTHS, WEEKDAYS, abbreviates, calendar_place, meanings, plain, spellings
 from figloop.render.scene import Floats
 
@@ -21,8 +21,6 @@ UNKNOWN, REST, UNLABELLED, OUTSIDE = -1, -2, -3, -4
 
 _REST = re.compile(r"(all |the |\d+ )*(others?|rest|remaining|misc|miscellaneous|sonstige|andere|autres|otros)\b.*")
 _MOST_ABBREVIATED, _MOST_PARSED = 200, 2000
-_SECOND = 1 / 86400
-_DAYS = {"Y": 365.0, "Q": 91.0, "M": 30.0, "W": 7.0, "D": 1.0, "h": 1 / 24, "s": _SECOND}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +39,7 @@ class Key:
         """With each cell's place among the values, or -1 where it is missing."""
         if pd.api.types.is_datetime64_any_dtype(cells):
             codes, times = pd.factorize(cells.dt.tz_localize(None), sort=True)
-            return cls(
-                name, column, "time", days_of(pd.DatetimeIndex(times)), _period_of(pd.DatetimeIndex(times))
-            ), codes
+            return cls(name, column, "time", days := days_of(times), period_of(days)), codes
         if pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells):
             codes, numbers = pd.factorize(cells, sort=True)
             return cls(name, column, "number", np.asarray(numbers, dtype=float)), codes
@@ -58,7 +54,7 @@ class Key:
         if self.kind in ("month", "weekday"):
             return (MONTHS[int(value) - 1] if self.kind == "month" else WEEKDAYS[int(value)])[0].title()
         if self.kind == "time":
-            moment = pd.Timestamp(round(value * 86400), unit="s")
+            moment = times_of(self.values[place : place + 1])[0]
             return str(moment.to_period(self.period) if self.period in "YQM" else moment).removesuffix(" 00:00:00")
         return str(value) if self.kind == "text" else f"{value:.12g}"
 
@@ -125,20 +121,16 @@ class Key:
     def _spelled(self, words: str) -> int:
         """A label that spells a number, a month, a weekday or a date."""
         if self.kind == "text":
-            return (
-                self._as_time[1][place]
-                if self._as_time and (place := self._as_time[0]._spelled(words)) >= 0
-                else UNKNOWN
-            )
+            return int(self._through_times(lambda times: np.array([times._spelled(words)]), 1)[0])
         if self.kind == "weekday":
             return self._at(calendar_place(words, WEEKDAYS))
         if (month := calendar_place(words, MONTHS)) is not None:
             if self.kind == "time":
-                same = np.flatnonzero(pd.to_datetime(self.values, unit="D").month == month + 1)
+                same = np.flatnonzero(times_of(self.values).month == month + 1)
                 return int(same[0]) if self.period == "M" and len(same) == 1 else UNKNOWN
             return self._at(month + 1) if self.values[0] >= 1 and self.values[-1] <= 12 else UNKNOWN
         if self.kind == "time":
-            day = _day_named(words, self.period)
+            day = day_named(words, self.period)
             return UNKNOWN if day is None else int(self._containing(np.array([day]))[0])
         numbers = re.findall(r"[-−]?\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})|(?<=\d):00\b", "", words))
         is_rescaled = re.search(r"(?i)\d\s*([kKM]|[ap]m)\b|[<>≤≥+]", words)
@@ -149,81 +141,52 @@ class Key:
         return int(same[0]) if len(same) else OUTSIDE if self.is_years and 1800 <= (number or 0) <= 2200 else UNKNOWN
 
     @cached_property
-    def _as_time(self) -> "tuple[Key, list[int]] | None":
+    def _as_times(self) -> "tuple[Key, Places] | None":
         """Texts that all name months or dates, as a key of that kind, and where each of its values is in this one."""
-        if self.kind != "text" or not 0 < len(self) <= _MOST_PARSED:
+        months = np.array([calendar_place(each, MONTHS) for each in self.values[:13]], dtype=float)
+        if len(self) and np.isfinite(months).all() and len({*months}) == len(self):
+            return Key(self.name, self.column, "month", np.sort(months) + 1), np.argsort(months)
+        if not 0 < len(self) <= _MOST_PARSED or day_named(self.values[0]) is None:
             return None
-        months = [calendar_place(each, MONTHS) for each in self.values[:13]]
-        if len(self) <= 12 and None not in months and len({*months}) == len(self):
-            order = np.argsort(np.array(months))
-            return Key(self.name, self.column, "month", np.array(months, dtype=float)[order] + 1), order.tolist()
-        days = np.array(
-            [_day_named(each, "s") for each in self.values[: len(self) if _day_named(self.values[0], "s") else 1]],
-            dtype=float,
-        )
+        days = np.array([day_named(each) for each in self.values], dtype=float)
         if not np.isfinite(days).all() or len({*days}) < len(self):
             return None
-        return Key.of(self.name, self.column, pd.Series(pd.to_datetime(days, unit="D")))[0], np.argsort(days).tolist()
+        return Key(self.name, self.column, "time", np.sort(days), period_of(days)), np.argsort(days)
+
+    def _through_times(self, find: "Callable[[Key], Places]", count: int) -> Places:
+        if self._as_times is None:
+            return np.full(count, UNKNOWN)
+        places = find(self._as_times[0])
+        return np.where(places >= 0, self._as_times[1][places.clip(0)], places)
 
     def _by_position(self, drawn: Drawn) -> Places:
-        x = drawn.x
+        x, unknown = drawn.x, np.full(len(drawn.x), UNKNOWN)
         if self.kind == "text":
-            inner = self._as_time[0]._by_position(drawn) if self._as_time else np.full(len(x), UNKNOWN)
-            return np.where(inner >= 0, np.array(self._as_time[1])[inner.clip(0)], inner) if self._as_time else inner
+            return self._through_times(lambda times: times._by_position(drawn), len(x))
         if self.kind == "time" and drawn.is_dated:
-            places = self._containing(x)
-            nudged = self._containing(x + 0.45 * _DAYS[self.period])  # Grouped bars stand a little to either side.
-            is_before = (
-                drawn.shape == "bars"
-                and (nudged >= 0).all()
-                and np.abs(self.values[nudged] - x).max() < 0.45 * _DAYS[self.period]
-            )
-            return nudged if is_before else places
-        values = pd.to_datetime(self.values, unit="D").year.to_numpy() if self.kind == "time" else self.values
-        if drawn.is_dated and np.abs(x).max() < 1e5:
-            times = pd.to_datetime(x, unit="D")
-            is_month = self.kind == "month" or (self.kind == "number" and "month" in self.name.lower())
-            x = np.asarray(times.year if self.is_years else times.month if is_month else np.full(len(x), np.nan), float)
-        elif drawn.is_dated or self.kind == "weekday" or (self.kind == "time" and not self.is_years):
-            return np.full(len(x), UNKNOWN)
+            reach = 0.45 * DAYS[self.period]  # Grouped bars stand a little to either side of their time.
+            later = self._containing(x + reach)
+            is_beside = drawn.shape == "bars" and (later >= 0).all() and np.abs(self.values[later] - x).max() < reach
+            return later if is_beside else self._containing(x)
+        if drawn.is_dated:
+            is_months = self.kind == "month" or (self.kind == "number" and "month" in self.name.lower())
+            if not (self.is_years or is_months):
+                return unknown
+            x = np.asarray(times_of(x).year if self.is_years else times_of(x).month, dtype=float)
+        elif self.kind == "weekday" or (self.kind == "time" and not self.is_years):
+            return unknown
+        return self._nearest(x, 0.49 if drawn.shape in ("bars", "box") else 1e-6)
+
+    def _nearest(self, x: Floats, reach: float) -> Places:
+        """`reach` is a share of the smallest gap between keys."""
+        values = times_of(self.values).year.to_numpy() if self.kind == "time" else self.values
         nearest = np.searchsorted((values[:-1] + values[1:]) / 2, x).clip(0, len(values) - 1)
         gap = np.diff(values).min() if len(values) > 1 else 1
-        is_close = np.abs(values[nearest] - x) <= (
-            0.49 if drawn.shape in ("bars", "box") else 1e-6
-        ) * gap + 1e-12 * np.abs(x)
+        is_close = np.abs(values[nearest] - x) <= reach * gap + 1e-12 * np.abs(x)
         is_a_year = self.is_years & (x >= 1800) & (x <= 2200) & (np.abs(x - x.round()) < 0.49)
         return np.where(is_close, nearest, np.where(is_a_year & ~np.isin(x.round(), values), OUTSIDE, UNKNOWN))
 
     def _containing(self, days: Floats) -> Places:
-        if not len(self) or np.abs(days).max() > 1e5:
-            return np.full(len(days), UNKNOWN)
-        if self.period != "s":
-            days = days_of(pd.to_datetime(days + _SECOND, unit="D").to_period(self.period).start_time)
-        places = np.searchsorted(self.values, days - _SECOND / 2).clip(0, len(self) - 1)
-        return np.where(np.abs(self.values[places] - days) < _SECOND, places, OUTSIDE)
-
-
-def days_of(times: Any) -> Floats:
-    return np.asarray((times - pd.Timestamp(0)) / pd.Timedelta(days=1), dtype=float)
-
-
-def _period_of(times: pd.DatetimeIndex) -> str:
-    """The longest of which each time is the start, or each the last day."""
-    sample = times[:: max(1, len(times) // 500)]
-    fits = (each for each in "YQMWDh" if len(times) > 1 and (sample.to_period(each).start_time == sample).all())
-    return next(fits, "s")
-
-
-def _day_named(label: str, period: str) -> float | None:
-    """Only spellings with a whole year, and with no doubt about the order of day and month."""
-    label = re.sub(r"^(Q\d)[\s-]*(\d{4})$", r"\2\1", " ".join(label.split())).partition("/")[0]
-    if not re.fullmatch(
-        r"[12]\d{3}([- ]?Q\d|-\d\d(-\d\d([ T][\d:]+)?)?)?|(\d\d? )?[A-Za-z]{3,9}\.?[ -](\d\d?, )?[12]\d{3}", label
-    ):
-        return None
-    with suppress(ValueError, OverflowError):
-        named = pd.Period(label.replace(" Q", "Q"))
-        # "2015" does not say which month it means.
-        if period == "s" or (named.end_time - named.start_time).days <= 1.1 * _DAYS[period] + 1:
-            return float(days_of(named.start_time))
-    return None
+        days = days if self.period == "s" else period_starts(days + SECOND, self.period)
+        places = np.searchsorted(self.values, days - SECOND / 2).clip(0, len(self) - 1)
+        return np.where(np.abs(self.values[places] - days) < SECOND, places, OUTSIDE)

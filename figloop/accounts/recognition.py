@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from figloop.accounts.account import Account
-from figloop.accounts.comparison import SCALES, Comparison, compare, tolerance
+from figloop.accounts.comparison import SCALES, UNLIKELY, Comparison, compare, tolerance
+from figloop.accounts.correlations import as_correlations
 from figloop.accounts.drawn import Drawn
-from figloop.accounts.keys import OUTSIDE, REST, UNKNOWN, Key, Places
+from figloop.accounts.group_names import with_group_checked
+from figloop.accounts.keys import OUTSIDE, REST, Key, Places
 from figloop.accounts.row_matching import as_histogram, as_rows
 from figloop.accounts.summaries import Summaries, Summary, statistic_of, summaries
 from figloop.accounts.table_view import Grouping, Rows, Subset, TableView, one_slice, slice_codes
-from figloop.accounts.words import meanings
 from figloop.render.scene import Floats
 from figloop.text import listing
 
 _MOST_CELLS = 200_000
-_UNLIKELY = 1e-3
 _MOST_COMPARED = 60
 _FORMS = {
     "": "",
@@ -48,7 +48,7 @@ class Recognizer:
         view, is_plain = self._view, drawn.shape in ("line", "points", "area")
         if histogram := as_histogram(view, drawn):
             yield histogram
-        yield from _correlations(view, drawn)
+        yield from as_correlations(view, drawn)
         rows = as_rows(view, drawn) if is_plain or (drawn.shape == "bars" and drawn.labels is None) else None
         if rows and rows.verified:
             yield rows
@@ -120,7 +120,7 @@ class Recognizer:
                 comparison.outcome == "agrees" and not is_sliced and len(drawn.values) > 1 and comparison.scale > 0
             )
             if comparison.outcome == "differs" or not (
-                is_plain or comparison.chance * found.values.shape[1] < _UNLIKELY
+                is_plain or comparison.chance * found.values.shape[1] < UNLIKELY
             ):
                 continue
             if comparison.outcome == "unmatched" and not name.statistic and name.form not in ("", "share"):
@@ -153,22 +153,6 @@ def _in_turn(searches: list[Iterator[list[Account]]]) -> Iterator[Account]:
         if (accounts := next(search, None)) is not None:
             searches.append(search)
             yield from accounts
-
-
-def _correlations(view: TableView, drawn: Drawn) -> Iterator[Account]:
-    """One row of a heatmap of correlations."""
-    numbers = [name for name, kind in view.table.kinds.items() if kind == "number"]
-    key = Key("column", None, "text", np.array(numbers, dtype=object))
-    if drawn.shape != "field" or not view.mentions("corr") or not view.may_spend(view.size * len(numbers)):
-        return
-    labelled, (own,) = key.places(drawn), key.places_named([drawn.name])
-    for place, expected in enumerate(view.correlations if len(numbers) <= 40 else ()):
-        comparison = compare(drawn, key, labelled, expected, (1.0,))
-        if comparison.outcome != "differs" and (comparison.chance < _UNLIKELY or place == own):
-            other = numbers[place] if own not in (place, UNKNOWN) else None
-            is_right = comparison.outcome == "agrees" and own == place
-            account = Account(drawn, f"correlation of {numbers[place]} with each column", "recognition", is_right, view)
-            yield replace(account, key=key, expected=expected, comparison=comparison, holds_group=other)
 
 
 def _may_key(key: Key, drawn: Drawn) -> bool:
@@ -249,24 +233,3 @@ def _is_the_rest(view: TableView, account: Account, name: Summary, rest: Rows) -
         totals.append(statistic_of(view.numbers(name.measure), (~rest).astype(np.intp), 1, name.statistic)[0])
     place = int(np.argmax(comparison.labelled == REST))
     return bool((np.abs(np.array(totals) * comparison.scale - values[place]) <= tolerance(values)[place]).any())
-
-
-def with_group_checked(account: Account) -> Account:
-    """A series that is named after a group must hold some of that group's rows."""
-    view, name, rows = account.view, account.drawn.name, account.scope
-    if view is None or rows is None or not name or meanings(name) & meanings(account.measure or ""):
-        return account
-    held = None
-    for split in view.splits:
-        (place,) = split.key.places_named([name], loosely=split.key.kind == "text")
-        is_sure = (
-            split.key.kind != "number"
-            or split.key.is_years
-            or not name.strip(" .-0123456789")
-            or meanings(name) & meanings(split.key.name)
-        )
-        if place >= 0 and is_sure:
-            if place in (present := split.values_in(rows)):
-                return account
-            held = held or (split.key.text(present[0]) if len(present) == 1 else None)
-    return replace(account, verified=False, holds_group=held) if held else account

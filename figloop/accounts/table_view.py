@@ -9,11 +9,11 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from figloop.accounts.keys import Key, days_of
+from figloop.accounts.keys import Key
 from figloop.accounts.script_filters import TESTS, filters_in
+from figloop.accounts.times import days_of, period_starts, times_of
 from figloop.render.scene import Floats
 from figloop.tables.table import Table
 
@@ -106,9 +106,9 @@ class TableView:
         if kind != "date":
             yield own
             return
-        times = pd.to_datetime(own.key.values * 86400, unit="s").round("s")
+        times = times_of(own.key.values)
         parts: dict[str, tuple[Any, Any]] = {
-            f"{unit} of {column}": (code, lambda code=code: days_of(times.to_period(code).start_time))
+            f"{unit} of {column}": (code, lambda code=code: period_starts(own.key.values, code))
             for unit, code in PERIODS.items()
             if "YQMWDhs".index(code) < "YQMWDhs".index(own.key.period)
         }

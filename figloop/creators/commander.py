@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 from figloop.creators.endings import Ending, ending_after, without_a_draft
 from figloop.creators.exports import exports_of
 from figloop.creators.protocols import Brief, Coder, Medium, NoCoder, NoDraftError, QuestionError, Rendering
-from figloop.creators.request_text import changes_asked, is_about_the_source
+from figloop.creators.unmet import unmet_by
 from figloop.critics.critic import Critic, all_at_once, measured_review, merged_critique
 from figloop.editing.final_script import deliverable
 from figloop.errors import BudgetError, FigloopError
 from figloop.models.meter import Meter, current_meter, metering
 from figloop.notes import notes_to
 from figloop.records import NOT_DRAWN, Draft, Region, Round, Stop, Usage, Working
-from figloop.runs.folder import PICTURE, SCRIPT, round_file, source_name
+from figloop.runs.folder import SCRIPT, source_name
 from figloop.runs.journal import Files, Journal
 from figloop.tables.sources import without_url_secrets
 from figloop.text import count_of, listing
@@ -82,14 +82,14 @@ class Commander:
                 continue
             if draft is None:
                 return without_a_draft(self._line[-1], self.coder)
-            if _essence(draft) in seen:
+            if draft.essence in seen:
                 return Stop.STALLED, "The coder repeated an earlier draft."
             latest = await self._judge(task, draft)
             if ending := ending_after(
                 latest, by_a_model=latest.draft.origin == "model" or current_meter().usage.calls > 0
             ):
                 return ending
-            seen |= {_essence(draft), _essence(latest.draft)}
+            seen |= {draft.essence, latest.draft.essence}
         return Stop.MAX_ROUNDS, f"No figure was approved in {count_of(self.rounds, 'round')} (--rounds)."
 
     async def _draft(self) -> Draft | None:
@@ -113,7 +113,8 @@ class Commander:
         try:
             if rendering.evidence and answers:
                 evidence = replace(rendering.evidence, reference=self._reference())
-                round = round.model_copy(update={"unmet": self._unmet(task, round)})
+                unmet = (*task.unmet, *unmet_by(self._line, task.request, self.journal.folder))
+                round = round.model_copy(update={"unmet": unmet})
                 if self.critics:
                     self.journal.listener(Working(step=f"Waiting for the {listing(c.name for c in self.critics)}"))
                 asked = (critic.review(evidence, round.findings) for critic in self.critics)
@@ -124,26 +125,13 @@ class Commander:
             round = self._complete(round)
         return round
 
-    def _unmet(self, task: Task, round: Round) -> tuple[str, ...]:
-        if round.draft.unmet or not (before := _last_before(round, self._line)):
-            return (*task.unmet, *round.draft.unmet)
-        is_unchanged = self._picture(before) == self._picture(round)
-        is_enough = is_about_the_source(task.request) and _essence(before.draft) != _essence(round.draft)
-        return (
-            *task.unmet,
-            *(changes_asked(task.request, before.draft.source) if is_unchanged and not is_enough else ()),
-        )
-
     def _with_pictures(self, brief: Brief) -> Brief:
         """The coder sees its figure when it revises on a critique or a remark. Measured findings say enough."""
-        drawn = brief.last_drawn
-        is_wanted = drawn and ((brief.is_new and brief.requests[-1]) or merged_critique(drawn.reviews))
-        return replace(
-            brief, picture=self._picture(drawn) if drawn and is_wanted else None, reference=self._reference()
+        drawn, is_a_remark = brief.last_drawn, brief.is_new and brief.requests[-1]
+        picture = (
+            self.journal.folder.picture_of(drawn) if drawn and (is_a_remark or merged_critique(drawn.reviews)) else None
         )
-
-    def _picture(self, round: Round) -> bytes:
-        return self.journal.folder.read(round_file(round, PICTURE))
+        return replace(brief, picture=picture, reference=self._reference())
 
     def _reference(self) -> bytes | None:
         return self.journal.folder.read(name) if (name := self.journal.run.reference) else None
@@ -186,12 +174,3 @@ class Commander:
         self._line[-1] = round
         self.journal.complete(round)
         return round
-
-
-def _last_before(round: Round, line: Sequence[Round]) -> Round | None:
-    """The figure as it was when the round's request was made."""
-    return next((each for each in reversed(line) if each.size and each.request != round.request), None)
-
-
-def _essence(draft: Draft) -> str:
-    return "\n".join(line.rstrip() for line in draft.source.splitlines() if line.strip())

@@ -13,7 +13,7 @@ from figloop.creators.model_setup import Models, find_models
 from figloop.creators.options import ResolvedOptions, checked_request
 from figloop.creators.protocols import Coder, Medium, NoCoder
 from figloop.creators.reference import Reference, reference_for
-from figloop.creators.request_text import missing_library
+from figloop.creators.unmet import beyond_reach
 from figloop.records import MediumName, Run
 from figloop.runs.folder import RunFolder
 from figloop.runs.journal import Journal
@@ -96,7 +96,8 @@ class Session:
                     journal.note(note)
                 medium = setup.medium(journal.folder)
                 commander = Commander(medium, setup.coder, models.critics, journal, options.rounds, options.budget)
-                await commander.run(replace(setup.task, unmet=_beyond_reach(setup, options, models, reference)))
+                unmet = beyond_reach(setup.task.request, options.given, reference, models)
+                await commander.run(replace(setup.task, unmet=unmet))
         finally:
             if (found := self._finding) and found.done() and not found.cancelled() and not found.exception():
                 await found.result().close()
@@ -114,17 +115,6 @@ def _with_reference(setup: Setup, reference: Reference) -> Setup:
     if reference.png is None:
         return setup
     return replace(setup, files={**setup.files, reference.file_name: reference.png}, reference=reference.file_name)
-
-
-def _beyond_reach(setup: Setup, options: ResolvedOptions, models: Models, reference: Reference) -> tuple[str, ...]:
-    """What was asked for, and what nobody in this run can do or judge."""
-    unmet = [*setup.task.unmet, *reference.unmet]
-    if not models.clients and not models.critics:
-        unmet += [f"--guide {guide}"] if (guide := options.given.get("guide")) else []
-        unmet += ["matching the reference picture"] if reference.png else []
-    if library := missing_library(setup.task.request):
-        unmet.append(f"drawing with {library}, which figloop cannot run")
-    return tuple(unmet)
 
 
 def _open(setup: Setup, options: ResolvedOptions, resources: ExitStack) -> Journal:

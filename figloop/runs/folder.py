@@ -90,6 +90,9 @@ class RunFolder:
         except OSError as error:
             raise InputError(f"{self.path / name} cannot be read ({error.strerror}). Put it back.") from None
 
+    def picture_of(self, round: Round) -> bytes:
+        return self.read(round_file(round, PICTURE))
+
     def names_in(self, round: Round) -> list[str]:
         return [name for name in RESERVED if round_file(round, name) in self._digests]
 

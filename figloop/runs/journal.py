@@ -75,7 +75,7 @@ class Journal:
         self.run.seconds, self._last_saved = round(self.run.seconds + now - self._last_saved, 2), now
         if best := self.run.best:
             self._deliver(best)
-        self.folder.write(REPORT, report_html(self.run, lambda round: self.folder.read(round_file(round, PICTURE))))
+        self.folder.write(REPORT, report_html(self.run, self.folder.picture_of))
         self.folder.write_record(self.run)
 
     def _deliver(self, best: Round) -> None:

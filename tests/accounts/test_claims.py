@@ -52,8 +52,16 @@ def test_a_true_claim_verifies(weather, code):
             ("# shows: SELECT wind, temp_max - temp_min FROM df", "ax.scatter(df.wind, df.temp_max + df.temp_min)"),
             "'4.7' is drawn as 17.8",
         ),
+        (
+            (
+                "# shows: SELECT year(date), avg(wind) FROM df GROUP BY 1",
+                "# shows: SELECT year(date), max(wind) FROM df GROUP BY 1",
+                "for name in ('Usual', 'Top'):\n    ax.plot(df.groupby(year).wind.mean(), label=name)",
+            ),
+            "the series 'Top'",
+        ),
     ],
-    ids=["arithmetic", "labels", "one of several", "points"],
+    ids=["arithmetic", "labels", "one of several", "points", "drawn twice"],
 )
 def test_a_false_claim_is_an_error_that_names_keys_and_values(weather, code, words):
     (error,) = errors(audited(weather, *code))

@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
+import figloop
 from tests.support.audits import audited, errors
+from tests.support.user_scripts import write
 
 MEAN_WIND = "mean of wind by weather"
 
@@ -77,3 +81,25 @@ def test_a_scatter_is_a_series_for_each_colour_in_its_legend(weather):
     }
     (error,) = errors(audited(weather, "NAMES = ['Drizzle', 'Snow']", code))
     assert "the series named 'Snow' holds the values of 'drizzle'" in error
+
+
+def test_dates_that_stand_for_never_are_dates_like_others():
+    Path("t.csv").write_text("ends,fee\n2024-01-05,3.5\n2024-03-01,1.25\n9999-12-31,2\n1500-01-01,7\n")
+    code = """
+        import pandas as pd
+        # shows: SELECT ends, fee FROM df
+        pd.read_csv("t.csv").plot.bar(x="ends", y="fee", ylabel="Fee", figsize=(5, 9))
+    """
+    result = figloop.improve(write("plot.py", code), data="t.csv")
+    assert [each.origin.startswith("fee as is") for each in result.sources] == [True] and result.approved
+
+
+def test_a_heatmap_of_correlations_is_held_to_its_labels(weather):
+    code = """
+        grid = df[["wind", "temp_max", "precipitation"]].corr()
+        ax.imshow(grid)
+        ax.set_xticks(range(3), grid.columns)
+        ax.set_yticks(range(3), ORDER(grid.columns))
+    """
+    assert all(each.verified for each in audited(weather, "ORDER = list", code).sources)
+    assert "holds the values of 'wind'" in errors(audited(weather, "ORDER = sorted", code))[0]

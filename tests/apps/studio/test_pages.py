@@ -7,6 +7,7 @@ from PIL import Image
 import figloop
 from tests.support.paths import ROOT
 from tests.support.scripts import pandas_reply
+from tests.support.server import error
 from tests.support.studio import run_record, start_run, studio
 
 pytestmark = pytest.mark.slow
@@ -119,3 +120,26 @@ def test_scripts_drawings_and_pictures_can_be_dropped_in(page, expect, sales, mo
             start_run(page, address, files)
             expect(page.locator("#talk")).to_contain_text(said)
             expect(page.locator("#shown img")).to_be_visible()
+
+
+def test_a_failed_start_and_a_failed_remark_can_be_retried(page, expect, sales, models):
+    coder = [error(401), pandas_reply("First"), pandas_reply("Second"), error(401), pandas_reply("Third")]
+    models(coder=coder, critic=["Too plain.", "NO_ISSUES", "NO_ISSUES"])
+    with studio() as address:
+        start_run(page, address, [sales], "revenue by region")
+        page.get_by_role("button", name="Retry").click()
+        expect(page.locator("#heading .badge")).to_have_text("approved")
+        expect(page.locator(".sources")).to_contain_text("verified sum of revenue by region (all 36 rows)")
+        expect(page.locator("#strip .verdict")).to_have_text(["not approved", "approved"])
+
+        page.click("#round-0")
+        page.get_by_role("button", name="Make this the best").click()
+        expect(page.locator("#heading .badge")).to_have_text("stalled")
+        page.fill("#request", "retitle it")
+        page.press("#request", "Enter")
+        expect(page.locator(".asked").last).to_contain_text("Not carried out")
+        expect(page.locator("#heading")).to_contain_text("still that of round 0, for: revenue by region")
+        page.get_by_role("button", name="Retry").click()
+        expect(page.locator("#heading .badge")).to_have_text("approved")
+        expect(page.get_by_role("button", name="Retry")).to_have_count(0)
+    assert (run_record()["best"], run_record()["rounds"][2]["parent"]) == (2, 0)

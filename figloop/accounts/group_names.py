@@ -1,0 +1,45 @@
+"""Holds the names of series against the groups whose rows they show."""
+
+from collections import Counter
+from dataclasses import replace
+
+from figloop.accounts.account import Account
+from figloop.accounts.words import meanings
+
+
+def with_group_checked(account: Account) -> Account:
+    """A series that is named after a group must hold some of that group's rows."""
+    view, name, rows = account.view, account.drawn.name, account.scope
+    if view is None or rows is None or not name or meanings(name) & meanings(account.measure or ""):
+        return account
+    held = None
+    for split in view.splits:
+        (place,) = split.key.places_named([name], loosely=split.key.kind == "text")
+        is_sure = (
+            split.key.kind != "number"
+            or split.key.is_years
+            or not name.strip(" .-0123456789")
+            or meanings(name) & meanings(split.key.name)
+        )
+        if place >= 0 and is_sure:
+            if place in (present := split.values_in(rows)):
+                return account
+            held = held or (split.key.text(present[0]) if len(present) == 1 else None)
+    return replace(account, verified=False, holds_group=held) if held else account
+
+
+def named_apart(accounts: list[Account]) -> list[Account]:
+    """Series that show the same of different groups are verified only if their names can be matched to those."""
+    kinds = [(each.drawn.panel, each.drawn.shape, *each.description.partition(" where ")) for each in accounts]
+    groups = Counter(kind[:-1] for kind in set(kinds))
+
+    def is_matched(account: Account) -> bool:
+        view, rows, name = account.view, account.scope, account.drawn.name
+        if account.basis != "recognition" or view is None or rows is None:
+            return True
+        return any(each.key.places_named([name])[0] in each.values_in(rows) for each in view.splits)
+
+    return [
+        each if not each.verified or groups[kind[:-1]] < 2 or is_matched(each) else replace(each, verified=False)
+        for each, kind in zip(accounts, kinds, strict=True)
+    ]

@@ -1,0 +1,31 @@
+"""The parts of a request that a run, or one of its rounds, does not carry out."""
+
+from collections.abc import Sequence
+
+from figloop.creators.model_setup import Models
+from figloop.creators.options import Options
+from figloop.creators.reference import Reference
+from figloop.creators.request_text import changes_asked, is_about_the_source, missing_library
+from figloop.records import Round
+from figloop.runs.folder import RunFolder
+
+
+def beyond_reach(request: str, given: Options, reference: Reference, models: Models) -> tuple[str, ...]:
+    """What nobody in this run can do or judge."""
+    unmet = list(reference.unmet)
+    if not models.clients and not models.critics:
+        unmet += [f"--guide {guide}"] if (guide := given.get("guide")) else []
+        unmet += ["matching the reference picture"] if reference.png else []
+    if library := missing_library(request):
+        unmet.append(f"drawing with {library}, which figloop cannot run")
+    return tuple(unmet)
+
+
+def unmet_by(line: Sequence[Round], request: str, folder: RunFolder) -> Sequence[str]:
+    """Of the last of these rounds: what its draft admits, else the changes after which the picture is the same."""
+    round = line[-1]
+    before = next((each for each in reversed(line) if each.size and each.request != round.request), None)
+    if round.draft.unmet or before is None or folder.picture_of(before) != folder.picture_of(round):
+        return round.draft.unmet
+    is_enough = is_about_the_source(request) and before.draft.essence != round.draft.essence
+    return () if is_enough else changes_asked(request, before.draft.source)
