@@ -119,7 +119,7 @@ class Round(Record):
     approved: bool = False
     unmet: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()
-    refuted: tuple[str, ...] = ()
+    refuted: tuple[tuple[float, ...], ...] = ()
     """Fingerprints of the series whose claim failed."""
     usage: Usage = Usage()
     seconds: float = 0.0

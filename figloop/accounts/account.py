@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from figloop.accounts.table_view import Grouping, Rows, TableView
     from figloop.render.scene import Floats
 
+_SCALES = {100: "multiplied by 100", 1e-3: "in thousands", 1e-6: "in millions", 1e-9: "in billions"}
 _MARK_NAMES = {"bars": "bar", "wedge": "slice", "box": "box", "field": "cell"}
 
 
@@ -42,6 +43,8 @@ class Account:
     expected: "Floats | None" = None
     """The table's value for each key."""
     comparison: "Comparison | None" = None
+    row_scale: float = 1
+    """The scale of a series that is drawn row by row."""
     has_a_rest: bool = False
     """An "Other" takes the place of some keys."""
     holds_group: str | None = None
@@ -50,6 +53,15 @@ class Account:
     """What its error bars are: `SD`, `SEM`, `CI`, `IQR` or `range`."""
     refutation: str | None = None
     """How it disagrees with its claim or its Chart."""
+
+    @property
+    def scale(self) -> float:
+        """The drawn values to the table's."""
+        return self.comparison.scale if self.comparison else self.row_scale
+
+    @property
+    def scale_words(self) -> str:
+        return _SCALES.get(self.scale, "") if self.drawn.shape != "wedge" else ""
 
     @property
     def left_out(self) -> list[str]:
@@ -71,6 +83,7 @@ class Account:
         if missing := listing(self.left_out, 5):
             mark = _MARK_NAMES.get(self.drawn.shape, "point")
             parts.append(f"one {mark} stands for {missing}" if self.has_a_rest else f"no {mark} for {missing}")
+        parts += [self.scale_words] if self.scale_words else []
         if self.spreads:
             parts.append(f"the error bars are the {' or '.join(sorted(self.spreads))}")
         elif self.drawn.ends is not None:

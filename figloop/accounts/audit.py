@@ -8,6 +8,7 @@ import numpy as np
 
 from figloop.accounts.account import Account, Audit
 from figloop.accounts.claims import run_claims, unusable
+from figloop.accounts.comparison import SCALES, tolerance
 from figloop.accounts.drawn import Drawn, drawn_in
 from figloop.accounts.error_bars import with_spreads
 from figloop.accounts.from_chart import references_of
@@ -21,6 +22,7 @@ from figloop.render.scene import Scene
 from figloop.render.series import Series
 from figloop.tables.parser import stacked
 from figloop.tables.table import Table
+from figloop.text import listing, quoted
 
 _MOST_SERIES, _LONG = 120, 500_000
 _STILL_REFUTED = "these values disagreed with an earlier claim, and no claim verifies them now"
@@ -32,7 +34,7 @@ async def audit(
     script: str,
     tables: Sequence[Table],
     chart: Chart | None = None,
-    refuted: Collection[str] = (),
+    refuted: Collection[tuple[float, ...]] = (),
 ) -> Audit:
     """`refuted` are the fingerprints of series whose claim failed in an earlier round."""
     views = [TableView(table, script) for table in tables]
@@ -86,6 +88,9 @@ def _held_against(
             accounts[drawn] = _merged(reading, recognized[drawn])
             used |= {one.description for one, each in fitting if each.verified == reading.verified}
             settled.add(drawn)
+            if missing := _dropped_keys(reading, [each for found in readings.values() for _, each in found]):
+                refutation = f"the claim has {listing(map(quoted, missing))} too, and the figure does not"
+                accounts[drawn] = replace(accounts[drawn], verified=False, refutation=refutation)
     # Of two series with the same values and different names, the second may be what an unused claim is about.
     firsts = {drawn.fingerprint: drawn for drawn in reversed(readings)}
     copies = {
@@ -113,6 +118,22 @@ def _held_against(
     return accounts, list(
         dict.fromkeys(e.description for e in references if e.basis == "claim" and e.description not in used)
     )
+
+
+def _dropped_keys(reading: Account, readings: Sequence[Account]) -> list[str]:
+    """Categories of a claim that no series draws. Drawing only the largest or the smallest is a choice."""
+    key, expected = reading.key, reading.expected
+    if reading.basis != "claim" or not reading.verified or reading.has_a_rest or key is None or expected is None:
+        return []
+    parts = [each.comparison for each in readings if each.description == reading.description and not each.refutation]
+    is_shown = np.isin(np.arange(len(key)), np.concatenate([each.true for each in parts if each]))
+    missing = ~is_shown & np.isfinite(expected) & (expected != 0)
+    if key.kind != "text" or not missing.any() or not is_shown.any():
+        return []
+    is_an_end = (
+        expected[missing].max() <= expected[is_shown].min() or expected[missing].min() >= expected[is_shown].max()
+    )
+    return [] if is_an_end else [key.text(int(place)) for place in np.flatnonzero(missing)]
 
 
 def _is_a_guide(reference: Reference, scene: Scene) -> bool:
@@ -169,8 +190,12 @@ def _merged(stated: Account, recognized: Account) -> Account:
     return stated if stated.verified or recognized.basis is None else replace(recognized, verified=False)
 
 
-def _with_history(account: Account, refuted: Collection[str]) -> Account:
-    is_cleared = account.verified and account.basis != "recognition"
-    if refuted and account.drawn.fingerprint in refuted and not (is_cleared or account.refutation):
-        return replace(account, verified=False, refutation=_STILL_REFUTED)
-    return account
+def _with_history(account: Account, refuted: Collection[tuple[float, ...]]) -> Account:
+    """Values that were only sorted, rounded or rescaled have not changed."""
+    if account.refutation or (account.verified and account.basis != "recognition"):
+        return account
+    count, *values = account.drawn.fingerprint
+    slack = tolerance(account.drawn.values).max()
+    earlier = [np.array(each[1:]) for each in refuted if each[0] == count and len(each) == len(values) + 1]
+    is_same = any(np.abs(each * scale - values).max() <= slack for each in earlier for scale in SCALES)
+    return replace(account, verified=False, refutation=_STILL_REFUTED) if is_same else account

@@ -120,6 +120,8 @@ def _write(frame: pd.DataFrame, queries: str, file: Path) -> None:
 def _why_useless(query: str, result: _Result) -> str | None:
     if not result.columns or (values := result.columns[-1].numbers) is None or result.columns[-1].kind != "number":
         return "its last column must be the drawn number"
+    if re.search(r"(?i)at time zone|timezone\(", query):
+        return "the table's times are loaded without a zone, so it cannot convert them"
     code = re.sub(r"(?i)\b(group|order) by [\d, ]+", "", query)
     typed = [float(each) for each in re.findall(r"(?<![\w.])\d+\.?\d*", code)]
     distinct = np.unique(np.abs(values[np.isfinite(values)]))

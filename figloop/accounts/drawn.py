@@ -1,6 +1,5 @@
 """The series of a Scene as a reader takes them: with their labels, and with the error bars that belong to them."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -53,9 +52,10 @@ class Drawn:
         return [names[place] if close else "" for place, close in zip(nearest, is_close, strict=True)]
 
     @cached_property
-    def fingerprint(self) -> str:
-        """The same for the same values, in any order."""
-        return hashlib.sha256(np.sort(self.values).astype(np.float32).tobytes()).hexdigest()[:16]
+    def fingerprint(self) -> tuple[float, ...]:
+        """How many values it has, then a few of them. The same in any order."""
+        places = np.linspace(0, len(self.values) - 1, min(len(self.values), 12)).astype(int)
+        return len(self.values), *np.sort(self.values)[places].tolist()
 
 
 def drawn_in(scene: Scene, all_series: Sequence[Series]) -> list[Drawn]:

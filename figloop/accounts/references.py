@@ -109,7 +109,7 @@ class Reference:
         wrong, scale, nearest = min(tried, key=lambda each: each[0].sum())
         is_whole = len(rows) == len(drawn.values)
         if not wrong.any():
-            account = self._account(drawn, verified=is_named)
+            account = replace(self._account(drawn, verified=is_named), row_scale=scale)
             yield account if is_whole else replace(account, rows=None)
         elif is_whole and drawn.labels is None:
             expected = np.full(len(key), np.nan)

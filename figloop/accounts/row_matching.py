@@ -1,6 +1,7 @@
 """Recognises a series that is drawn row by row, and a histogram."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -17,50 +18,36 @@ from figloop.render.scene import Floats
 def as_rows(view: TableView, drawn: Drawn) -> Account | None:
     """Verified if each point is a row's pair of values."""
     fallback = None
-    for measure, values in _columns_holding(view, view.measures, drawn.values) if len(drawn.values) > 1 else ():
+    for measure, values, scale in _columns_holding(view, view.measures, drawn.values) if len(drawn.values) > 1 else ():
+        plain = Account(drawn, f"{measure} as is", "recognition", True, view, measure, row_scale=scale)
         for x_column, x, drawn_x in _places(view, drawn, measure):
             if not view.may_spend(view.size):
                 break
-            usable, pairs = np.isfinite(values) & np.isfinite(x), _hashed(drawn_x, drawn.values)
-            own = _hashed(x, values)
+            usable, pairs, own = (
+                np.isfinite(values) & np.isfinite(x),
+                _hashed(drawn_x, drawn.values),
+                _hashed(x, values),
+            )
             is_drawn = usable & pd.Series(own).isin(pairs).to_numpy()
             if not pd.Series(pairs).isin(own[is_drawn]).all():
                 continue
             along = x_column if x_column and view.table.kinds[x_column] == "number" and drawn.labels is None else None
+            words = f"{plain.description} against {along}" if along and drawn.shape == "points" else plain.description
             if whole := _slice_with(view, usable, is_drawn, len(pairs)):
-                description = (
-                    f"{measure} as is{f' against {along}' if along and drawn.shape == 'points' else ''}{whole.where}"
-                )
                 rows = whole.rows & usable
-                return Account(
-                    drawn, description, "recognition", True, view, measure, x_column=along, scope=whole.rows, rows=rows
-                )
+                return replace(plain, description=words + whole.where, x_column=along, scope=whole.rows, rows=rows)
+            # A few small whole numbers would be found in a table by chance.
             if len(np.unique(drawn.values[:1000])) > 2 and len(pairs) <= is_drawn.sum() and (drawn.values % 1).any():
-                exact = is_drawn if is_drawn.sum() == len(pairs) else None
-                fallback = fallback or Account(
-                    drawn,
-                    f"{measure} as is, for some rows",
-                    "recognition",
-                    True,
-                    view,
-                    measure,
-                    x_column=along,
-                    scope=exact,
-                    rows=exact,
-                )
+                exact, words = is_drawn if is_drawn.sum() == len(pairs) else None, f"{words}, for some rows"
+                fallback = fallback or replace(plain, description=words, x_column=along, scope=exact, rows=exact)
         known = values[np.isfinite(values)]
-        if (
-            not fallback
-            and len(known) == len(drawn.values)
-            and np.allclose(np.sort(known), np.sort(drawn.values), 1e-6, 0)
-        ):
-            fallback = Account(
-                drawn, f"{measure} as is, at places that the table does not give", "recognition", False, view, measure
-            )
+        if len(known) == len(drawn.values) and np.allclose(np.sort(known), np.sort(drawn.values), 1e-6, 0):
+            words = f"{plain.description}, at places that the table does not give"
+            fallback = fallback or replace(plain, description=words, verified=False)
     return fallback
 
 
-def _columns_holding(view: TableView, columns: list[str], values: Floats) -> Iterator[tuple[str, Floats]]:
+def _columns_holding(view: TableView, columns: list[str], values: Floats) -> Iterator[tuple[str, Floats, float]]:
     """Each column that has a few of the values, at the scale at which it has them."""
     samples = values[[int(np.argmax(np.abs(values))), 0, len(values) // 2, -1]]
     for column in columns:
@@ -71,7 +58,7 @@ def _columns_holding(view: TableView, columns: list[str], values: Floats) -> Ite
             if ((low - slack <= samples / scale) & (samples / scale <= high + slack)).all() and all(
                 (np.abs(cells - each / scale) <= room).any() for each, room in zip(samples, slack, strict=True)
             ):
-                yield column, cells * scale if scale != 1 else cells
+                yield column, cells * scale if scale != 1 else cells, scale
 
 
 def _places(view: TableView, drawn: Drawn, measure: str) -> Iterator[tuple[str | None, Floats, Floats]]:
@@ -85,7 +72,7 @@ def _places(view: TableView, drawn: Drawn, measure: str) -> Iterator[tuple[str |
             yield column, (view.numbers(column) * 86400).round(), (drawn.x * 86400).round()
     elif drawn.x_axis.kind != "category":
         others = [name for name in view.columns if view.table.kinds[name] == "number" and name != measure]
-        yield from ((column, cells, drawn.x) for column, cells in _columns_holding(view, others, drawn.x))
+        yield from ((column, cells, drawn.x) for column, cells, _ in _columns_holding(view, others, drawn.x))
         if drawn.labels is None and not (drawn.x % 1).any():
             yield None, np.arange(view.size, dtype=float), drawn.x
 

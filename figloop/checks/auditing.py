@@ -10,7 +10,7 @@ from figloop.checks.evidence import Evidence
 
 
 async def audited(
-    evidence: Evidence, rerun: Rerun | None, chart: Chart | None = None, refuted: Collection[str] = ()
+    evidence: Evidence, rerun: Rerun | None, chart: Chart | None = None, refuted: Collection[tuple[float, ...]] = ()
 ) -> Evidence:
     """Without `rerun`, values are only compared."""
     if not evidence.tables:

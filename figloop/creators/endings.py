@@ -1,6 +1,7 @@
 """Why the loop ends, in words for the user."""
 
 from figloop.creators.protocols import Coder, NoCoder
+from figloop.critics.critic import CUT_OFF
 from figloop.records import MEASURING_CRITIC, Review, Round, Stop
 from figloop.runs.summary import not_carried_out
 from figloop.text import listing, one_line
@@ -18,9 +19,9 @@ def ending_after(round: Round, *, by_a_model: bool = False) -> Ending | None:
     if round.errors:
         return Stop.STALLED, f"No edit can fix what is left: {one_line(round.errors[0].message, 300)}."
     if silent := next((review for review in others if review.verdict == "unreadable"), None):
-        said = f" It said: {one_line(silent.critique)}" if silent.critique else ""
-        advice = 'Raise its "max_tokens", or use another critic.'
-        return Stop.ERROR, f"{silent.model or silent.critic} gave no verdict. {advice}{said}"
+        is_whole = silent.critique and not silent.critique.endswith(CUT_OFF)
+        advice = f"It said: {one_line(silent.critique)} Use" if is_whole else 'Raise its "max_tokens", or use'
+        return Stop.ERROR, f"{silent.model or silent.critic} gave no verdict. {advice} another critic."
     return Stop.STALLED, not_carried_out(round.unmet)
 
 

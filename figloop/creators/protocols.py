@@ -20,7 +20,7 @@ class Rendering:
     files: Mapping[str, bytes | str] = field(default_factory=dict)
     """What the round's folder holds."""
     sources: Sequence[Source] = ()
-    refuted: Sequence[str] = ()
+    refuted: Sequence[tuple[float, ...]] = ()
 
 
 def fixed_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:

@@ -19,7 +19,7 @@ _KEEPS = re.compile(
 _REPAIRS = re.compile(
     r"(?i)(please |just )*((fix|repair|mend|improve|check|polish|tidy|clean)( (it|this|up|the|any|all|my|and|figure"
     r"|plot|chart|drawing|layout|faults?|problems?|issues?|errors?|overlaps?|overlapping|clipped|clipping|tick"
-    r"|labels?|text))*|make (it|this|the (figure|plot|chart)) (readable|legible|better|clean))( please)?"
+    r"|labels?|text))*|make (it|this|the (figure|plot|chart)) (look )?(readable|legible|better|clean))( please)?"
 )
 _CHANGES = re.compile(r"(?i)\b(make|add|change|turn|set|move|remove|swap|replace|colou?r the|highlight|instead|not)\b")
 _ONE_LETTER = ("blue", "green", "red", "cyan", "magenta", "yellow", "white")
@@ -29,8 +29,9 @@ _RESIZES = re.compile(
     r"(?i)\b(it|figure|plot|chart)( \w+){0,2} (wider|narrower|taller|shorter|bigger|larger|smaller|square)\b"
 )
 _MADE_UP = re.compile(
-    r"(?i)\b(made[- ]up|make up (some|a|data|values|numbers)|invent(ed)?|simulate|dummy|hypothetical|illustrative"
-    r"|(random|toy|synthetic|simulated|fake|mock|placeholder) (\w+ )?(data|values|numbers|walk|series))\b"
+    r"(?i)\b(made-up|make up (some|a|data|values|numbers)|invent|simulate|(?<!the )(?<!this )(?<!our )(?<!my )"
+    r"(made up|invented|random|toy|synthetic|simulated|fake|mock|dummy|placeholder|hypothetical|illustrative) "
+    r"(?!of |by |from )(\w+ )?(data|values|numbers|walk|series|curves?|targets?|example))\b"
 )
 _FORBIDS = re.compile(r"(?i)\b(no|not|never|without|don['’]t)\b( \w+){0,2} $")
 _OTHER_LIBRARIES = re.compile(

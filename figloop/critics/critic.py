@@ -9,6 +9,8 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import findings_in
 from figloop.records import MEASURING_CRITIC, Finding, Review
 
+CUT_OFF = " [The reply was cut off.]"
+
 
 @runtime_checkable
 class Critic(Protocol):

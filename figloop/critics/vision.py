@@ -12,6 +12,7 @@ from autogen_core.models import AssistantMessage, ChatCompletionClient, LLMMessa
 from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import as_list
 from figloop.checks.sources import as_lines, sources_of
+from figloop.critics.critic import CUT_OFF
 from figloop.critics.verdict import APPROVAL, read_verdict
 from figloop.errors import ImagesRefusedError
 from figloop.models.base import agent_name
@@ -97,7 +98,7 @@ class VisionCritic(BaseChatAgent):
             if critique:
                 again = UserMessage(content=_ASK_AGAIN, source="commander")
                 messages = [*messages, AssistantMessage(content=critique, source="critic"), again]
-        critique += " [The reply was cut off.]" if critique and not is_whole(reply) else ""
+        critique += CUT_OFF if critique and not is_whole(reply) else ""
         return Review(
             critic=self._title, verdict=verdict, critique=critique, model=self._client.name, text_only=not shown
         )

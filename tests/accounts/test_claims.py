@@ -18,6 +18,7 @@ BY_YEAR_CLAIM = "# shows: SELECT weather, year(date), avg(wind) ** 2 FROM df GRO
     [
         (RATIO, "(rain / wind).sort_values().plot.barh()"),
         (RATIO, "(rain / wind / 1000).round(2).rename(str.title).plot.bar()"),
+        (RATIO, "(rain / wind).nlargest(2).plot.bar()"),
         (BY_YEAR_CLAIM, BY_YEAR, "grid.plot(ax=ax)"),
         (BY_YEAR_CLAIM, BY_YEAR, "grid.T.plot.bar(ax=ax, stacked=True)"),
         (
@@ -31,7 +32,7 @@ BY_YEAR_CLAIM = "# shows: SELECT weather, year(date), avg(wind) ** 2 FROM df GRO
         ("# shows: SELECT wind, temp_max - temp_min FROM df", "ax.scatter(df.wind, df.temp_max - df.temp_min)"),
         ("# shows: SELECT weather, avg(wind), stddev(wind) FROM df GROUP BY 1", "wind.plot.bar()"),
     ],
-    ids=["sorted", "thousands", "lines", "stacked", "weekdays", "months", "points", "two values"],
+    ids=["sorted", "thousands", "largest", "lines", "stacked", "weekdays", "months", "points", "two values"],
 )
 def test_a_true_claim_verifies(weather, code):
     checked = audited(weather, *code)
@@ -43,6 +44,7 @@ def test_a_true_claim_verifies(weather, code):
     ("code", "words"),
     [
         ((RATIO, "(rain / wind.mean()).plot.bar()"), "'fog' is drawn as 784.48"),
+        ((RATIO, "(rain / wind).drop('sun').plot.bar()"), "the claim has 'sun' too"),
         ((RATIO, "ax.bar(df.weather.unique(), rain / wind)"), "'rain' is drawn as 770.284 (the value of 'fog')"),
         (
             (BY_YEAR_CLAIM, BY_YEAR, "grid['sun'] *= 2\ngrid.plot(ax=ax)"),
@@ -61,7 +63,7 @@ def test_a_true_claim_verifies(weather, code):
             "the series 'Top'",
         ),
     ],
-    ids=["arithmetic", "labels", "one of several", "points", "drawn twice"],
+    ids=["arithmetic", "dropped", "labels", "one of several", "points", "drawn twice"],
 )
 def test_a_false_claim_is_an_error_that_names_keys_and_values(weather, code, words):
     (error,) = errors(audited(weather, *code))
@@ -99,7 +101,11 @@ def test_a_claim_has_a_time_limit(weather, monkeypatch):
 
 def test_deleting_a_failed_claim_does_not_help(models, sales):
     claim = "# shows: SELECT region, {}(revenue) FROM df GROUP BY 1"
-    drafts = [reply("A", claim.format("avg")), reply("B"), reply("C", claim.format("sum"))]
+    drafts = [
+        reply("A", claim.format("avg")),
+        reply("B").replace("index, totals", "index, (totals / 1000).round(1)"),
+        reply("C", claim.format("sum")),
+    ]
     server = models(drafts, ["NO_ISSUES"] * 3)
     result = figloop.plot(sales, REQUEST)
     assert "'North' is drawn as 2,526, and the claim gives 210.5" in server.to("coder")[1].text

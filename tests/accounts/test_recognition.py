@@ -17,7 +17,7 @@ MEAN_WIND = "mean of wind by weather"
         ("ax.bar(['Driz', 'FOG', 'Rain days', 'Snow', 'Sun'], wind)", MEAN_WIND),
         ("ax.scatter(wind, wind.index)", MEAN_WIND),
         ("for name, value in wind.items():\n    ax.bar(name, value)", MEAN_WIND),
-        ("(rain / 1000).plot.bar()", "sum of precipitation by weather"),
+        ("(rain / 1000).plot.bar()", "sum of precipitation by weather (all 1,461 rows; in thousands)"),
         (
             "df[year == 2015].groupby('weather').wind.mean().plot.bar()",
             f"{MEAN_WIND} where year of date is 2015 (365 of 1,461 rows; no bar for snow)",

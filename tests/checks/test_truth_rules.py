@@ -28,6 +28,7 @@ SPREAD = "wind.plot.bar(yerr=df.groupby('weather').wind.std())\n"
         ("wrong-statistic", "df.groupby('weather').wind.count().plot.bar(ylabel='Total wind')"),
         ("wrong-statistic", SPREAD + "ax.set_ylabel('Wind, mean ± SEM')"),
         ("wrong-statistic", "ax.hist(df.wind)\nax.axvline(df.wind.median(), label='Mean')"),
+        ("wrong-scale", "(wind * 100).plot.bar(ylabel='Mean wind')"),
         ("wrong-subset", "wind.plot.bar(title='Wind by weather, 2015')"),
         ("wrong-subset", "df[df.weather == 'fog'].groupby(year).wind.mean().plot(title='Wind on days of snow')"),
         ("wrong-subset", "wind.plot.bar(title='Wind, excluding snow')"),

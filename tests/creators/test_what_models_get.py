@@ -5,6 +5,7 @@ from autogen_agentchat.messages import TextMessage
 from PIL import Image
 
 import figloop
+from figloop.creators.request_text import asks_for_made_up_data
 from tests.support.results import values
 from tests.support.scripts import EMPTY_PANEL, REQUEST, reply
 from tests.support.server import call, error
@@ -110,3 +111,8 @@ def test_the_profile_has_the_readers_notes_and_enough_digits(models):
     server = models(["No."])
     result = figloop.plot("t.csv", "energy by step", rounds=1)
     assert "-1112.68079 to -1112.68011" in server.requests[0].text and result.notes[0] in server.requests[0].text
+
+
+@pytest.mark.parametrize("words", ["how revenue is made up by region", "revenue in the simulated data", "no fake data"])
+def test_everyday_words_do_not_permit_made_up_values(words):
+    assert not asks_for_made_up_data(words)

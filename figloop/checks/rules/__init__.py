@@ -10,6 +10,7 @@ _FILES = (
     "misplaced_values",
     "mislabelled_series",
     "wrong_statistic",
+    "wrong_scale",
     "wrong_subset",
     "wrong_count",
     "wrong_printed_value",
