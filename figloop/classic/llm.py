@@ -1,6 +1,7 @@
 """An `llm_config` as a model client."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -9,17 +10,15 @@ from autogen_core.tools import ToolSchema
 from figloop.blocking import run_blocking
 from figloop.classic.messages import Message, ModelText, for_model, refuse
 from figloop.configs.model_list import ModelEntry, find_entries
+from figloop.models.call_extras import extras_of
 from figloop.models.client import ModelClient
-from figloop.models.endpoint import Endpoint
 
 _TOOL_KEYS = ("tools", "functions")
 
 
 def model_settings(llm_config: Mapping[str, Any]) -> dict[str, Any]:
     """Its models and their settings, as figloop's `config`."""
-    settings = {
-        name: value for name, value in llm_config.items() if name not in _TOOL_KEYS and (name != "stream" or value)
-    }
+    settings = {name: value for name, value in llm_config.items() if name not in _TOOL_KEYS}
     refuse("llm_config", dict.fromkeys(settings.keys() - {"config_list", *ModelEntry.model_fields}))
     return settings
 
@@ -31,7 +30,7 @@ class Llm:
 
     @cached_property
     def client(self) -> ModelClient:
-        return ModelClient([Endpoint.from_entry(entry) for entry in self._entries])
+        return ModelClient.of_entries(self._entries)
 
     def reply(self, messages: Sequence[Message], *, named: bool = False, with_tools: bool = True) -> Message | str:
         client = self.client
@@ -46,6 +45,7 @@ class Llm:
             return ModelText(reply.content)
         calls = [
             {"id": each.id, "type": "function", "function": {"name": each.name, "arguments": each.arguments}}
+            | ({"extras": asdict(extras)} if (extras := extras_of(each)) else {})
             for each in reply.content
         ]
         return {

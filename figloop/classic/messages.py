@@ -16,6 +16,7 @@ from autogen_core.models import (
 from PIL import Image as Pillow
 
 from figloop.group_chats.tags import PLACEHOLDER, with_pictures
+from figloop.models.call_extras import CallExtras, WholeCall
 from figloop.models.images import ModelImage
 from figloop.render.picture_sources import load_picture
 
@@ -82,7 +83,7 @@ def _converted(message: Message, *, named: bool) -> Iterator[LLMMessage]:
         ]
         yield FunctionExecutionResultMessage(content=results)
     if calls := message.get("tool_calls"):
-        listed = [FunctionCall(each["id"], each["function"]["arguments"], each["function"]["name"]) for each in calls]
+        listed = [_call(each) for each in calls]
         yield AssistantMessage(content=listed, thought=text_of(content) or None, source="assistant")
     elif role == "system":
         yield SystemMessage(content=text_of(content))
@@ -91,6 +92,11 @@ def _converted(message: Message, *, named: bool) -> Iterator[LLMMessage]:
     elif role != "tool":
         speaker = f"{message['name']}: " if named and "name" in message else ""
         yield UserMessage(content=_parts(content, speaker), source="user")
+
+
+def _call(call: Message) -> FunctionCall:
+    extras = CallExtras(**call["extras"]) if "extras" in call else None
+    return WholeCall(call["id"], call["function"]["arguments"], call["function"]["name"], extras)
 
 
 def _parts(content: str | list[Any] | None, speaker: str) -> str | list[str | Image]:

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -10,10 +11,13 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from figloop.configs.files import first_problem, read_text
+from figloop.configs.vendors import EXAMPLE_MODEL, VENDORS
 from figloop.errors import ConfigError
+from figloop.text import one_line
 
 LIST_NAME = "OAI_CONFIG_LIST"
 ROLES = ("coder", "critic")
+_OWN_TYPES = ("openai", "responses", "azure", "local")
 
 Config = str | os.PathLike[str] | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 """A file, a list of entries, or an `llm_config`: `config_list` beside settings for all its entries."""
@@ -25,15 +29,24 @@ class ModelEntry(BaseModel):
     model: Annotated[str, Field(min_length=1)]
     api_key: SecretStr | None = None
     base_url: str | None = None
-    api_type: Literal["openai", "azure", "local"] = "openai"
+    api_type: str = "openai"
     api_version: str | None = None
     azure_deployment: str | None = None
+    azure_ad_token: SecretStr | None = None
+    azure_ad_token_provider: Literal["DEFAULT"] | Callable[[], str] | None = Field(None, exclude=True)
     default_headers: dict[str, SecretStr] = {}
     tags: list[str] = []
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     top_p: Annotated[float, Field(gt=0, le=1)] | None = None
     seed: int | None = None
     max_tokens: Annotated[int, Field(gt=0)] | None = None
+    max_completion_tokens: Annotated[int, Field(gt=0)] | None = None
+    frequency_penalty: Annotated[float, Field(ge=-2, le=2)] | None = None
+    presence_penalty: Annotated[float, Field(ge=-2, le=2)] | None = None
+    response_format: dict[str, Any] | None = None
+    reasoning_effort: str | None = None
+    stream: bool = Field(False, exclude=True)
+    """Found in lists written for AutoGen 0.2. A reply is used once it is whole."""
     extra_body: dict[str, Any] = {}
     timeout: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 120
     max_retries: Annotated[int, Field(ge=0, le=10)] = 3
@@ -42,6 +55,23 @@ class ModelEntry(BaseModel):
     """AutoGen's description of a model. `vision` and `function_calling` are the keys that matter here."""
     price: list[float] | None = None
     """Found in lists written for AutoGen 0.2. figloop counts tokens, not money."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _at_its_vendor(cls, entry: dict[str, Any]) -> dict[str, Any]:
+        if (vendor := VENDORS.get(str(entry.get("api_type")))) is None:
+            return entry
+        entry = {vendor.own_names.get(name, name): value for name, value in entry.items()}
+        address = str(entry.get("base_url") or vendor.address).rstrip("/")
+        # A vendor's own SDK takes the host alone.
+        return entry | {"base_url": address + (urlsplit(vendor.address).path if address.count("/") == 2 else "")}
+
+    @field_validator("api_type")
+    @classmethod
+    def _is_served(cls, api_type: str) -> str:
+        if api_type not in (served := (*_OWN_TYPES, *VENDORS)):
+            raise ValueError(f'it must be one of {", ".join(served)}; any other service needs only "base_url"')
+        return api_type
 
     @field_validator("base_url")
     @classmethod
@@ -72,7 +102,7 @@ class ModelEntry(BaseModel):
 
     @model_validator(mode="after")
     def _azure_is_complete(self) -> "ModelEntry":
-        for field in ("base_url", "api_version"):
+        for field in ("base_url",) if (self.base_url or "").endswith("/openai/v1") else ("base_url", "api_version"):
             if self.api_type == "azure" and getattr(self, field) is None:
                 raise ValueError(f'the field "{field}" is missing, and an Azure entry needs it.')
         return self
@@ -81,6 +111,17 @@ class ModelEntry(BaseModel):
     def roles(self) -> set[str]:
         """The roles that its tags name; without any it serves every role."""
         return {tag.lower() for tag in self.tags} & set(ROLES)
+
+    @property
+    def misspelt_roles(self) -> dict[str, str]:
+        close = {tag: get_close_matches(tag.lower(), ROLES, n=1, cutoff=0.8) for tag in self.tags}
+        return {one_line(tag): found[0] for tag, found in close.items() if found and found[0] not in self.roles}
+
+
+class UnservedEntry(ModelEntry):
+    """Another vendor's, which spoils neither the list nor a run that does not choose it."""
+
+    problem: str
 
 
 def config_list_from_json(
@@ -154,10 +195,12 @@ def _listed(parsed: object, where: str) -> list[dict[str, Any]]:
         shared = dict(parsed)
         parsed = shared.pop("config_list", [{}])
     if isinstance(parsed, str) or not isinstance(parsed, Sequence) or not parsed:
-        raise ConfigError(f'{where} lists no model. It should look like [{{"model": "gpt-4o", "api_key": "..."}}].')
+        raise ConfigError(f'{where} lists no model. It should look like [{{"model": "{EXAMPLE_MODEL}"}}].')
     for number, entry in enumerate(parsed, 1):
         if not isinstance(entry, Mapping):
-            raise ConfigError(f'{where}, entry {number}: it should be an object such as {{"model": "gpt-4o"}}.')
+            raise ConfigError(
+                f'{where}, entry {number}: it should be an object such as {{"model": "{EXAMPLE_MODEL}"}}.'
+            )
     return [{**shared, **entry} for entry in parsed]
 
 
@@ -167,8 +210,18 @@ def _validated(entries: list[dict[str, Any]], where: str) -> list[ModelEntry]:
         try:
             valid.append(ModelEntry.model_validate(entry))
         except ValidationError as error:
-            raise ConfigError(f"{where}, entry {number}: {first_problem(error, ModelEntry.model_fields)}") from None
+            problem = f"{where}, entry {number}: {first_problem(error, ModelEntry.model_fields)}"
+            if entry.get("api_type", "openai") in _OWN_TYPES:
+                raise ConfigError(problem) from None
+            valid.append(_unserved(entry, problem))
     return valid
+
+
+def _unserved(entry: dict[str, Any], problem: str) -> UnservedEntry:
+    try:
+        return UnservedEntry(model=entry.get("model", ""), tags=entry.get("tags", []), problem=problem)
+    except ValidationError:
+        raise ConfigError(problem) from None
 
 
 def _passes(entry: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:

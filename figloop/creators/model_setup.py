@@ -8,6 +8,7 @@ from figloop.creators.options import Options
 from figloop.critics import panel
 from figloop.critics.critic import Critic
 from figloop.errors import InputError
+from figloop.notes import notes_to
 
 if TYPE_CHECKING:
     from figloop.models.client import ModelClient
@@ -34,7 +35,10 @@ class Models:
 
 def find_models(options: Options, *, coder: bool = True) -> Models:
     critics = options.get("critics", ())
-    models = _from_options(options, critics, coder=coder)
+    notes: list[str] = []
+    with notes_to(notes.append):
+        models = _from_options(options, critics, coder=coder)
+    models.notes += dict.fromkeys(notes)
     models.critics += panel.own_critics(critics)
     return models
 

@@ -16,7 +16,7 @@ from figloop.critics.critic import CUT_OFF
 from figloop.critics.verdict import APPROVAL, read_verdict
 from figloop.errors import ImagesRefusedError
 from figloop.models.base import agent_name
-from figloop.models.client import ModelClient, is_whole
+from figloop.models.client import ModelClient, is_whole, unfiltered
 from figloop.models.images import ModelImage
 from figloop.notes import tell_user
 from figloop.records import Finding, Review
@@ -98,6 +98,8 @@ class VisionCritic(BaseChatAgent):
             if critique:
                 again = UserMessage(content=_ASK_AGAIN, source="commander")
                 messages = [*messages, AssistantMessage(content=critique, source="critic"), again]
+        if verdict == "unreadable":
+            unfiltered(reply)
         critique += CUT_OFF if critique and not is_whole(reply) else ""
         return Review(
             critic=self._title, verdict=verdict, critique=critique, model=self._client.name, text_only=not shown

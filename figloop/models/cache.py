@@ -4,14 +4,20 @@ import hashlib
 import json
 import os
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from autogen_core.models import CreateResult
 from platformdirs import user_cache_path
 
+from figloop.models.call_extras import CallExtras, extras_of, with_extras
+
 _FORMAT = 1
+
+
+class _Stored(CreateResult):
+    call_extras: Sequence[CallExtras | None] = ()
 
 
 class ReplyCache:
@@ -22,7 +28,8 @@ class ReplyCache:
 
     def get(self) -> CreateResult | None:
         try:
-            return CreateResult.model_validate_json(self._file.read_bytes()).model_copy(update={"cached": True})
+            stored = _Stored.model_validate_json(self._file.read_bytes())
+            return with_extras(CreateResult(**dict(stored) | {"cached": True}), stored.call_extras)
         except (OSError, ValueError):
             return None
 
@@ -30,7 +37,8 @@ class ReplyCache:
         """A cache that cannot be written costs a later call, and is no reason to lose this one."""
         temporary = self._file.with_suffix(f".{uuid.uuid4().hex}.part")
         with suppress(OSError, ValueError):
-            content = reply.model_dump_json()
+            extras = [] if isinstance(reply.content, str) else [extras_of(call) for call in reply.content]
+            content = _Stored(**dict(reply), call_extras=extras).model_dump_json()
             self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             temporary.write_text(content, encoding="utf-8")
             temporary.replace(self._file)

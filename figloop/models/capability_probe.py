@@ -2,13 +2,19 @@
 
 from dataclasses import dataclass
 
-from autogen_core.models import UserMessage
+from autogen_core.models import (
+    AssistantMessage,
+    FunctionExecutionResult,
+    FunctionExecutionResultMessage,
+    LLMMessage,
+    UserMessage,
+)
 from autogen_core.tools import ToolSchema
 from PIL import Image
 
 from figloop.configs.model_list import ModelEntry
 from figloop.errors import ModelError
-from figloop.models.client import ModelClient
+from figloop.models.client import ModelClient, ToolsRefusedError
 from figloop.models.endpoint import Endpoint
 from figloop.models.images import ModelImage
 
@@ -36,17 +42,31 @@ async def try_model(entry: ModelEntry) -> Abilities:
 
 
 async def _sees(client: ModelClient) -> bool:
-    picture = ModelImage(Image.new("RGB", (128, 128), "yellow"))
     try:
-        reply = await client.create([UserMessage(content=["What colour is this picture?", picture], source="user")])
+        reply = await client.create([_about_a_picture()])
     except ModelError:
         return False
     return "yellow" in str(reply.content).lower()
 
 
 async def _calls_tools(client: ModelClient) -> bool:
+    """Raises if it calls one and then fails on the result, as it would in the middle of a run."""
+    messages: list[LLMMessage] = [UserMessage(content="Report the number 7.", source="user")]
     try:
-        reply = await client.create([UserMessage(content="Report the number 7.", source="user")], tools=[_TOOL])
-    except ModelError:
+        reply = await client.create(messages, tools=[_TOOL])
+    except ToolsRefusedError:
         return False
-    return not isinstance(reply.content, str)
+    if isinstance(reply.content, str):
+        return False
+    results = [FunctionExecutionResult(call_id=call.id, name=call.name, content="Noted.") for call in reply.content]
+    messages += [
+        AssistantMessage(content=reply.content, source="model"),
+        FunctionExecutionResultMessage(content=results),
+    ]
+    await client.create([*messages, *([_about_a_picture()] if client.sees_pictures else [])], tools=[_TOOL])
+    return True
+
+
+def _about_a_picture() -> UserMessage:
+    picture = ModelImage(Image.new("RGB", (128, 128), "yellow"))
+    return UserMessage(content=["What colour is this picture?", picture], source="user")

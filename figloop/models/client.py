@@ -10,7 +10,8 @@ from autogen_core.tools import Tool, ToolSchema
 from pydantic import BaseModel
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential, wait_random
 
-from figloop.errors import ImagesRefusedError, ModelError
+from figloop.configs.model_list import ModelEntry
+from figloop.errors import ConfigError, ImagesRefusedError, ModelError
 from figloop.models.base import CHARACTERS_A_TOKEN, SimpleClient, count_pictures
 from figloop.models.cache import ReplyCache
 from figloop.models.endpoint import Endpoint
@@ -18,7 +19,7 @@ from figloop.models.failures import Failure, read_failure
 from figloop.models.meter import current_meter
 from figloop.notes import tell_user
 from figloop.records import Usage
-from figloop.text import shorten
+from figloop.text import one_line, shorten
 
 MAX_WAIT_SECONDS = 60
 _backoff = wait_exponential(0.5, max=8) + wait_random(0, 0.25)
@@ -40,6 +41,23 @@ class ModelClient(SimpleClient):
         """The endpoints are tried in order."""
         self._endpoints = list(endpoints)
         super().__init__(self._endpoints[0].name)
+
+    @classmethod
+    def of_entries(cls, entries: Sequence[ModelEntry]) -> "ModelClient":
+        """An entry that cannot be served is passed over, unless there is no other."""
+        endpoints, problems = [], []
+        for entry in entries:
+            for tag, role in entry.misspelt_roles.items():
+                tell_user(f'The tag "{tag}" of {entry.model} names no role. Did you mean "{role}"?')
+            try:
+                endpoints.append(Endpoint.from_entry(entry))
+            except ConfigError as error:
+                problems.append(error)
+        if not endpoints:
+            raise problems[0]
+        for problem in problems:
+            tell_user(f"{problem} That entry is passed over.")
+        return cls(endpoints)
 
     @classmethod
     def wrapping(cls, client: ChatCompletionClient) -> "ModelClient":
@@ -132,6 +150,14 @@ def is_whole(reply: CreateResult) -> bool:
     return reply.finish_reason not in ("length", "content_filter")
 
 
+def unfiltered(reply: CreateResult) -> CreateResult:
+    """For callers that would otherwise ask for a shorter reply, which cannot help."""
+    if reply.finish_reason == "content_filter":
+        said = f" It said: {one_line(str(reply.content))}" if reply.content else ""
+        raise ModelError(f"The model refused, or its content filter stopped the reply.{said} Reword the request.")
+    return reply
+
+
 async def _call(
     endpoint: Endpoint, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
 ) -> CreateResult:
@@ -144,9 +170,6 @@ async def _call(
         raise  # A scripted model's complaint is for the test that set it up.
     except Exception as error:
         failure = read_failure(error, sent_images=bool(count_pictures(messages)), sent_tools=bool(request["tools"]))
-    if failure.cause == "max_tokens" and "max_tokens" in endpoint.arguments:
-        endpoint.arguments["max_completion_tokens"] = endpoint.arguments.pop("max_tokens")
-        return await _call(endpoint, messages, request, extra)
     endpoint.vision &= failure.cause != "images"
     endpoint.tools &= failure.cause != "tools"
     raise _CallFailedError(failure)
@@ -189,7 +212,7 @@ def _cache_for(
     output, choice = request["json_output"], request["tool_choice"]
     question = {
         "entry": entry.model_dump(
-            exclude={"api_key", "tags", "timeout", "max_retries", "price"}, exclude_defaults=True
+            exclude={"api_key", "azure_ad_token", "tags", "timeout", "max_retries", "price"}, exclude_defaults=True
         ),
         "address": str(getattr(getattr(endpoint.client, "_client", None), "base_url", "")),
         "messages": [message.model_dump(mode="json") for message in messages],

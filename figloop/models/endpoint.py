@@ -1,17 +1,21 @@
 """One model at one address: what it can do, and the AutoGen client that reaches it."""
 
-import os
 import re
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from autogen_core.models import ChatCompletionClient
 
-from figloop.configs.model_list import ModelEntry
+from figloop.configs.model_list import ModelEntry, UnservedEntry
 from figloop.errors import ConfigError
 from figloop.fetch import without_secrets
+from figloop.models.keys import key_for
 
-_KEY_SHAPE = re.compile(r"\bsk-[\w*-]{16,}")
+_KEY_SHAPE = re.compile(r"\bsk-[\w*-]{16,}|\beyJ[\w-]{8,}\.[\w.-]{16,}")  # OpenAI's keys, and Entra's tokens.
+_SENT = {
+    *("temperature", "top_p", "seed", "frequency_penalty", "presence_penalty"),
+    *("max_tokens", "max_completion_tokens", "reasoning_effort", "response_format"),
+}
 _SHORTEST_SECRET = 8  # Local servers are given words such as "ollama" for a key.
 
 
@@ -34,11 +38,16 @@ class Endpoint:
 
     @classmethod
     def from_entry(cls, entry: ModelEntry) -> Self:
-        key = "" if entry.api_type == "local" else _key_for(entry)
+        if isinstance(entry, UnservedEntry):
+            raise ConfigError(entry.problem)
+        key = "" if entry.api_type == "local" else key_for(entry)
         client = _client_for(entry, key)
-        arguments = entry.model_dump(include={"temperature", "top_p", "seed", "max_tokens"}, exclude_none=True)
+        arguments = entry.model_dump(include=_SENT, exclude_none=True)
         arguments |= {"extra_body": entry.extra_body} if entry.extra_body else {}
-        secrets = [key, *(value.get_secret_value() for value in entry.default_headers.values())]
+        secrets = [
+            key,
+            *(each.get_secret_value() for each in (entry.azure_ad_token, *entry.default_headers.values()) if each),
+        ]
         info = client.model_info
         return cls(
             entry.model, client, info["vision"], info["function_calling"], entry.max_retries, entry, arguments, secrets
@@ -73,22 +82,3 @@ def _client_for(entry: ModelEntry, key: str) -> ChatCompletionClient:
     from figloop.models.openai_client import openai_client
 
     return openai_client(entry, key)
-
-
-def _key_for(entry: ModelEntry) -> str:
-    """A key from the environment goes only to the service that it is for."""
-    if entry.api_key:
-        return entry.api_key.get_secret_value()
-    variable = "AZURE_OPENAI_API_KEY" if entry.api_type == "azure" else "OPENAI_API_KEY"
-    own_address = os.environ.get("OPENAI_BASE_URL", "").rstrip("/") or "https://api.openai.com/v1"
-    is_own = entry.api_type == "azure" or entry.base_url in (None, own_address)
-    key = os.environ.get(variable, "").strip() if is_own else ""
-    if not (key.isascii() and key.isprintable()):
-        raise ConfigError(f"{variable} holds a character that no key has. Copy it again.")
-    needs_one = entry.api_type == "azure" or not (entry.base_url or os.environ.get("OPENAI_BASE_URL"))
-    if not key and needs_one:
-        raise ConfigError(
-            f'The model {entry.model} has no key. Set "api_key" in its entry or {variable}, '
-            'or give "base_url" for a local server.'
-        )
-    return key or "none"

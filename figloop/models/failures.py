@@ -8,13 +8,15 @@ from typing import Literal
 
 from figloop.text import one_line
 
-Cause = Literal["passing", "images", "tools", "max_tokens", "lasting"]
+Cause = Literal["passing", "images", "tools", "lasting"]
 
 _TOO_LONG = r"context.{0,20}(length|size|window)|too many tokens|maximum.{0,20}tokens"
+_FILTERED = r"content_filter|content management policy|moderation|was flagged"
+_PART_OF_A_KEY = re.compile(r"(?=\S*[\d*])\S{8,}")
 _ADVICE = {
     _TOO_LONG: 'Use a model with a longer context, or lower "max_tokens".',
     r"at most \d+ image|too many images": "Send fewer pictures, or raise vLLM's --limit-mm-per-prompt.",
-    r"content_filter|content management policy": "The service's content filter stopped the request. Reword it.",
+    r"max_tokens.*max_completion_tokens": 'Remove "max_tokens" from its entry.',
     r"\btemperature\b|\btop_p\b": 'Remove "temperature" and "top_p" from its entry: reasoning models take neither.',
     r"too large": "Raise the limit of the server or its proxy, or lower --dpi.",
 }
@@ -28,10 +30,19 @@ class BadReplyError(Exception):
     """The server answered 200 with something that is no chat completion."""
 
 
+class ReportedError(Exception):
+    """The server answered 200 with an error inside, as OpenRouter does."""
+
+    def __init__(self, body: object) -> None:
+        code = body.get("code") if isinstance(body, dict) else None
+        self.body, self.code = body, code
+        self.status_code = code if isinstance(code, int) else 502
+
+
 @dataclass(frozen=True)
 class Failure:
     cause: Cause
-    """`passing` is worth another try. `images`, `tools` and `max_tokens` name what the model refuses."""
+    """`passing` is worth another try. `images` and `tools` name what the model refuses."""
     problem: str
     advice: str
     retry_after: float | None = None
@@ -42,11 +53,14 @@ def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Fa
     status, kind = getattr(error, "status_code", None), type(error).__name__
     if "Timeout" in kind:
         return Failure("passing", "did not answer in time", 'Raise "timeout" in its entry.')
+    if "Connect" in kind and "CERTIFICATE_VERIFY_FAILED" in str(error.__cause__):
+        trust = "If your network signs its own, set SSL_CERT_FILE to its authority's certificate."
+        return Failure("lasting", "has a certificate that is not trusted", trust)
     if "Connect" in kind:
         return Failure("passing", "could not be reached", 'Check "base_url", and that the server is running.')
     if isinstance(error, BadReplyError):
         return Failure("passing", str(error), 'Check that "base_url" is an OpenAI-compatible API, often ending in /v1.')
-    detail = _detail(error)
+    detail = explanation_of(error)
     if not isinstance(status, int):
         return Failure("lasting", f"failed with {kind}: {detail}", "Check the model client.")
 
@@ -54,13 +68,18 @@ def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Fa
         return all(re.search(each, f"{detail} {getattr(error, 'code', '')}", re.IGNORECASE) for each in patterns)
 
     problem = f"answered {status}" + (f" ({detail})" if detail else "")
-    if status in (401, 403):  # The body may quote part of the key.
+    if status in (400, 403) and says(_FILTERED):
+        return Failure("lasting", problem, "The service's content filter stopped the request. Reword it.")
+    if status in (401, 403):
         access = " Or the key may not use this model, or not from this network." if status == 403 else ""
+        problem = f"refused the key ({status}): {_PART_OF_A_KEY.sub('[…]', detail).rstrip('.')}"
         return Failure(
-            "lasting", f"refused the key ({status})", f'Set "api_key" in its entry, or OPENAI_API_KEY.{access}'
+            "lasting", problem, f'Set "api_key" in its entry, or its variable, such as OPENAI_API_KEY.{access}'
         )
     if status == 402 or says("insufficient_quota"):
         return Failure("lasting", problem, "The account has no credit left: add some, or use another model.")
+    if says("tool_use_failed"):
+        return Failure("lasting", problem, "Its tool calls stay malformed: use another model, or --protocol react.")
     if sent_images and status != 429 and says(r"image|vision|multi-?modal", _REFUSES):
         return Failure("images", f"does not accept pictures: it {problem}", 'Give a vision model the tag "critic".')
     if sent_tools and status != 429 and says(r"tool|function", _REFUSES):
@@ -69,16 +88,20 @@ def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Fa
         return Failure(
             "passing", problem, "Try again later, or list a second model as a fallback.", _retry_after(error)
         )
-    if says("max_tokens", "max_completion_tokens", _REFUSES):
-        return Failure("max_tokens", problem, 'Remove "max_tokens" from its entry.')
     if status == 404:
         return Failure("lasting", problem, 'Check "model" and "base_url", which often ends in /v1.')
     advice = (words for pattern, words in _ADVICE.items() if says(pattern))
     return Failure("lasting", problem, next(advice, "Check the settings in its entry."))
 
 
-def _detail(error: Exception) -> str:
+def explanation_of(error: Exception) -> str:
     body = getattr(error, "body", None) or str(error)
+    more = body.get("metadata") if isinstance(body, dict) else None  # OpenRouter keeps the provider's words there.
+    cause = more.get("raw") or more.get("reasons") if isinstance(more, dict) else None
+    return f"{_message(body)}: {_message(cause)}" if cause else _message(body)
+
+
+def _message(body: object) -> str:
     while isinstance(body, dict | list) and body:
         body = body[0] if isinstance(body, list) else body.get("message") or body.get("error") or str(body)
     page = re.search(r"<title>(.*?)</title>", str(body)[:5000], re.IGNORECASE | re.DOTALL)
@@ -86,6 +109,8 @@ def _detail(error: Exception) -> str:
 
 
 def _retry_after(error: Exception) -> float | None:
+    if gemini := re.search(r"retryDelay\W+(\d+\.?\d*)s", str(getattr(error, "body", ""))):
+        return float(gemini[1])
     headers = getattr(getattr(error, "response", None), "headers", {})
     for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
         if re.fullmatch(r"\d+\.?\d*", value := headers.get(name, "").strip()):

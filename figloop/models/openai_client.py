@@ -2,37 +2,53 @@
 
 import json
 import ssl
-import uuid
-from functools import cache
+from collections.abc import Collection, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import Any
 
 import httpx2
-from autogen_core.models import ChatCompletionClient, ModelInfo
+from autogen_core.models import ChatCompletionClient, CreateResult, LLMMessage, ModelInfo
 from autogen_ext.models.openai import BaseOpenAIChatCompletionClient
 from autogen_ext.models.openai._model_info import get_info
-from openai import AsyncAzureOpenAI, AsyncOpenAI, DefaultAsyncHttpxClient
+from openai import APIStatusError, AsyncAzureOpenAI, AsyncOpenAI, DefaultAsyncHttpxClient
 from openai.resources.chat import AsyncCompletions
 from openai.types.chat import ChatCompletion
 
+from figloop.blocking import in_daemon_thread
 from figloop.configs.model_list import ModelEntry
-from figloop.models.failures import BadReplyError
+from figloop.errors import ConfigError
+from figloop.models.call_extras import CallExtras, extras_in, put_back, with_extras
+from figloop.models.failures import BadReplyError, explanation_of
+from figloop.models.keys import token_source
+from figloop.models.quirks import NEEDS_RESPONSES, Quirk, Request, adjusted, quirk_in, with_correction
+from figloop.models.responses_api import chat_reply, responses_request
+from figloop.models.tidy_replies import tidied
+
+_CORRECTIONS = 2
 
 
 def openai_client(entry: ModelEntry, key: str) -> ChatCompletionClient:
     """The base class is used because its subclass sends some model names to vendors' addresses of its own choice."""
     headers = {name: value.get_secret_value() for name, value in entry.default_headers.items()}
     shared: dict[str, Any] = {"api_key": key, "timeout": entry.timeout, "max_retries": 0, "default_headers": headers}
-    shared["http_client"] = DefaultAsyncHttpxClient(verify=_certificates())
-    if entry.api_type == "azure":
+    shared["http_client"] = _http_client()
+    address, source = entry.base_url or "", token_source(entry)
+    token = source and partial(in_daemon_thread, source)
+    if entry.api_type == "azure" and not address.endswith("/openai/v1"):
+        resource, _, deployment = address.partition("?")[0].partition("/openai/deployments/")
+        shared |= {"api_key": None, "azure_ad_token_provider": token} if token else {}
         service: AsyncOpenAI = AsyncAzureOpenAI(
-            azure_endpoint=(entry.base_url or "").removesuffix("/openai"),
-            azure_deployment=entry.azure_deployment,
+            azure_endpoint=resource.removesuffix("/openai"),
+            azure_deployment=entry.azure_deployment or deployment.partition("/")[0] or None,
             api_version=entry.api_version,
             **shared,
         )
     else:
+        shared["api_key"] = token or key
         service = AsyncOpenAI(base_url=entry.base_url, **shared)
-    service.chat.completions = _TidyCompletions(service)  # type: ignore[misc]
+    service.chat.completions = _Completions(service, [NEEDS_RESPONSES] if entry.api_type == "responses" else [])  # type: ignore[misc]
     client = _Client(
         service, create_args={"model": entry.model}, model_info=_info(entry), include_name_in_message=False
     )
@@ -40,14 +56,19 @@ def openai_client(entry: ModelEntry, key: str) -> ChatCompletionClient:
     return client
 
 
+def _http_client() -> httpx2.AsyncClient:
+    try:
+        return DefaultAsyncHttpxClient(verify=_certificates())
+    except OSError:
+        raise ConfigError("SSL_CERT_FILE names no readable file of certificates. Correct or unset it.") from None
+    except ImportError:
+        raise ConfigError("ALL_PROXY or HTTPS_PROXY names a SOCKS proxy, which needs: pip install socksio") from None
+
+
 @cache
 def _certificates() -> ssl.SSLContext:
     """Loading them takes as long as drawing a figure, so all clients share one set."""
     return httpx2.create_ssl_context()
-
-
-class _Client(BaseOpenAIChatCompletionClient):
-    pass
 
 
 def _info(entry: ModelEntry) -> ModelInfo:
@@ -67,56 +88,58 @@ def _info(entry: ModelEntry) -> ModelInfo:
     )
 
 
-class _TidyCompletions(AsyncCompletions):
-    """Compatible servers bend the format in ways on which AutoGen raises or warns."""
+@dataclass
+class _Exchange:
+    """Carries the extras of calls past AutoGen, which drops what it does not know in both directions."""
+
+    messages: Sequence[LLMMessage]
+    extras: list[CallExtras | None] = field(default_factory=list)
+
+
+_exchange: ContextVar[_Exchange] = ContextVar("exchange")
+
+
+class _Client(BaseOpenAIChatCompletionClient):
+    async def create(self, messages: Sequence[LLMMessage], **options: Any) -> CreateResult:
+        token = _exchange.set(exchange := _Exchange(messages))
+        try:
+            return with_extras(await super().create(messages, **options), exchange.extras)
+        finally:
+            _exchange.reset(token)
+
+
+class _Completions(AsyncCompletions):
+    def __init__(self, service: AsyncOpenAI, quirks: Collection[Quirk]) -> None:
+        super().__init__(service)
+        self._quirks = set(quirks)
 
     async def create(self, **request: Any) -> Any:
+        if request.get("stream"):
+            return await super().create(**request)
+        exchange, model = _exchange.get(), request["model"]
+        put_back(request["messages"], exchange.messages, model)
         try:
-            reply = await super().create(**request)
+            reply = await self._accepted(request)
+            completion: ChatCompletion = tidied(reply, model)
         except json.JSONDecodeError:
             raise BadReplyError("sent a reply that is not JSON") from None
-        if request.get("stream"):
-            return reply
-        try:
-            return _tidy(reply.to_dict(warnings=False), request["model"])
         except (AttributeError, KeyError, IndexError, TypeError, ValueError):
             raise BadReplyError("sent a reply that is no chat completion") from None
+        exchange.extras = extras_in(reply["choices"][0]["message"], model)
+        return completion
 
-
-def _tidy(reply: dict[str, Any], model: str) -> ChatCompletion:
-    choice = reply["choices"][0]
-    message, finish = choice["message"], choice.get("finish_reason")
-    content = message.get("content") or ""
-    if isinstance(content, list):
-        content = "".join(part.get("text", "") for part in content)
-    if message.get("refusal"):
-        content, finish = message["refusal"], "content_filter"
-    if finish == "error":
-        raise ValueError
-    # Calls that were cut off are not whole, and AutoGen would hide the cut behind them.
-    calls = [] if finish == "length" else [_tidy_call(call) for call in message.get("tool_calls") or []]
-    usage = {name: int((reply.get("usage") or {}).get(name) or 0) for name in ("prompt_tokens", "completion_tokens")}
-    finish = "tool_calls" if calls else finish if finish in ("length", "content_filter") else "stop"
-    tidied = {"role": "assistant", "content": content.encode(errors="replace").decode(), "tool_calls": calls or None}
-    return ChatCompletion.model_validate(
-        {
-            "id": "",
-            "object": "chat.completion",
-            "created": 0,
-            "model": model,
-            "choices": [{"index": 0, "finish_reason": finish, "message": tidied}],
-            "usage": usage | {"total_tokens": sum(usage.values())},
-        }
-    )
-
-
-def _tidy_call(call: dict[str, Any]) -> dict[str, Any]:
-    arguments = call["function"].get("arguments") or {}
-    return {
-        "id": call.get("id") or f"call_{uuid.uuid4().hex[:12]}",
-        "type": "function",
-        "function": {
-            "name": call["function"].get("name") or "unnamed",
-            "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments),
-        },
-    }
+    async def _accepted(self, request: Request, corrections: int = _CORRECTIONS) -> dict[str, Any]:
+        used = set(self._quirks)  # Calls in flight may learn one meanwhile.
+        try:
+            if NEEDS_RESPONSES in used:
+                response = await self._client.responses.create(**responses_request(request))
+                return chat_reply(response.to_dict(warnings=False))
+            reply: dict[str, Any] = (await super().create(**adjusted(request, used))).to_dict(warnings=False)
+        except APIStatusError as error:
+            if error.status_code in (400, 404, 422) and (quirk := quirk_in(error.message, used)):
+                self._quirks.add(quirk)
+                return await self._accepted(request, corrections)
+            if error.code == "tool_use_failed" and corrections:
+                return await self._accepted(with_correction(request, explanation_of(error)), corrections - 1)
+            raise
+        return reply

@@ -6,7 +6,6 @@ from autogen_core.models import ChatCompletionClient
 
 from figloop.configs.model_list import ModelEntry, entries_for, entries_named
 from figloop.models.client import ModelClient
-from figloop.models.endpoint import Endpoint
 
 ModelChoice = str | ChatCompletionClient
 """The name of a model, or any AutoGen model client."""
@@ -30,4 +29,4 @@ def model_for(
     if not chosen:
         return None
     insisted = own is not None or (choice is None and any(entry.roles == {role} for entry in chosen))
-    return RoleModel(ModelClient([Endpoint.from_entry(entry) for entry in chosen]), insisted)
+    return RoleModel(ModelClient.of_entries(chosen), insisted)

@@ -8,6 +8,7 @@ from typing import Literal
 from autogen_core.models import ChatCompletionClient, LLMMessage, UserMessage
 from autogen_core.tools import ImageResultContent, ToolResult, ToolSchema, Workbench
 
+from figloop.errors import ImagesRefusedError
 from figloop.models.images import ModelImage
 from figloop.tools import schemas
 from figloop.tools.protocols.base import CallProtocol, ParsedReply, Step, ToolCall
@@ -50,7 +51,12 @@ async def run_tools(
     messages, outcome = list(opening), ToolLoopResult()
     picture: list[LLMMessage] = []
     for _ in range(max_turns or protocol.default_steps):
-        turn = await protocol.ask(client, [*messages, *picture], tools)
+        try:
+            turn = await protocol.ask(client, [*messages, *picture], tools)
+        except ImagesRefusedError:
+            if not picture:
+                raise
+            turn = await protocol.ask(client, messages, tools)
         watch(turn)
         outcome.answer = outcome.answer if turn.answer is None else turn.answer
         if turn.end:

@@ -3,7 +3,7 @@
 import base64
 import inspect
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from importlib.metadata import version
 from typing import Any
@@ -12,13 +12,13 @@ import mcp.types
 from fastmcp import FastMCP
 from fastmcp.exceptions import ToolError, ValidationError
 from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
-from fastmcp.tools import ToolResult
+from fastmcp.tools import Tool, ToolResult
 from pydantic import ValidationError as ArgumentError
 
 from figloop.errors import FigloopError
 from figloop.render import pictures
 from figloop.text import printable
-from figloop.tools.toolbox import argument_problems
+from figloop.tools.toolbox import argument_problems, without_large_bounds
 
 MAX_PICTURE_BYTES = 700_000  # As base64, just under the megabyte at which clients refuse a result.
 
@@ -41,11 +41,19 @@ class _BriefErrors(Middleware):
             raise ToolError(f"Wrong arguments. {argument_problems(cause)}.") from None
 
 
+class _SmallBounds(Middleware):
+    async def on_list_tools(
+        self, context: MiddlewareContext[Any], call_next: CallNext[Any, Sequence[Tool]]
+    ) -> Sequence[Tool]:
+        tools = await call_next(context)
+        return [tool.model_copy(update={"parameters": without_large_bounds(tool.parameters)}) for tool in tools]
+
+
 def new_server(name: str, instructions: str | None = None) -> FastMCP:
     logging.getLogger("fastmcp").setLevel(
         logging.CRITICAL
     )  # A refused call is for the model to read, not the terminal.
-    return FastMCP(name, instructions, version=version("figloop"), middleware=[_BriefErrors()])
+    return FastMCP(name, instructions, version=version("figloop"), middleware=[_BriefErrors(), _SmallBounds()])
 
 
 def expose(server: FastMCP, function: Callable[..., Any]) -> None:

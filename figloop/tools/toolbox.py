@@ -14,6 +14,8 @@ from figloop.blocking import in_daemon_thread
 from figloop.errors import FigloopError
 from figloop.text import one_line
 
+_LARGEST_STATED_BOUND = 100
+
 
 class Tool:
     """A function, its docstring as its description, and a schema from its annotations or from `args_model`."""
@@ -62,9 +64,23 @@ def _model_of(function: Callable[..., Any]) -> type[BaseModel]:
 def compact_schema(schema: dict[str, Any]) -> dict[str, Any]:
     """Without references, which some servers reject, and without titles and nulls, which only cost tokens."""
     try:
+        schema = without_large_bounds(schema)
         return _compact(schema, schema.get("$defs", {}))
     except (RecursionError, KeyError):  # A schema that refers to itself stays as it is.
         return schema
+
+
+def without_large_bounds(schema: Any) -> Any:
+    """llama.cpp spells out each repeat in its grammar, and fails on many. The tool still enforces them."""
+    if isinstance(schema, list):
+        return [without_large_bounds(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        name: without_large_bounds(value)
+        for name, value in schema.items()
+        if not (name in ("maxItems", "maxLength") and isinstance(value, int) and value > _LARGEST_STATED_BOUND)
+    }
 
 
 def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:

@@ -141,7 +141,7 @@ def test_a_missing_picture_fails_before_any_call(llm):
     ("make", "name"),
     [
         (lambda: autogen.AssistantAgent("a", teachable=True), "teachable"),
-        (lambda: autogen.AssistantAgent("a", llm_config={"model": "m", "stream": True}), "stream"),
+        (lambda: autogen.AssistantAgent("a", llm_config={"model": "m", "cache": None}), "cache"),
         (lambda: proxy(code_execution_config={"executor": "ipython"}), "executor"),
         (lambda: proxy().initiate_chat(echo("a"), message="x", carryover="y"), "carryover"),
         (lambda: autogen.GroupChat([], [], send_introductions=True), "send_introductions"),

@@ -1,27 +1,17 @@
 from pathlib import Path
 
 import pytest
-from autogen_core.models import UserMessage
 from PIL import Image
 
-from figloop.configs.model_list import find_entries
 from figloop.errors import ConfigError, ImagesRefusedError, ModelError
 from figloop.models.failures import read_failure
 from figloop.models.images import ModelImage
 from figloop.models.meter import Meter, metering
-from figloop.models.roles import model_for
 from figloop.notes import notes_to
+from tests.support.asking import ask
 from tests.support.server import KEY, Raw, calls, error, said
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-
-
-async def ask(*entries, content="hello", **options):
-    client = model_for("coder", find_entries(entries), None, None).client
-    try:
-        return await client.create([UserMessage(content=content, source="user")], **options)
-    finally:
-        await client.close()
 
 
 @pytest.mark.parametrize("name", ["gpt-4o", "my-own:7b", "gemini-2.0-flash", "claude-x", "Llama-4"])

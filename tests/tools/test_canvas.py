@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from fastmcp import Client
 
@@ -17,6 +19,12 @@ async def client():
         await connected.call_tool("create_svg", {"width": 400, "height": 300})
         await connected.call_tool("add_circle", DOT)
         yield connected
+
+
+async def test_large_bounds_are_enforced_and_not_stated(client):
+    assert not re.search(r"'max(Items|Length)': \d{4}", str([tool.input_schema for tool in await client.list_tools()]))
+    refused = await client.call_tool("add_polyline", {"points": [[1, 2]] * 5001}, raise_on_error=False)
+    assert "at most 5000" in refused.content[0].text
 
 
 async def test_the_tools_have_their_fixed_names_and_required_arguments(client):

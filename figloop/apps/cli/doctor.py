@@ -7,9 +7,9 @@ from figloop.configs.files import load_dotenv
 def doctor(config: flags.ConfigFile = None, model: flags.Model = None, as_json: flags.Json = False) -> None:
     """Try out the sandbox, fonts, renderers and each configured model.
 
-    Each model is asked three short questions. Exits 1 if anything failed.
+    Each model gets four short requests, with a picture and a whole tool call. Exits 1 if anything failed.
 
-    Example: figloop doctor --model gpt-4o
+    Example: figloop doctor --config OAI_CONFIG_LIST
     """
     from dataclasses import asdict
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from autogen_core.models import ChatCompletionClient, LLMMessage
 from autogen_core.tools import TextResultContent, ToolResult, ToolSchema
 
+from figloop.models.call_extras import CallExtras
 from figloop.text import shorten
 
 ProtocolName = Literal["native", "react", "line"]
@@ -21,6 +22,7 @@ class ToolCall:
     arguments: Any
     """As the model gave them, which may be anything."""
     id: str = ""
+    extras: CallExtras | None = None
 
     @property
     def identity(self) -> str:

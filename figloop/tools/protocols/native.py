@@ -14,7 +14,8 @@ from autogen_core.models import (
 )
 from autogen_core.tools import ToolSchema
 
-from figloop.models.client import is_whole
+from figloop.models.call_extras import WholeCall, extras_of
+from figloop.models.client import is_whole, unfiltered
 from figloop.tools.protocols.base import CallProtocol, ParsedReply, Step, ToolCall
 from figloop.tools.schemas import callable_name
 
@@ -23,21 +24,22 @@ class NativeCalls(CallProtocol):
     async def ask(
         self, client: ChatCompletionClient, messages: Sequence[LLMMessage], tools: list[ToolSchema]
     ) -> ParsedReply:
-        reply = await client.create(messages, tools=tools)
+        reply = unfiltered(await client.create(messages, tools=tools))
         if isinstance(reply.content, str):
             return ParsedReply(answer=reply.content, end="answered") if is_whole(reply) else ParsedReply(end="cut-off")
         return ParsedReply(
             thought=reply.thought or "",
-            calls=[ToolCall(each.name, _parsed(each.arguments), each.id) for each in reply.content],
+            calls=[ToolCall(each.name, _parsed(each.arguments), each.id, extras_of(each)) for each in reply.content],
         )
 
     def record(self, turn: ParsedReply, steps: list[Step]) -> list[LLMMessage]:
         # Some servers parse earlier calls again, and refuse a conversation that holds broken JSON.
-        calls = [
-            FunctionCall(
+        calls: list[FunctionCall] = [
+            WholeCall(
                 call.id,
                 json.dumps(call.arguments if isinstance(call.arguments, dict) else {}, ensure_ascii=False),
                 callable_name(call.name),
+                call.extras,
             )
             for call in (step.call for step in steps)
         ]

@@ -1,0 +1,114 @@
+"""The main jobs against a strict stand-in for each service."""
+
+import pytest
+from PIL import Image
+
+import figloop
+import figloop.classic as autogen
+from tests.support import services
+from tests.support.batch import bar_chart
+from tests.support.results import values
+from tests.support.scripts import REQUEST
+from tests.support.server import call, calls, error, said
+
+SERVICES = {
+    "anthropic": (services.Service, {"api_type": "anthropic"}),
+    "deepseek": (services.DeepSeek, {"api_type": "deepseek"}),
+    "google": (services.Gemini, {"api_type": "google"}),
+    "groq": (services.Groq, {"api_type": "groq"}),
+    "llama.cpp": (services.LlamaCpp, {}),
+    "mistral": (services.Mistral, {"api_type": "mistral"}),
+    "openai": (services.OpenAI, {"max_tokens": 900}),
+    "openrouter": (services.OpenRouter, {"api_type": "openrouter"}),
+    "responses": (services.OpenAI, {"api_type": "responses", "reasoning_effort": "low"}),
+}
+SUN = ("add_circle", {"cx": 90, "cy": 90, "r": 40, "id": "sun", "fill": "gold"})
+each_service = pytest.mark.parametrize("server", SERVICES, indirect=True)
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def server(request):
+    kind, settings = SERVICES[getattr(request, "param", "google")]
+    with kind() as started:
+        started.settings = settings
+        yield started
+    assert not started.complaints and not any(started.replies.values())
+
+
+def add(a: int, b: int = 0) -> int:
+    """Adds."""
+    return a + b
+
+
+@each_service
+def test_plot(server, models, sales):
+    models([call("inspect_table"), bar_chart()], ["NO_ISSUES"], **server.settings)
+    result = figloop.plot(sales, REQUEST)
+    assert (result.approved, len(server.to("critic")[0].pictures)) == (True, 1)
+    assert {row["x"]: float(row["y"]) for row in values(result)} == {"North": 2526, "South": 2898, "West": 4014}
+
+
+@each_service
+def test_draw(server, models):
+    models([calls(SUN, ("inspect_progress", {})), call("inspect_progress"), "DONE"], ["NO_ISSUES"], **server.settings)
+    result = figloop.draw("a sun", size="320x200")
+    assert (result.approved, Image.open(result.figure).getpixel((90, 90))) == (True, (255, 215, 0, 255))
+    assert len(server.to("coder")[-1].pictures) == 1
+
+
+@each_service
+def test_ask(server, models):
+    models([call("add", a=40, b=2), lambda request: request.body["messages"][-1]["content"]], **server.settings)
+    assert figloop.ask("Forty and two?", tools=[add]).answer == "42"
+
+
+def test_a_cached_call_goes_back_whole(server, models):
+    models([call("add", a=40, b=2), error(400, "not today")], cache_seed=1)
+    assert figloop.ask("Forty and two?", tools=[add]).stop == "error"
+    models(["42"], cache_seed=1)
+    assert figloop.ask("Forty and two?", tools=[add]).answer == "42"
+
+
+def test_a_classic_agent_sends_its_call_back_whole(server):
+    server.replies["m"] = [call("add", a=40, b=2), "It is 42. TERMINATE"]
+    assistant = autogen.AssistantAgent("assistant", llm_config=server.entry("m"))
+    user = autogen.UserProxyAgent("user", human_input_mode="NEVER", code_execution_config=False)
+    autogen.register_function(add, caller=assistant, executor=user, description="Adds.")
+    assert user.initiate_chat(assistant, message="Forty and two?", max_turns=2).summary.strip() == "It is 42."
+
+
+@pytest.mark.parametrize("server", ["anthropic"], indirect=True)
+class TestOnAnyService:
+    def test_a_fallback_is_not_sent_another_models_extras(self, server):
+        signed = call("add", a=40, b=2)
+        signed.body["choices"][0]["message"]["reasoning_content"] = "pondering"
+        server.replies.update(first=[signed, error(400)], second=["42"])
+        assert figloop.ask("Sum?", tools=[add], config=[server.entry("first"), server.entry("second")]).answer == "42"
+        assert ["pondering" in str(request.body) for request in server.requests] == [False, True, False]
+
+    def test_a_coder_that_takes_no_pictures_keeps_its_drawing(self, server, models):
+        models([calls(SUN, ("inspect_progress", {})), error(400, "images are not supported"), "DONE"], ["NO_ISSUES"])
+        assert Image.open(figloop.draw("a sun").figure).convert("RGB").getpixel((90, 90)) == (255, 215, 0)
+
+    def test_a_rejected_call_can_be_corrected(self, server, models):
+        models([services.rejected_call("missing properties: 'a'"), call("add", a=42), "42"])
+        assert figloop.ask("Sum?", tools=[add]).answer == "42"
+        assert ["missing properties: 'a'" in request.text for request in server.requests] == [False, True, False]
+
+    def test_calls_that_stay_rejected_end_with_the_reason(self, server, models):
+        models([services.rejected_call("missing properties: 'a'")] * 3)
+        assert "missing properties: 'a'" in figloop.ask("Sum?", tools=[add]).reason
+
+    def test_a_filtered_reply_is_not_taken_for_a_long_one(self, server, models):
+        models([said("", "content_filter")])
+        assert "content filter" in figloop.ask("Sum?").reason
+
+    def test_a_list_with_an_entry_that_cannot_be_served_says_so_and_works(self, server, sales):
+        server.replies["m"] = [bar_chart(), "NO_ISSUES"]
+        config = [{"model": "command", "api_type": "cohere", "k": 3}, server.entry("m", tags=["critc"])]
+        result = figloop.plot(sales, REQUEST, config=config)
+        notes = " ".join(result.notes)
+        assert (result.approved, notes.count("passed over"), 'Did you mean "critic"?' in notes) == (True, 1, True)
+        with pytest.raises(figloop.FigloopError, match=r"entry 1.*api_type"):
+            figloop.plot(sales, REQUEST, config=config, model="command")

@@ -1,0 +1,157 @@
+"""Stand-ins for model services. Each refuses what its source says the service refuses, in the service's words."""
+
+import json
+import re
+from copy import deepcopy
+from itertools import pairwise
+
+from tests.support.server import ModelServer, Raw, Request, error
+
+
+class Service(ModelServer):
+    """Anthropic's compatible endpoint and Ollama add no rule to those of ModelServer."""
+
+    def refusal(self, request):
+        return None
+
+    def dress(self, message):
+        """Adds what the service adds to a message with tool calls."""
+
+    def answer(self, request):
+        if refusal := self.refusal(request):
+            return refusal
+        reply = deepcopy(super().answer(request))
+        if reply.status == 200 and (message := reply.body["choices"][0]["message"]).get("tool_calls"):
+            self.dress(message)
+        return reply
+
+
+def tool_turns(request):
+    return [message for message in request.body["messages"] if message.get("tool_calls")]
+
+
+class Gemini(Service):
+    """ai.google.dev/gemini-api/docs/thought-signatures: the first call of each turn is signed."""
+
+    def dress(self, message):
+        first = message["tool_calls"][0]
+        first["extra_content"] = {"google": {"thought_signature": f"signed {first['id']}"}}
+
+    def refusal(self, request):
+        for first in (turn["tool_calls"][0] for turn in tool_turns(request)):
+            if first.get("extra_content") != {"google": {"thought_signature": f"signed {first['id']}"}}:
+                return Raw(400, [{"error": {"code": 400, "message": "Function call is missing a thought_signature"}}])
+        return None
+
+
+class DeepSeek(Service):
+    """api-docs.deepseek.com/guides/thinking_mode: the reasoning of a tool turn goes back, even if it is empty."""
+
+    def dress(self, message):
+        message["reasoning_content"] = ""
+
+    def refusal(self, request):
+        if any("reasoning_content" not in turn for turn in tool_turns(request)):
+            return error(400, "The reasoning_content in the thinking mode must be passed back to the API.")
+        return None
+
+
+class OpenRouter(Service):
+    """openrouter.ai/docs, "Reasoning tokens" and "Errors and debugging": a provider's error may come in a 200."""
+
+    def dress(self, message):
+        message["reasoning_details"] = [{"type": "reasoning.encrypted", "data": message["tool_calls"][0]["id"]}]
+
+    def refusal(self, request):
+        for turn in tool_turns(request):
+            if [each["data"] for each in turn.get("reasoning_details", [])] != [turn["tool_calls"][0]["id"]]:
+                return Raw(200, {"error": {"code": 400, "message": "Provider returned error"}})
+        return None
+
+
+class Mistral(Service):
+    """The validator of mistral-common: only the assistant or another tool speaks after a tool."""
+
+    def refusal(self, request):
+        if ("tool", "user") in pairwise(message["role"] for message in request.body["messages"]):
+            return Raw(400, {"object": "error", "message": "Unexpected role 'user' after role 'tool'"})
+        return None
+
+
+class Groq(Service):
+    """github.com/OpenHands/OpenHands/issues/10048: it holds a call to its schema. This one's model sends nulls."""
+
+    def refusal(self, request):
+        for parameters in (tool["function"]["parameters"] for tool in request.body.get("tools", [])):
+            for name in parameters["properties"].keys() - set(parameters["required"]):
+                if {"type": "null"} not in parameters["properties"][name].get("anyOf", []):
+                    return rejected_call(f"`/{name}`: expected string, but got null")
+        return None
+
+
+def rejected_call(problem):
+    message = f"tool call validation failed: parameters for tool did not match schema: errors: [{problem}]"
+    return Raw(400, {"error": {"message": message, "type": "invalid_request_error", "code": "tool_use_failed"}})
+
+
+class LlamaCpp(Service):
+    """src/llama-grammar.cpp: a grammar may not repeat a rule more than MAX_REPETITION_THRESHOLD times."""
+
+    def refusal(self, request):
+        bounds = re.findall(r'"max(?:Items|Length)": (\d+)', json.dumps(request.body.get("tools")))
+        return error(400, "Failed to parse grammar") if any(int(each) >= 2000 for each in bounds) else None
+
+
+class OpenAI(Service):
+    """github.com/openai/openai-openapi/issues/541, and cookbook.openai.com/examples/responses_api/reasoning_items."""
+
+    def answer(self, request):
+        body = request.body
+        if request.path.endswith("/responses"):
+            return self.respond(request)
+        if "max_tokens" in body:
+            return error(400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.")
+        if "tools" in body and body.get("reasoning_effort") != "none":
+            return error(
+                400,
+                "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions. "
+                "To use function tools, use /v1/responses or set reasoning_effort to 'none'.",
+            )
+        return super().answer(request)
+
+    def respond(self, request):
+        body, messages = request.body, []
+        known = {"model", "input", "tools", "tool_choice", "store", "include", "max_output_tokens", "reasoning"}
+        if body.keys() - known or any("name" not in tool for tool in body.get("tools", [])):
+            return error(400, "Unknown parameter")
+        for item in body["input"]:
+            if item.get("type") == "reasoning":
+                messages.append({"role": "assistant", "tool_calls": [], "thought": item["encrypted_content"]})
+            elif item.get("type") == "function_call":
+                if "thought" not in messages[-1]:
+                    return error(400, "A function_call was provided without its required reasoning item.")
+                messages[-1]["tool_calls"].append({"id": item["call_id"], "function": item})
+            elif item.get("type") == "function_call_output":
+                messages.append({"role": "tool", "tool_call_id": item["call_id"], "content": item["output"]})
+            else:
+                content = item["content"]
+                messages.append(item if isinstance(content, str) else item | {"content": list(map(chat_part, content))})
+        tools = {"tools": [{"function": tool} for tool in body["tools"]]} if "tools" in body else {}
+        reply = super().answer(Request(body | tools | {"messages": messages}, request.headers, request.path, 0))
+        return response_of(reply.body["choices"][0]["message"]) if reply.status == 200 else reply
+
+
+def chat_part(part):
+    if part["type"] == "input_text":
+        return {"type": "text", "text": part["text"]}
+    assert part["type"] == "input_image"
+    return {"type": "image_url", "image_url": {"url": part["image_url"]}}
+
+
+def response_of(message):
+    output = [{"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"}]
+    output += [{"type": "function_call", "call_id": c["id"], **c["function"]} for c in message.get("tool_calls", [])]
+    if message["content"]:
+        text = {"type": "output_text", "text": message["content"], "annotations": []}
+        output.append({"type": "message", "role": "assistant", "content": [text]})
+    return Raw(200, {"status": "completed", "output": output, "usage": {"input_tokens": 100, "output_tokens": 20}})
