@@ -88,5 +88,7 @@ def test_a_folder_opens_wherever_writing_ends(sales, monkeypatch, fault):
                 pass
         folder, run = RunFolder.open(out)
         assert all(folder.read(f"rounds/{each.index:02}/figure.png").endswith(b"IEND\xaeB`\x82") for each in run.rounds)
-        assert {file.name for file in RunFolder.create(out, "", {}).path.rglob("*.*")} == {"run.json", "sales.csv"}
+        with RunFolder.create(out, "", {}):
+            pass
+        assert {file.name for file in out.rglob("[!.]*.*")} == {"run.json", "sales.csv"}
     assert 10 < writes < 99

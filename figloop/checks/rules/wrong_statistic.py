@@ -111,6 +111,11 @@ def _named_in(label: str, account: Account, *, is_a_title: bool) -> list[set[str
     """In a title, only a word that stands right before the measure counts. One in the column's own name never does."""
     measure, named = meanings(account.measure or ""), []
     own = measure | meanings(account.key.column or "") if account.key else measure
+    for other in map(meanings, account.view.table.kinds if account.view else ()):
+        if other & measure and other <= meanings(
+            label
+        ):  # It names a sister column, which `mislabelled-series` reports.
+            own = own | other
     for pattern, statistics in _STATISTICS.items():
         for match in re.finditer(rf"(?i)(?<!\w)(?:{pattern})(?!\w)", label):
             after = re.split(r"(?i)\b(?:by|per|in|for|over|across|and|vs)\b|[,:;(]", label[match.end() :])[0]
