@@ -74,6 +74,14 @@ class Usage(Record):
     calls: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    priced_calls: Annotated[int, Field(exclude_if=lambda value: not value)] = 0
+    dollars: Annotated[float, Field(exclude_if=lambda value: not value)] = 0
+    """What the priced calls cost."""
+
+    @property
+    def cost(self) -> float | None:
+        """In US dollars; None unless the price of every call is known."""
+        return self.dollars if self.calls and self.priced_calls == self.calls else None
 
     @property
     def tokens(self) -> int:

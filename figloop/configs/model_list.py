@@ -54,7 +54,7 @@ class ModelEntry(BaseModel):
     model_info: dict[str, Any] = {}
     """AutoGen's description of a model. `vision` and `function_calling` are the keys that matter here."""
     price: list[float] | None = None
-    """Found in lists written for AutoGen 0.2. figloop counts tokens, not money."""
+    """Dollars for 1,000 prompt tokens and for 1,000 completion tokens."""
 
     @model_validator(mode="before")
     @classmethod

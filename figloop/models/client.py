@@ -17,6 +17,7 @@ from figloop.models.cache import ReplyCache
 from figloop.models.endpoint import Endpoint
 from figloop.models.failures import Failure, read_failure
 from figloop.models.meter import current_meter
+from figloop.models.prices import priced
 from figloop.notes import tell_user
 from figloop.records import Usage
 from figloop.text import one_line, shorten
@@ -131,6 +132,7 @@ class ModelClient(SimpleClient):
         reply: CreateResult = await _retrying(endpoint)(_call, endpoint, messages, request, extra)
         tokens = reply.usage
         usage = Usage(calls=1, prompt_tokens=tokens.prompt_tokens or 0, completion_tokens=tokens.completion_tokens or 0)
+        usage = priced(usage, endpoint.entry, endpoint.address)
         self._usage += usage
         await current_meter().record(usage, self.count_tokens(messages) + len(str(reply.content)) // CHARACTERS_A_TOKEN)
         if isinstance(reply.content, str):
@@ -214,7 +216,7 @@ def _cache_for(
         "entry": entry.model_dump(
             exclude={"api_key", "azure_ad_token", "tags", "timeout", "max_retries", "price"}, exclude_defaults=True
         ),
-        "address": str(getattr(getattr(endpoint.client, "_client", None), "base_url", "")),
+        "address": endpoint.address,
         "messages": [message.model_dump(mode="json") for message in messages],
         "tools": [tool.schema if isinstance(tool, Tool) else tool for tool in request["tools"]],
         "tool_choice": choice if isinstance(choice, str) else choice.name,

@@ -54,6 +54,10 @@ class Endpoint:
         )
 
     @property
+    def address(self) -> str:
+        return str(getattr(getattr(self.client, "_client", None), "base_url", ""))
+
+    @property
     def title(self) -> str:
         address = f" at {without_secrets(self.entry.base_url)}" if self.entry and self.entry.base_url else ""
         return f"{self.name}{address}"

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from figloop.apps.cli import ask, batch, bench, check, doctor, draw, images, improve, plot, rules, serve, studio
+from figloop.apps.cli import ask, batch, bench, check, doctor, draw, images, improve, init, plot, rules, serve, studio
 from figloop.apps.cli.usage import PlainUsage
 from figloop.errors import FigloopError
 
@@ -38,6 +38,7 @@ for command in (
     studio.studio,
     batch.batch,
     rules.rules,
+    init.init,
     doctor.doctor,
 ):
     app.command(cls=PlainUsage)(command)
