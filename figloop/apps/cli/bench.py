@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -7,10 +8,60 @@ from figloop.apps.cli.usage import PlainUsage
 from figloop.configs.files import load_dotenv
 
 app = typer.Typer(
-    help="Small benchmarks of how well models use tools.\n\nExample: figloop bench unicorn",
+    help="Small benchmarks of how well models make figures and use tools.\n\nExample: figloop bench figures",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
+
+
+@app.command(cls=PlainUsage)
+def figures(
+    cases: Annotated[Path | None, typer.Argument(metavar="[FOLDER]", help="Your own cases.toml and tables.")] = None,
+    out: flags.Out = None,
+    rounds: flags.Rounds = 4,
+    config: flags.ConfigFile = None,
+    model: flags.Model = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Count right figures, admitted misses and wrong approvals.
+
+    The models get requests whose values are known. The critic is also shown right and wrong figures.
+
+    Example: figloop bench figures --rounds 3
+    """
+    from figloop.apps.bench.figure_cases import BUILT_IN, read_cases
+    from figloop.apps.bench.figures import run_bench
+    from figloop.apps.cli import terminal
+    from figloop.blocking import run_blocking
+
+    load_dotenv()
+    listed = read_cases(cases or BUILT_IN)
+    with terminal.live_progress() as listener:
+        work = run_bench(listed, out, {"rounds": rounds, "config": config, "model": model, "on_event": listener})
+        result = run_blocking(work)
+    if as_json:
+        return terminal.show_json(result)
+
+    def spent(row: dict[str, Any]) -> list[str]:
+        return [str(row["rounds"]), f"{row['tokens']:,}", "unknown" if row["cost"] is None else f"${row['cost']:.4f}"]
+
+    rows = [[row["case"], row["outcome"], *spent(row)] for row in result["cases"]]
+    terminal.show_table(["case", "outcome", "rounds", "tokens", "cost"], [*rows, ["in all", "", *spent(result)]])
+    lines = [", ".join(f"{name}: {count}" for name, count in result["outcomes"].items()), _about(result["critic"])]
+    lines += dict.fromkeys(row["reason"] for row in result["cases"] if row["outcome"] == "error")
+    lines.append(f"The runs are in {Path(result['cases'][0]['folder']).parent}")
+    return terminal.result_console.print(terminal.styled("\n".join(lines)))
+
+
+def _about(critic: dict[str, Any] | None) -> str:
+    if critic is None or "error" in critic:
+        return (
+            f"The critic was not measured. {critic['error'] if critic else 'It needs a model, and scripts to judge.'}"
+        )
+    return (
+        "The critic approved {false_approvals} of {wrong_figures} wrong figures, "
+        "faulted {false_alarms} of {right_figures} right ones, and gave no verdict on {no_verdict}."
+    ).format(**critic)
 
 
 @app.command(cls=PlainUsage)
