@@ -36,7 +36,8 @@ def _variables_for(entry: ModelEntry) -> tuple[tuple[str, ...], bool]:
     if entry.api_type not in VENDORS and entry.base_url in (None, named or OPENAI.address):
         return OPENAI.key_variables, not (entry.base_url or named)
     vendor = next((each for each in VENDORS.values() if each.address == entry.base_url), None)
-    return (vendor.key_variables, bool(vendor.key_variables)) if vendor else ((), False)
+    variables = vendor.key_variables if vendor else ()
+    return variables, bool(variables) and entry.api_type in VENDORS  # Another may have its key in a header.
 
 
 def token_source(entry: ModelEntry) -> Callable[[], str] | None:

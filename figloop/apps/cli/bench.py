@@ -8,7 +8,7 @@ from figloop.apps.cli.usage import PlainUsage
 from figloop.configs.files import load_dotenv
 
 app = typer.Typer(
-    help="Small benchmarks of how well models make figures and use tools.\n\nExample: figloop bench figures",
+    help="Small benchmarks of models: figures and tool use.\n\nExample: figloop bench figures",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -23,7 +23,7 @@ def figures(
     model: flags.Model = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Count right figures, admitted misses and wrong approvals.
+    """Count right figures and wrong approvals.
 
     The models get requests whose values are known. The critic is also shown right and wrong figures.
 

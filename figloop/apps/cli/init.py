@@ -20,7 +20,7 @@ def init(
     out: Annotated[Path, Option(metavar="FILE", help="The list to write.")] = Path("OAI_CONFIG_LIST"),
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Write a model list from the keys and local servers that are found.
+    """Find your models, and write a model list.
 
     It looks at the usual key variables, and for Ollama, llama.cpp and LM Studio. No key is stored.
 
