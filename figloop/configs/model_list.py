@@ -18,6 +18,7 @@ from figloop.text import one_line
 LIST_NAME = "OAI_CONFIG_LIST"
 ROLES = ("coder", "critic")
 _OWN_TYPES = ("openai", "responses", "azure", "local")
+_TOOL_SWITCHES = ("native_tool_calls", "hide_tools")  # They steer AutoGen 0.2's own clients, and no service.
 
 Config = str | os.PathLike[str] | Sequence[Mapping[str, Any]] | Mapping[str, Any]
 """A file, a list of entries, or an `llm_config`: `config_list` beside settings for all its entries."""
@@ -61,7 +62,11 @@ class ModelEntry(BaseModel):
     def _at_its_vendor(cls, entry: dict[str, Any]) -> dict[str, Any]:
         if (vendor := VENDORS.get(str(entry.get("api_type")))) is None:
             return entry
-        entry = {vendor.own_names.get(name, name): value for name, value in entry.items()}
+        entry = {
+            vendor.own_names.get(name, name): value
+            for name, value in entry.items()
+            if name not in _TOOL_SWITCHES and not (name == "num_predict" and value in (-1, -2))  # These mean no limit.
+        }
         address = str(entry.get("base_url") or vendor.address).rstrip("/")
         # A vendor's own SDK takes the host alone.
         return entry | {"base_url": address + (urlsplit(vendor.address).path if address.count("/") == 2 else "")}

@@ -55,7 +55,7 @@ class ModelClient(SimpleClient):
             except ConfigError as error:
                 problems.append(error)
         if not endpoints:
-            raise problems[0]
+            raise ConfigError(" ".join(dict.fromkeys(map(str, problems))))
         for problem in problems:
             tell_user(f"{problem} That entry is passed over.")
         return cls(endpoints)

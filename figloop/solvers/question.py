@@ -89,7 +89,9 @@ class QuestionSolver:
         given = self.options.given
         model = given.get("model")
         entries = find_entries(given.get("config")) if model is None or isinstance(model, str) else []
-        if (found := model_for(role, entries, None, model)) is None:
+        with notes_to(self._note):
+            found = model_for(role, entries, None, model)
+        if found is None:
             raise InputError(f'This needs a model for the role "{role}". List one in OAI_CONFIG_LIST, or pass --model.')
         return found.client
 

@@ -110,5 +110,7 @@ class TestOnAnyService:
         result = figloop.plot(sales, REQUEST, config=config)
         notes = " ".join(result.notes)
         assert (result.approved, notes.count("passed over"), 'Did you mean "critic"?' in notes) == (True, 1, True)
+        server.replies["m"] = ["4"]
+        assert "passed over" in " ".join(figloop.ask("Two and two?", config=config).notes)
         with pytest.raises(figloop.FigloopError, match=r"entry 1.*api_type"):
             figloop.plot(sales, REQUEST, config=config, model="command")

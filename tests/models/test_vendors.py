@@ -136,3 +136,14 @@ async def test_a_socks_proxy_without_its_package_is_named(server, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(ConfigError, match="SOCKS"):
         await ask(server.entry("m"))
+
+
+def test_ollamas_defaults_in_autogen_0_2_mean_no_limit():
+    entry = entry_of(api_type="ollama", num_predict=-1, native_tool_calls=False, hide_tools="never")
+    assert (entry.max_tokens, entry.base_url) == (None, VENDORS["ollama"].address)
+
+
+def test_with_no_usable_entry_each_ones_problem_is_named():
+    entries = find_entries([{"model": "a", "api_type": "cohere"}, {"model": "b", "api_type": "groq", "top_k": 3}])
+    with pytest.raises(ConfigError, match=r"entry 1.*api_type.*entry 2.*top_k"):
+        ModelClient.of_entries(entries)

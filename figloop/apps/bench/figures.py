@@ -40,6 +40,7 @@ async def run_bench(cases: dict[str, Case], out: Path | None, options: Options) 
                 results[name] = await Session(FromTables([case.table]), given).run(case.request)
         with metering(Meter()) as meter:
             critic = await _judged(models.critics[0], shown) if models.critics and shown else None
+        critic = critic and critic | _spent(meter.usage)
     finally:
         await models.close()
     rows = [{"case": name, **_scored(cases[name], result)} for name, result in results.items()]

@@ -46,6 +46,7 @@ def figures(
         return [str(row["rounds"]), f"{row['tokens']:,}", "unknown" if row["cost"] is None else f"${row['cost']:.4f}"]
 
     rows = [[row["case"], row["outcome"], *spent(row)] for row in result["cases"]]
+    rows += [["the critic alone", "", *spent({"rounds": "", **result["critic"]})]] if result["critic"] else []
     terminal.show_table(["case", "outcome", "rounds", "tokens", "cost"], [*rows, ["in all", "", *spent(result)]])
     lines = [", ".join(f"{name}: {count}" for name, count in result["outcomes"].items()), _about(result["critic"])]
     lines += dict.fromkeys(row["reason"] for row in result["cases"] if row["outcome"] == "error")

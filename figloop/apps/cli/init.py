@@ -69,6 +69,8 @@ def _offers(address: str | None) -> list[Offer]:
                 raise
             if service in keyed:
                 terminal.show_note(str(error))
+    if address and not offers:
+        raise ConfigError(f"{address} lists no model. Pull or load one there.")
     if not offers:
         raise ConfigError("No model was found. Set a key such as OPENAI_API_KEY, start a server, or pass --base-url.")
     return offers
@@ -79,7 +81,7 @@ def _chosen(answer: str, offers: list[Offer]) -> Offer:
     from difflib import get_close_matches
 
     for number, offer in enumerate(offers, 1):
-        if answer.strip() in (offer[1], str(number)):
+        if answer.strip() in (offer[1], offer[1].removesuffix(":latest"), str(number)):
             return offer
     close = get_close_matches(answer, [name for _, name in offers], n=5, cutoff=0)
     raise InputError(f"No service that was found lists the model '{answer}'. The closest are: {', '.join(close)}.")

@@ -59,3 +59,12 @@ def test_a_wrong_choice_writes_nothing(address, path, model, words):
     with pytest.raises(FigloopError, match=words):
         init(model=model, base_url=address + path)
     assert not LIST.exists()
+
+
+def test_a_fresh_ollama_and_its_short_names(server, address):
+    server.files["/v1/models"] = Raw(200, {"data": None})
+    with pytest.raises(FigloopError, match="Pull or load one"):
+        init(model="qwen3", base_url=address)
+    server.files["/v1/models"] = Raw(200, {"data": [{"id": "qwen3:latest"}]})
+    init(model="qwen3", base_url=address)
+    assert json.loads(LIST.read_text())[0]["model"] == "qwen3:latest"
