@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from figloop.models.client import ModelClient
 
 NO_MODEL = (
-    f"No model took part. To add a model coder and a vision critic, list one in {LIST_NAME}, "
+    f"No model took part. To add a model coder and a vision critic, run `figloop init` to list one in {LIST_NAME}, "
     "or set OPENAI_API_KEY and pass --model."
 )
 

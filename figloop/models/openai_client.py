@@ -22,9 +22,11 @@ from figloop.errors import ConfigError
 from figloop.models.call_extras import CallExtras, extras_in, put_back, with_extras
 from figloop.models.failures import BadReplyError, explanation_of
 from figloop.models.keys import token_source
+from figloop.models.meter import current_meter
 from figloop.models.quirks import NEEDS_RESPONSES, Quirk, Request, adjusted, quirk_in, with_correction
 from figloop.models.responses_api import chat_reply, responses_request
 from figloop.models.tidy_replies import tidied
+from figloop.notes import tell_user
 
 _CORRECTIONS = 2
 
@@ -132,14 +134,17 @@ class _Completions(AsyncCompletions):
         used = set(self._quirks)  # Calls in flight may learn one meanwhile.
         try:
             if NEEDS_RESPONSES in used:
-                response = await self._client.responses.create(**responses_request(request))
+                response = await self._client.responses.create(**responses_request(adjusted(request, used)))
                 return chat_reply(response.to_dict(warnings=False))
             reply: dict[str, Any] = (await super().create(**adjusted(request, used))).to_dict(warnings=False)
         except APIStatusError as error:
             if error.status_code in (400, 404, 422) and (quirk := quirk_in(error.message, used)):
+                if quirk.note and quirk not in self._quirks:
+                    tell_user(f"{request['model']} {quirk.note}")
                 self._quirks.add(quirk)
                 return await self._accepted(request, corrections)
             if error.code == "tool_use_failed" and corrections:
+                await current_meter().admit()
                 return await self._accepted(with_correction(request, explanation_of(error)), corrections - 1)
             raise
         return reply

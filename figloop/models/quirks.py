@@ -14,10 +14,21 @@ Request = dict[str, Any]
 class Quirk:
     refusal: str
     adjusted: Callable[[Request], Request] = dict
+    note: str = ""
+    """Where the adjustment overrules the user."""
 
 
 def _with_completion_tokens(request: Request) -> Request:
     return {"max_completion_tokens" if name == "max_tokens" else name: value for name, value in request.items()}
+
+
+def _leaving_out(setting: str) -> Quirk:
+    """Lists written for older models set these, which OpenAI's and Anthropic's present ones refuse."""
+    return Quirk(
+        rf"\b{setting}\W+(is not supported|does not support|is deprecated|Extra inputs are not permitted)",
+        lambda request: {name: value for name, value in request.items() if name != setting},
+        f"refuses this {setting}, so it is left out.",
+    )
 
 
 def _with_a_turn_after_tools(request: Request) -> Request:
@@ -51,6 +62,7 @@ _QUIRKS = (
     Quirk(r"(?s)\bmax_tokens\b.*\bmax_completion_tokens\b", _with_completion_tokens),  # OpenAI's reasoning models.
     Quirk(r"role \W*user\W* after role \W*tool", _with_a_turn_after_tools),  # Mistral.
     Quirk(r"did not match schema.*got null", _with_nulls_allowed),  # Groq.
+    *map(_leaving_out, ("temperature", "top_p", "frequency_penalty", "presence_penalty")),
 )
 
 

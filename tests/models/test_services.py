@@ -12,15 +12,17 @@ from tests.support.scripts import REQUEST
 from tests.support.server import call, calls, error, said
 
 SERVICES = {
-    "anthropic": (services.Service, {"api_type": "anthropic"}),
+    "anthropic": (services.Anthropic, {"api_type": "anthropic", "temperature": 0, "top_p": 0.9}),
+    "azure": (services.Azure, {"api_type": "azure", "api_version": "2024-10-21"}),
     "deepseek": (services.DeepSeek, {"api_type": "deepseek"}),
     "google": (services.Gemini, {"api_type": "google"}),
     "groq": (services.Groq, {"api_type": "groq"}),
     "llama.cpp": (services.LlamaCpp, {}),
     "mistral": (services.Mistral, {"api_type": "mistral"}),
-    "openai": (services.OpenAI, {"max_tokens": 900}),
+    "ollama": (services.Ollama, {"api_type": "ollama"}),
+    "openai": (services.OpenAI, {"max_tokens": 900, "temperature": 0}),
     "openrouter": (services.OpenRouter, {"api_type": "openrouter"}),
-    "responses": (services.OpenAI, {"api_type": "responses", "reasoning_effort": "low"}),
+    "responses": (services.OpenAI, {"api_type": "responses", "reasoning_effort": "low", "temperature": 0}),
 }
 SUN = ("add_circle", {"cx": 90, "cy": 90, "r": 40, "id": "sun", "fill": "gold"})
 each_service = pytest.mark.parametrize("server", SERVICES, indirect=True)
@@ -80,6 +82,10 @@ def test_a_classic_agent_sends_its_call_back_whole(server):
 
 @pytest.mark.parametrize("server", ["anthropic"], indirect=True)
 class TestOnAnyService:
+    def test_a_setting_that_is_left_out_is_noted_once(self, server, models):
+        models([call("add", a=42), "42"], temperature=0)
+        assert list(figloop.ask("Sum?", tools=[add]).notes) == ["coder refuses this temperature, so it is left out."]
+
     def test_a_fallback_is_not_sent_another_models_extras(self, server):
         signed = call("add", a=40, b=2)
         signed.body["choices"][0]["message"]["reasoning_content"] = "pondering"

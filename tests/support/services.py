@@ -5,12 +5,10 @@ import re
 from copy import deepcopy
 from itertools import pairwise
 
-from tests.support.server import ModelServer, Raw, Request, error
+from tests.support.server import KEY, ModelServer, Raw, Request, error
 
 
 class Service(ModelServer):
-    """Anthropic's compatible endpoint and Ollama add no rule to those of ModelServer."""
-
     def refusal(self, request):
         return None
 
@@ -28,6 +26,43 @@ class Service(ModelServer):
 
 def tool_turns(request):
     return [message for message in request.body["messages"] if message.get("tool_calls")]
+
+
+class Anthropic(Service):
+    """platform.claude.com/docs/en/api/openai-sdk; its API of 2026-10-21 has no sampling settings."""
+
+    def refusal(self, request):
+        for name in request.body.keys() & {"temperature", "top_p"}:
+            return error(400, f"{name}: Extra inputs are not permitted")
+        blank = any(part["type"] == "text" and not part["text"].strip() for part in listed_parts(request))
+        return error(400, "messages: text content blocks must be non-empty") if blank else None
+
+
+def listed_parts(request):
+    return [
+        part for each in request.body["messages"] if isinstance(each.get("content"), list) for part in each["content"]
+    ]
+
+
+class Ollama(Service):
+    """github.com/ollama/ollama/issues/6753: a picture must be inline, as a JPEG or PNG."""
+
+    def refusal(self, request):
+        urls = [part["image_url"]["url"] for part in listed_parts(request) if part["type"] == "image_url"]
+        inline = all(re.match(r"data:image/(png|jpe?g);base64,", url) for url in urls)
+        return None if inline else error(400, "invalid image input")
+
+
+class Azure(Service):
+    """learn.microsoft.com/azure/ai-foundry/openai/reference: the deployment is in the path, the key in `api-key`."""
+
+    def entry(self, model, **more):
+        return super().entry(model, **more) | {"base_url": self.address}
+
+    def refusal(self, request):
+        if not re.fullmatch(r"/openai/deployments/[^/]+/chat/completions\?api-version=.+", request.path):
+            return error(404, "Resource not found")
+        return None if request.headers.get("api-key") == KEY else error(401, "Access denied")
 
 
 class Gemini(Service):
@@ -109,6 +144,8 @@ class OpenAI(Service):
         body = request.body
         if request.path.endswith("/responses"):
             return self.respond(request)
+        if "temperature" in body:
+            return error(400, "Unsupported value: 'temperature' does not support 0 with this model.")
         if "max_tokens" in body:
             return error(400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.")
         if "tools" in body and body.get("reasoning_effort") != "none":
@@ -122,6 +159,8 @@ class OpenAI(Service):
     def respond(self, request):
         body, messages = request.body, []
         known = {"model", "input", "tools", "tool_choice", "store", "include", "max_output_tokens", "reasoning"}
+        if "temperature" in body:
+            return error(400, "Unsupported parameter: 'temperature' is not supported with this model.")
         if body.keys() - known or any("name" not in tool for tool in body.get("tools", [])):
             return error(400, "Unknown parameter")
         for item in body["input"]:

@@ -68,6 +68,8 @@ def _spent(usage: Usage) -> dict[str, Any]:
 
 async def _figures_of(name: str, case: Case, options: ResolvedOptions) -> list[tuple[bool, Evidence]]:
     """Whether each is right, and what a critic gets of it in a loop. They are drawn before any model is paid."""
+    if case.right is None and case.wrong is None:
+        return []
     tables, figures = await load_tables([case.table], settings=options.settings), []
     for is_right, script in ((True, case.right), (False, case.wrong)):
         if script is None:
