@@ -1,5 +1,6 @@
 """The model that writes plotting scripts, or calls the plotting tools."""
 
+import ast
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -122,7 +123,7 @@ class PlotCoder(ModelCoder):
         if outcome.stop == "cut-off":
             raise NoDraftError("The reply was cut off at the token limit. Write a shorter one.")
         reply = without_thinking(outcome.answer or "")
-        blocks = [] if outcome.stop == "submitted" else fenced_blocks(reply)
+        blocks = [] if outcome.stop == "submitted" else fenced_blocks(reply) or _bare_script(reply)
         scripts = [
             code for language, code in blocks if language.startswith("py") or (not language and "import " in code)
         ]
@@ -144,6 +145,15 @@ class PlotCoder(ModelCoder):
             "fenced python block" if self._context.code_allowed else "chart, and scripts are not run on this machine"
         )
         raise NoDraftError(f"The reply held no {wanted}. It was: {one_line(reply, 300) or 'empty'}")
+
+
+def _bare_script(reply: str) -> list[tuple[str, str]]:
+    """Small models often leave out the fence."""
+    try:
+        imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.parse(reply.strip()).body)
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+    return [("python", reply.strip() + "\n")] if imports else []
 
 
 def _wholeness(script: str) -> tuple[bool, bool]:
