@@ -1,22 +1,150 @@
 """AutoGen 0.2's `initiate_chat` style, on figloop's own parts: `import figloop.classic as autogen`."""
 
+import sys
+from typing import Any
+
+from figloop.classic import code_utils, generate_images, graph_utils, img_utils, module_paths, openai_utils
 from figloop.classic.agents import AssistantAgent, MultimodalConversableAgent, UserProxyAgent
-from figloop.classic.conversable import ChatResult, ConversableAgent, register_function
+from figloop.classic.cache import AbstractCache, Cache, InMemoryCache
+from figloop.classic.capability import AgentCapability
+from figloop.classic.chat_queues import ChatResult, a_initiate_chats, initiate_chats
+from figloop.classic.code_utils import UNKNOWN, execute_code, extract_code, infer_lang
+from figloop.classic.conversable import ConversableAgent
+from figloop.classic.exceptions import (
+    AgentNameConflict,
+    InvalidCarryOverType,
+    NoEligibleSpeaker,
+    SenderRequired,
+    UndefinedNextAgent,
+)
+from figloop.classic.executors import (
+    CodeBlock,
+    CodeExecutor,
+    CodeExecutorFactory,
+    CodeExtractor,
+    CodeResult,
+    CommandLineCodeResult,
+    LocalCommandLineCodeExecutor,
+    MarkdownCodeExtractor,
+)
 from figloop.classic.figure_creator import FigureCreator
-from figloop.classic.group_chat import GroupChat, GroupChatManager
+from figloop.classic.functions import get_function_schema
+from figloop.classic.generate_images import DalleImageGenerator, ImageGeneration, ImageGenerator
+from figloop.classic.graph_utils import (
+    check_graph_validity,
+    has_self_loops,
+    invert_disallowed_to_allowed,
+    visualize_speaker_transitions_dict,
+)
+from figloop.classic.group_chat import GroupChat
+from figloop.classic.img_utils import (
+    _to_pil,
+    convert_base64_to_data_uri,
+    extract_img_paths,
+    get_image_data,
+    get_pil_image,
+    gpt4v_formatter,
+    llava_formatter,
+    message_formatter_pil_to_b64,
+    pil_to_data_uri,
+)
+from figloop.classic.llava import LLaVAAgent, llava_call, llava_call_binary
+from figloop.classic.manager import GroupChatManager
+from figloop.classic.messages import content_str
+from figloop.classic.openai_utils import (
+    config_list_from_dotenv,
+    config_list_from_json,
+    filter_config,
+    get_config,
+    get_config_list,
+)
 from figloop.classic.reply_functions import Agent
-from figloop.configs.model_list import config_list_from_json
+from figloop.classic.society_of_mind import SocietyOfMindAgent
+from figloop.classic.tool_use import register_function
+from figloop.classic.transforms import MessageHistoryLimiter, MessageTransform, TransformMessages
+from figloop.classic.usage import gather_usage_summary
+from figloop.classic.vision_capability import VisionCapability
+from figloop.classic.wrapper import OpenAIWrapper
+
+__version__ = "0.2.40"
+"""That of the API which is matched."""
 
 __all__ = [
+    "UNKNOWN",
+    "AbstractCache",
     "Agent",
+    "AgentCapability",
+    "AgentNameConflict",
     "AssistantAgent",
+    "Cache",
     "ChatResult",
+    "CodeBlock",
+    "CodeExecutor",
+    "CodeExecutorFactory",
+    "CodeExtractor",
+    "CodeResult",
+    "CommandLineCodeResult",
     "ConversableAgent",
+    "DalleImageGenerator",
     "FigureCreator",
     "GroupChat",
     "GroupChatManager",
+    "ImageGeneration",
+    "ImageGenerator",
+    "InMemoryCache",
+    "InvalidCarryOverType",
+    "LLaVAAgent",
+    "LocalCommandLineCodeExecutor",
+    "MarkdownCodeExtractor",
+    "MessageHistoryLimiter",
+    "MessageTransform",
     "MultimodalConversableAgent",
+    "NoEligibleSpeaker",
+    "OpenAIWrapper",
+    "SenderRequired",
+    "SocietyOfMindAgent",
+    "TransformMessages",
+    "UndefinedNextAgent",
     "UserProxyAgent",
+    "VisionCapability",
+    "_to_pil",
+    "a_initiate_chats",
+    "check_graph_validity",
+    "code_utils",
+    "config_list_from_dotenv",
     "config_list_from_json",
+    "content_str",
+    "convert_base64_to_data_uri",
+    "execute_code",
+    "extract_code",
+    "extract_img_paths",
+    "filter_config",
+    "gather_usage_summary",
+    "generate_images",
+    "get_config",
+    "get_config_list",
+    "get_function_schema",
+    "get_image_data",
+    "get_pil_image",
+    "gpt4v_formatter",
+    "graph_utils",
+    "has_self_loops",
+    "img_utils",
+    "infer_lang",
+    "initiate_chats",
+    "invert_disallowed_to_allowed",
+    "llava_call",
+    "llava_call_binary",
+    "llava_formatter",
+    "message_formatter_pil_to_b64",
+    "openai_utils",
+    "pil_to_data_uri",
     "register_function",
+    "visualize_speaker_transitions_dict",
 ]
+
+module_paths.install(sys.modules[__name__])
+
+
+def __getattr__(name: str) -> Any:
+    raise AttributeError(f"figloop.classic does not support {name!r}. See docs/classic.md.")

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from figloop.blocking import run_blocking
-from figloop.classic.conversable import ConversableAgent, HumanInputMode
+from figloop.classic.conversable import ConversableAgent
 from figloop.classic.functions import Function
+from figloop.classic.human_input import HumanInputMode
 from figloop.classic.messages import Message, with_images
+from figloop.classic.messaging import Messaging
 
 
 class AssistantAgent(ConversableAgent):
@@ -46,11 +48,14 @@ class UserProxyAgent(ConversableAgent):
         human_input_mode: HumanInputMode = "ALWAYS",
         function_map: dict[str, Function] | None = None,
         code_execution_config: Any = None,
+        default_auto_reply: str | Message | None = "",
+        llm_config: Any = False,
+        system_message: str | list[Any] = "",
+        description: str | None = None,
         **options: Any,
     ) -> None:
         runs_code = "" if code_execution_config is False else ", who can run Python and shell code"
-        options["description"] = options.get("description") or f"The user{runs_code}."
-        system_message = options.pop("system_message", "")
+        description = f"The user{runs_code}." if description is None else description
         super().__init__(
             name,
             system_message,
@@ -59,6 +64,9 @@ class UserProxyAgent(ConversableAgent):
             human_input_mode,
             function_map,
             code_execution_config,
+            llm_config,
+            default_auto_reply,
+            description,
             **options,
         )
 
@@ -66,15 +74,15 @@ class UserProxyAgent(ConversableAgent):
 class MultimodalConversableAgent(ConversableAgent):
     """It sees the pictures that `<img ...>` tags name. As in 0.2, its messages hold lists of parts."""
 
-    def _as_stored(self, content: Any, partner: ConversableAgent | None) -> Any:
+    def _as_stored(self, content: Any, partner: Messaging | None) -> Any:
         folders = [*self._working_folders(), *(partner._working_folders() if partner else [])]
         return run_blocking(with_images(content, folders))
 
-    def _for_the_model(self, messages: list[Message], sender: ConversableAgent | None) -> list[Message]:
-        """Messages that were handed straight to `generate_reply` still have their tags."""
+    def _for_the_model(self, messages: list[Message], sender: Messaging | None) -> list[Message]:
+        """The system message still has its tags, as have messages that were handed straight to `generate_reply`."""
         return [
             message | {"content": self._as_stored(message["content"], sender)}
-            if isinstance(message.get("content"), str) and message.get("role", "user") == "user"
+            if isinstance(message.get("content"), str) and message.get("role", "user") in ("user", "system")
             else message
             for message in super()._for_the_model(messages, sender)
         ]

@@ -4,27 +4,25 @@ import asyncio
 import inspect
 import threading
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
-from figloop.blocking import run_blocking
+from figloop.blocking import in_daemon_thread, run_blocking
 
 Value = TypeVar("Value")
 
 _caller: ContextVar[tuple[asyncio.AbstractEventLoop, threading.Event] | None] = ContextVar("caller", default=None)
 
 
-async def in_thread(function: Callable[..., Value], *arguments: Any, **options: Any) -> Value:
-    loop, cancelled = asyncio.get_running_loop(), threading.Event()
-
-    def run() -> Value:
-        _caller.set((loop, cancelled))
-        return function(*arguments, **options)
-
+async def in_thread(function: Callable[..., Value], /, *arguments: Any, **options: Any) -> Value:
+    """Each in a thread of its own: chats nest, and would use up a pool."""
+    context, cancelled = copy_context(), threading.Event()
+    context.run(_caller.set, (asyncio.get_running_loop(), cancelled))
     try:
-        return await asyncio.to_thread(run)
-    finally:
+        return await in_daemon_thread(context.run, function, *arguments, **options)
+    except asyncio.CancelledError:
         cancelled.set()
+        raise
 
 
 def is_async_chat() -> bool:
@@ -41,4 +39,15 @@ def resolved(value: Any) -> Any:
     if not inspect.iscoroutine(value):
         return value
     caller = _caller.get()
-    return asyncio.run_coroutine_threadsafe(value, caller[0]).result() if caller else run_blocking(value)
+    if caller is None or asyncio._get_running_loop() is caller[0]:  # A loop cannot wait for itself.
+        return run_blocking(value)
+    return asyncio.run_coroutine_threadsafe(value, caller[0]).result()
+
+
+def method_of(owner: object, name: str) -> Callable[..., Any]:
+    """That method; but in an async chat its `a_` twin, if a script has overridden that."""
+    twin = getattr(owner, f"a_{name}", None) if is_async_chat() else None
+    if twin is None or twin.__module__.startswith(__name__.rpartition(".")[0]):
+        method: Callable[..., Any] = getattr(owner, name)
+        return method
+    return lambda *arguments, **options: resolved(twin(*arguments, **options))

@@ -5,13 +5,16 @@ from typing import Any
 
 from figloop.blocking import run_blocking
 from figloop.classic import transcript
-from figloop.classic.conversable import Answer, ConversableAgent
-from figloop.classic.llm import Llm
-from figloop.classic.messages import Message, ModelText, text_of
-from figloop.classic.reply_functions import Agent
+from figloop.classic.conversable import ConversableAgent
+from figloop.classic.messages import Message, content_str
+from figloop.classic.messaging import Messaging
+from figloop.classic.model_text import ModelText, users_words
+from figloop.classic.reply_functions import Agent, Answer
+from figloop.classic.wrapper import entries_of
 from figloop.configs.model_list import find_entries
 from figloop.creators.conversation import Conversation
 from figloop.creators.options import Options, resolve
+from figloop.models.client import ModelClient
 from figloop.models.roles import model_for
 from figloop.records import Event, Noted, RoundDone
 from figloop.runs import summary
@@ -36,7 +39,7 @@ class FigureCreator(ConversableAgent):
             raise ValueError("n_iters counts revisions, and cannot be negative.")
         options = {"human_input_mode": "NEVER", "description": "Makes a reviewed figure from a table."} | options
         super().__init__(name, llm_config=llm_config, **options)
-        self._critic = Llm(critic_llm_config) if critic_llm_config else None
+        self._critic = entries_of(critic_llm_config) if critic_llm_config else None
         self._rounds = n_iters + 1
         self._conversation: Conversation | None = None
         # After the test for the end of the chat, and before the model would answer in words.
@@ -51,29 +54,27 @@ class FigureCreator(ConversableAgent):
     def _forget(self) -> None:
         self._conversation = None
 
-    def _prepare_chat(self, partner: ConversableAgent, clear_history: bool, *, reply_at_receive: bool) -> None:
+    def _prepare_chat(self, partner: Messaging, clear_history: bool, *, reply_at_receive: bool) -> None:
         super()._prepare_chat(partner, clear_history, reply_at_receive=reply_at_receive)
         if clear_history:
             self._forget()
 
     def _options(self) -> Options:
-        coder = self._llm.client if self._llm else None
+        coder = self.client._client() if self.client else None
         options: Options = {"rounds": self._rounds, "coder_model": coder}
         if self._critic:
-            options["critic_model"] = self._critic.client
+            options["critic_model"] = ModelClient.of_entries(self._critic)
         elif coder and model_for("critic", find_entries(None), None, None) is None:
             options["model"] = coder  # With nothing listed, the coder's model looks too, if it can.
         return options
 
     def _make_figure(self, messages: list[Message], sender: Agent | None = None, config: Any = None) -> Answer:
-        content = messages[-1].get("content")
-        request = text_of(content)
+        request = content_str(messages[-1].get("content"))
         if not request.strip():
             messages.pop()  # A proxy's empty auto-reply: nothing more is wanted, and the path stays the last word.
             return True, None
         self._conversation = self._conversation or Conversation([], resolve(self._options()))
-        users_words = "" if isinstance(content, ModelText) else request
-        result = run_blocking(self._conversation.ask(request, users_words, self._show))
+        result = run_blocking(self._conversation.ask(request, users_words(request), self._show))
         self._tell(*summary.closing(result))
         if result.figure is None:
             return True, ModelText(f"No figure was made. {result.reason}")

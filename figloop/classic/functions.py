@@ -1,18 +1,13 @@
-"""Functions that one agent's model may call and another agent runs."""
+"""A script's function as a tool: its schema, and a form of it that takes a model's arguments."""
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial, wraps
-from typing import Any
+from typing import Any, get_type_hints
 
-from autogen_core.tools import FunctionTool
-from pydantic import validate_call
+from pydantic import BaseModel, TypeAdapter, validate_call
 from pydantic_core import to_jsonable_python
-
-from figloop.classic import transcript
-from figloop.classic.async_bridge import resolved
-from figloop.classic.messages import Message, ModelText
 
 Function = Callable[..., Any]
 
@@ -22,46 +17,57 @@ def markable(function: Function) -> Function:
     return function if inspect.isfunction(function) else wraps(function)(partial(function))
 
 
-def signature_of(function: Function, name: str, description: str) -> dict[str, Any]:
-    schema = dict(FunctionTool(function, description, name).schema)
-    schema.pop("strict", None)
-    return {"type": "function", "function": schema}
+def name_of(function: Function) -> str:
+    return str(getattr(function, "_name", None) or function.__name__)
+
+
+def get_function_schema(f: Function, *, name: str | None = None, description: str) -> dict[str, Any]:
+    parameters = [each for each in inspect.signature(f).parameters.values() if each.kind.name[:3] != "VAR"]
+    required = [each.name for each in parameters if each.default is each.empty]
+    hints = get_type_hints(getattr(inspect.unwrap(f), "func", f), include_extras=True)
+    if missing := [each for each in required if each not in hints]:
+        raise TypeError(f"The function {name or f.__name__} needs type annotations for: {', '.join(missing)}.")
+    properties = {each.name: _property(each, hints[each.name]) for each in parameters if each.name in hints}
+    # A reference is read from the top of the schema.
+    definitions = {title: each for schema in properties.values() for title, each in schema.pop("$defs", {}).items()}
+    schema = {"type": "object", "properties": properties, "required": required}
+    schema |= {"$defs": definitions} if definitions else {}
+    return {
+        "type": "function",
+        "function": {"description": description, "name": name or f.__name__, "parameters": schema},
+    }
+
+
+def _property(parameter: inspect.Parameter, hint: Any) -> dict[str, Any]:
+    schema = TypeAdapter(hint).json_schema()
+    if parameter.default is not parameter.empty:
+        schema["default"] = to_jsonable_python(parameter.default, fallback=str)
+    words = [each for each in getattr(hint, "__metadata__", ()) if isinstance(each, str)]
+    return schema | {"description": words[0] if words else schema.get("description", parameter.name)}
 
 
 def checked(function: Function) -> Function:
-    """Its arguments are made to fit their annotations, and what it gives becomes JSON."""
+    """Its arguments are made to fit their annotations, and what it gives becomes text."""
     validating = validate_call(function, config={"arbitrary_types_allowed": True})  # type: ignore[call-overload]
 
-    @wraps(function)
-    def call(*arguments: Any, **options: Any) -> str:
-        result = resolved(validating(*arguments, **options))
-        return (
-            result
-            if isinstance(result, str)
-            else json.dumps(to_jsonable_python(result, fallback=str), ensure_ascii=False)
-        )
+    async def awaited(result: Any) -> str:
+        return _as_text(await result)
 
-    return call
+    def call(*arguments: Any, **options: Any) -> Any:
+        result = validating(*arguments, **options)
+        return awaited(result) if inspect.iscoroutine(result) else _as_text(result)
 
+    async def a_call(*arguments: Any, **options: Any) -> Any:
+        return await call(*arguments, **options)
 
-def answer_calls(message: Message, functions: Mapping[str, Function]) -> Message | None:
-    responses = [
-        {"tool_call_id": call["id"], "role": "tool", "content": ModelText(_result(call["function"], functions))}
-        for call in message.get("tool_calls") or []
-    ]
-    content = ModelText("\n\n".join(response["content"] for response in responses))
-    return {"role": "tool", "tool_responses": responses, "content": content} if responses else None
+    wrapper = wraps(function)(a_call if inspect.iscoroutinefunction(function) else call)
+    vars(wrapper)["_origin"] = function
+    return wrapper
 
 
-def _result(call: Mapping[str, str], functions: Mapping[str, Function]) -> str:
-    if call["name"] not in functions:
-        return f"Error: Function {call['name']} not found."
-    try:
-        arguments = json.loads(call["arguments"] or "{}", strict=False)
-    except ValueError as error:
-        return f"Error: {error}\n The argument must be in JSON format."
-    transcript.announce(f"EXECUTING FUNCTION {call['name']}...")
-    try:
-        return str(resolved(functions[call["name"]](**arguments)))
-    except Exception as error:
-        return f"Error: {error}"
+def _as_text(result: Any) -> str:
+    if isinstance(result, BaseModel):
+        return result.model_dump_json()
+    return (
+        result if isinstance(result, str) else json.dumps(to_jsonable_python(result, fallback=str), ensure_ascii=False)
+    )

@@ -1,20 +1,22 @@
-"""The classic group chat and its manager."""
+"""A group's members and messages, and its rules for who speaks next."""
 
 import random
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from figloop.blocking import run_blocking
-from figloop.classic import transcript
-from figloop.classic.conversable import Answer, ConversableAgent, HumanInputMode
-from figloop.classic.messages import Message, text_of
+from figloop.classic import speaker_choice
+from figloop.classic.async_bridge import in_thread
+from figloop.classic.conversable import ConversableAgent
+from figloop.classic.exceptions import AgentNameConflict, NoEligibleSpeaker, UndefinedNextAgent
+from figloop.classic.graph_utils import Graph, check_graph_validity, invert_disallowed_to_allowed
+from figloop.classic.messages import Message, calls_in, content_str
 from figloop.classic.reply_functions import Agent
-from figloop.group_chats.speakers import choose_speaker
+from figloop.classic.transforms import TransformMessages
+from figloop.classic.wrapper import OpenAIWrapper
 
 _METHODS = ("auto", "manual", "random", "round_robin")
+Members = Sequence[ConversableAgent] | None
 
 
 @dataclass
@@ -28,28 +30,112 @@ class GroupChat:
     speaker_selection_method: str | Callable[[ConversableAgent, "GroupChat"], Any] = "auto"
     max_retries_for_selecting_speaker: int = 2
     allow_repeat_speaker: bool | list[ConversableAgent] | None = None
+    allowed_or_disallowed_speaker_transitions: Graph | None = None
+    speaker_transitions_type: Literal["allowed", "disallowed"] | None = None
+    enable_clear_history: bool = False
+    send_introductions: bool = False
+    select_speaker_message_template: str = (
+        "You chair a conversation, and choose whoever can add the most now. The members are:\n{roles}"
+    )
+    select_speaker_prompt_template: str | None = "Who speaks next? Reply with one name only: {agentlist}."
+    select_speaker_auto_multiple_template: str = "That was several names. Who speaks next? Give one of {agentlist}."
+    select_speaker_auto_none_template: str = "That was no member's name. Who speaks next? Give one of {agentlist}."
+    select_speaker_transform_messages: TransformMessages | None = None
+    select_speaker_auto_verbose: bool = False
+    select_speaker_auto_llm_config: dict[str, Any] | None = field(default=None, kw_only=True, repr=False)
+    role_for_select_speaker_messages: str = field(default="system", kw_only=True)
+
+    DEFAULT_INTRO_MSG = "These are the members of this conversation:"
 
     def __post_init__(self) -> None:
-        if not callable(self.speaker_selection_method):
-            _checked(self.speaker_selection_method)
+        for name in ("message_template", "auto_multiple_template", "auto_none_template"):
+            if not getattr(self, f"select_speaker_{name}"):
+                raise ValueError(f"select_speaker_{name} cannot be empty or None.")
+        if not self.role_for_select_speaker_messages:
+            raise ValueError("role_for_select_speaker_messages cannot be empty or None.")
+        if not isinstance(retries := self.max_retries_for_selecting_speaker, int) or retries < 0:
+            raise ValueError("max_retries_for_selecting_speaker must be a whole number that is not negative.")
+        if not isinstance(self.select_speaker_auto_verbose, bool):
+            raise ValueError("select_speaker_auto_verbose must be True or False.")
+        if not isinstance(self.select_speaker_transform_messages, TransformMessages | None):
+            raise ValueError("select_speaker_transform_messages must be a TransformMessages or None.")
+        self.select_speaker_prompt_template = self.select_speaker_prompt_template or None
+        self.allowed_speaker_transitions_dict = self._transitions()
+        check_graph_validity(self.allowed_speaker_transitions_dict, self.agents)
+        config = self.select_speaker_auto_llm_config
+        self._ask: Callable[..., str] = input
+        self._chooser = OpenAIWrapper(**config) if config else None
+
+    def _transitions(self) -> Graph:
+        given, kind = self.allowed_or_disallowed_speaker_transitions, (self.speaker_transitions_type or "").lower()
+        if not isinstance(self.allow_repeat_speaker, bool | list | None):
+            raise ValueError("allow_repeat_speaker must be a bool or a list of agents.")
+        if (kind or given is not None) and kind not in ("allowed", "disallowed"):
+            raise ValueError("speaker_transitions_type must be 'allowed' or 'disallowed'.")
+        if given is None:
+            self.allow_repeat_speaker = True if self.allow_repeat_speaker is None else self.allow_repeat_speaker
+            return {
+                a: [b for b in self.agents if b is not a] + ([a] if self._may_repeat(a) else []) for a in self.agents
+            }
+        if self.allow_repeat_speaker is not None:
+            raise ValueError("Give allowed_or_disallowed_speaker_transitions or allow_repeat_speaker, and not both.")
+        return given if kind == "allowed" else invert_disallowed_to_allowed(given, self.agents)
+
+    def _may_repeat(self, agent: Agent) -> bool:
+        repeats = self.allow_repeat_speaker
+        return agent in repeats if isinstance(repeats, list) else repeats is not False
 
     @property
     def agent_names(self) -> list[str]:
         return [agent.name for agent in self.agents]
 
-    def agent_by_name(self, name: str) -> ConversableAgent | None:
-        return next((agent for agent in self.agents if agent.name == name), None)
+    def nested_agents(self) -> list[ConversableAgent]:
+        """With the members of any group that is itself a member."""
+        groups = [vars(agent)["groupchat"] for agent in self.agents if getattr(agent, "_is_a_group", False)]
+        return [*self.agents, *(agent for group in groups for agent in group.nested_agents())]
+
+    def agent_by_name(
+        self, name: str, recursive: bool = False, raise_on_name_conflict: bool = False
+    ) -> ConversableAgent | None:
+        named = [agent for agent in (self.nested_agents() if recursive else self.agents) if agent.name == name]
+        if raise_on_name_conflict and len(named) > 1:
+            raise AgentNameConflict(f"{len(named)} agents are named {name!r}. Give each its own name.")
+        return named[0] if named else None
 
     def reset(self) -> None:
         self.messages.clear()
 
     def append(self, message: Message, speaker: Agent) -> None:
-        message.update(name=speaker.name, content=text_of(message["content"]))
+        message.update({} if message.get("role") == "function" else {"name": speaker.name})
+        message["content"] = content_str(message["content"])
         self.messages.append(message)
 
-    def next_agent(self, agent: Agent, agents: list[ConversableAgent] | None = None) -> ConversableAgent:
+    def introductions_msg(self, agents: Members = None) -> str:
+        return f"{self.DEFAULT_INTRO_MSG}\n\n{self._filled('{roles}', agents)}"
+
+    def select_speaker_msg(self, agents: Members = None) -> str:
+        return self._filled(self.select_speaker_message_template, agents)
+
+    def select_speaker_prompt(self, agents: Members = None) -> str | None:
+        return self.select_speaker_prompt_template and self._filled(self.select_speaker_prompt_template, agents)
+
+    def _filled(self, template: str, agents: Members) -> str:
+        agents = self.agents if agents is None else agents
+        roles = "\n".join(f"{agent.name}: {agent.description}".strip() for agent in agents)
+        return template.format(roles=roles, agentlist=[agent.name for agent in agents])
+
+    def next_agent(self, agent: Agent, agents: Members = None) -> ConversableAgent:
+        agents = self.agents if agents is None else agents
+        if not agents or not all(each in self.agents for each in agents):
+            raise UndefinedNextAgent("The candidates must be one or more of the group's agents.")
         start = self.agent_names.index(agent.name) + 1 if agent.name in self.agent_names else 0
-        return next(each for each in self.agents[start:] + self.agents[:start] if each in (agents or self.agents))
+        return next(each for each in self.agents[start:] + self.agents[:start] if each in agents)
+
+    def random_select_speaker(self, agents: Members = None) -> ConversableAgent:
+        return random.choice(agents or self.agents)
+
+    def manual_select_speaker(self, agents: Members = None) -> ConversableAgent | None:
+        return speaker_choice.by_person(agents or self.agents, self._ask)
 
     def select_speaker(self, last_speaker: ConversableAgent, selector: ConversableAgent) -> ConversableAgent | None:
         """None ends the chat."""
@@ -61,104 +147,51 @@ class GroupChat:
                     f"speaker_selection_method gave {getattr(choice, 'name', choice)!r}, who is not in the chat."
                 )
             return choice
+        if choice.lower() not in _METHODS:
+            raise ValueError(f"speaker_selection_method {choice!r} must be a function or one of {', '.join(_METHODS)}.")
         eligible, chosen = self._eligible(last_speaker), None
         if len(eligible) == 1:
             return eligible[0]
-        if _checked(choice) == "random":
-            return random.choice(eligible)
-        if _checked(choice) == "manual":
-            listed = ", ".join(f"{number}: {agent.name}" for number, agent in enumerate(eligible, 1))
-            typed = selector.get_human_input(f"Who speaks next ({listed})? ").strip()
-            chosen = next(
-                (agent.name for number, agent in enumerate(eligible, 1) if typed in (str(number), agent.name)), None
-            )
-        elif _checked(choice) == "auto":
-            chosen = self._managers_choice(eligible, selector)
-        return self.agent_by_name(chosen or "") or self.next_agent(last_speaker, eligible)
+        match choice.lower():
+            case "random":
+                chosen = self.random_select_speaker(eligible)
+            case "manual":
+                self._ask = selector._ask_human
+                chosen = self.manual_select_speaker(eligible)
+            case "auto":
+                chosen = speaker_choice.by_model(
+                    self, eligible, self._chooser or selector.client, selector.client_cache
+                )
+        return chosen or self.next_agent(last_speaker, eligible)
+
+    async def a_select_speaker(
+        self, last_speaker: ConversableAgent, selector: ConversableAgent
+    ) -> ConversableAgent | None:
+        return await in_thread(self.select_speaker, last_speaker, selector)
 
     def _eligible(self, last_speaker: ConversableAgent) -> list[ConversableAgent]:
-        calls = self.messages[-1].get("tool_calls") if self.messages and self.func_call_filter else None
-        if calls:
-            names = {call["function"]["name"] for call in calls}
-            able = [agent for agent in self.agents if names <= agent.function_map.keys()]
-            if able := able or [agent for agent in self.agents if agent.function_map]:
-                return able
-            raise ValueError(f"No agent can run {', '.join(sorted(names))}. Register it with register_for_execution.")
-        repeats = self.allow_repeat_speaker
-        may_repeat = last_speaker in repeats if isinstance(repeats, list) else repeats is not False
-        return [agent for agent in self.agents if may_repeat or agent is not last_speaker] or self.agents
+        if not self.agents:
+            raise ValueError("The GroupChat has no agents. Add some.")
+        agents = self._able_to_run_calls() or self.agents
+        if len(agents) == 1:
+            return agents
+        if self.allowed_or_disallowed_speaker_transitions is None and set(self.allowed_speaker_transitions_dict) != set(
+            self.agents
+        ):
+            self.allowed_speaker_transitions_dict = self._transitions()  # The members have changed.
+        graph = self.allowed_speaker_transitions_dict
+        if last_speaker not in graph and last_speaker in self.agents:
+            raise NoEligibleSpeaker(f"No transition leads from {last_speaker.name}.")
+        agents = [agent for agent in agents if agent is not last_speaker or self._may_repeat(agent)]
+        return [agent for agent in agents if agent in graph.get(last_speaker, [])] or agents
 
-    def _managers_choice(self, eligible: list[ConversableAgent], selector: ConversableAgent) -> str | None:
-        if selector._llm is None:
-            raise ValueError("The GroupChatManager needs an llm_config to choose speakers; or use 'round_robin'.")
-        roles = {agent.name: agent.description for agent in eligible}
-        turns = [(message.get("name", ""), text_of(message["content"])) for message in self.messages]
-        return run_blocking(
-            choose_speaker(selector._llm.client, roles, turns, asks=1 + self.max_retries_for_selecting_speaker)
+    def _able_to_run_calls(self) -> list[ConversableAgent]:
+        names = (
+            [call["name"] for call in calls_in(self.messages[-1])] if self.messages and self.func_call_filter else []
         )
-
-
-def _checked(method: str) -> str:
-    if method.lower() not in _METHODS:
-        raise ValueError(f"speaker_selection_method {method!r} must be a function or one of {', '.join(_METHODS)}.")
-    return method.lower()
-
-
-class GroupChatManager(ConversableAgent):
-    _is_a_group = True
-
-    def __init__(
-        self,
-        groupchat: GroupChat,
-        name: str = "chat_manager",
-        max_consecutive_auto_reply: int = sys.maxsize,
-        human_input_mode: HumanInputMode = "NEVER",
-        system_message: str = "Group chat manager.",
-        silent: bool = False,
-        **options: Any,
-    ) -> None:
-        options |= {"max_consecutive_auto_reply": max_consecutive_auto_reply, "human_input_mode": human_input_mode}
-        super().__init__(name, system_message, **options)
-        self.groupchat, self._silent = groupchat, silent
-        self.register_reply(Agent, GroupChatManager.run_chat, reset_config=lambda _: groupchat.reset())
-
-    def chat_messages_for_summary(self, agent: Agent) -> list[Message]:
-        return self.groupchat.messages
-
-    def _prepare_chat(self, partner: ConversableAgent, clear_history: bool, *, reply_at_receive: bool) -> None:
-        super()._prepare_chat(partner, clear_history, reply_at_receive=reply_at_receive)
-        if clear_history:
-            self.groupchat.reset()
-        for agent in self.groupchat.agents:
-            agent._prepare_chat(self, clear_history, reply_at_receive=reply_at_receive)
-
-    def _working_folders(self) -> list[Path]:
-        return [folder for agent in self.groupchat.agents for folder in agent._working_folders()]
-
-    def run_chat(self, messages: list[Message] | None = None, sender: Any = None, config: Any = None) -> Answer:
-        chat, speaker = self.groupchat, sender
-        message = (messages or self._oai_messages[sender])[-1]
-        for turn in range(1, chat.max_round + 1):
-            whole = dict(message, name=speaker.name)  # The chat's own record keeps only text.
-            chat.append(message, speaker)
-            for agent in (agent for agent in chat.agents if agent is not speaker):
-                self.send(whole, agent, request_reply=False, silent=True)
-            if self._is_termination_msg(message) or turn == chat.max_round:
-                break
-            speaker, reply = self._next_turn(speaker)
-            if reply is None:
-                break
-            speaker.send(reply, self, request_reply=False, silent=self._silent)
-            message = self._oai_messages[speaker][-1]
-        return True, None
-
-    def _next_turn(self, last_speaker: ConversableAgent) -> tuple[Any, Any]:
-        try:
-            speaker = self.groupchat.select_speaker(last_speaker, self)
-            if speaker is not None and not self._silent:
-                transcript.say(f"\nNext speaker: {speaker.name}\n")
-            return speaker, speaker and speaker.generate_reply(sender=self)
-        except KeyboardInterrupt:  # Ctrl-C gives the word to the admin.
-            if (admin := self.groupchat.agent_by_name(self.groupchat.admin_name)) is None:
-                raise
-            return admin, admin.generate_reply(sender=self)
+        if not names:
+            return []
+        able = [agent for agent in self.agents if agent.can_execute_function(names)]
+        if able := able or [agent for agent in self.agents if agent.function_map]:
+            return able
+        raise ValueError(f"No agent can run {', '.join(sorted(set(names)))}. Register it with register_for_execution.")

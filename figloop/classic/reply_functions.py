@@ -10,8 +10,10 @@ from figloop.classic.async_bridge import is_async_chat, resolved
 from figloop.classic.messages import Message
 
 Reply = str | Message | None
+Answer = tuple[bool, Reply]
+"""Whether a reply function has the final word, and its reply."""
 ReplyFunction = Callable[..., Any]
-"""Takes the agent, `messages`, `sender` and `config`; gives whether it has the final word, and the reply."""
+"""Takes the agent, `messages`, `sender` and `config`, and gives an Answer."""
 
 
 class Agent:
@@ -44,7 +46,7 @@ class ReplyHandler:
         else:
             self.reset_config(self.config)
 
-    def __call__(self, agent: Agent, messages: list[Message], sender: Agent | None) -> tuple[bool, Reply]:
+    def __call__(self, agent: Agent, messages: list[Message], sender: Agent | None) -> Answer:
         sits_out = self.async_only and inspect.iscoroutinefunction(self.function) and not is_async_chat()
         if sits_out or not _matches(self.trigger, sender):
             return False, None

@@ -38,12 +38,12 @@ def read_text(path: Path, megabytes: int = 1) -> str:
         return content.decode("cp1252", errors="replace")
 
 
-def load_dotenv() -> None:
+def load_dotenv(path: Path = Path(".env")) -> None:
     """Variables that are set already win over the file."""
-    if Path(".env").is_file():
+    if path.is_file():
         import dotenv
 
-        dotenv.load_dotenv(stream=io.StringIO(read_text(Path(".env")), newline=None))
+        dotenv.load_dotenv(stream=io.StringIO(read_text(path), newline=None))
 
 
 def may_hold_keys(path: Path) -> bool:

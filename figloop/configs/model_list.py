@@ -131,7 +131,7 @@ class UnservedEntry(ModelEntry):
 
 def config_list_from_json(
     env_or_file: str | os.PathLike[str] = LIST_NAME,
-    file_location: str | os.PathLike[str] = "",
+    file_location: str | os.PathLike[str] | None = "",
     filter_dict: Mapping[str, Any] | None = None,
 ) -> list[dict[str, Any]]:
     """The entries in an environment variable (JSON or a path), else in the file of that name.
@@ -145,11 +145,11 @@ def config_list_from_json(
     elif value and not os.path.exists(value):
         raise ConfigError(f"The variable {name} holds neither a JSON list nor the path of a file. Correct or unset it.")
     else:
-        path = Path(value or Path(file_location, name))
+        path = Path(value or Path(file_location or "", name))
         where, text = str(path), read_text(path)
     entries = _listed(_parse(text, where), where)
     _validated(entries, where)
-    return [entry for entry in entries if _passes(entry, filter_dict or {})]
+    return [entry for entry in entries if passes_filter(entry, filter_dict or {})]
 
 
 def find_entries(config: Config | None) -> list[ModelEntry]:
@@ -229,7 +229,7 @@ def _unserved(entry: dict[str, Any], problem: str) -> UnservedEntry:
         raise ConfigError(problem) from None
 
 
-def _passes(entry: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+def passes_filter(entry: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
     def options(value: Any) -> list[Any]:
         return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
 

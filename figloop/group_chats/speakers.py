@@ -13,30 +13,25 @@ _TURNS_SHOWN = 12
 
 
 async def choose_speaker(
-    manager: ChatCompletionClient, roles: Mapping[str, str], turns: Sequence[tuple[str, str]], *, asks: int = 1
+    manager: ChatCompletionClient, roles: Mapping[str, str], turns: Sequence[tuple[str, str]]
 ) -> str | None:
     """One of the names in `roles`, or None if the choice was garbled. The manager is shown no pictures."""
     members = "\n".join(f"- {name}: {one_line(role, 400)}" for name, role in roles.items())
     said = "\n\n".join(f"{who}: {shorten(with_placeholders(what), 2000)}" for who, what in turns[-_TURNS_SHOWN:])
     question = f"{said}\n\nWho speaks next? Reply with one name only: {', '.join(roles)}."
     prompt = f"You chair a conversation, and choose whoever can add the most now. The members are:\n{members}"
-    for attempt in range(asks):
-        again = " Your last reply did not hold exactly one of those names." if attempt else ""
-        reply = await manager.create(
-            [SystemMessage(content=prompt), UserMessage(content=question + again, source="user")]
-        )
-        if name := _named(without_thinking(str(reply.content)), list(roles)):
-            return name
-    return None
+    reply = await manager.create([SystemMessage(content=prompt), UserMessage(content=question, source="user")])
+    names = names_in(str(reply.content), list(roles))
+    return names[0] if len(names) == 1 else None
 
 
-def _named(reply: str, names: list[str]) -> str | None:
+def names_in(reply: str, names: list[str]) -> list[str]:
     """Longer names are taken out first, so that `critic-2` is no mention of `critic`."""
-    found = []
+    found, reply = [], without_thinking(reply)
     for name in sorted(names, key=len, reverse=True):
         pattern = (
             r"(?<![^\W_])" + r"[\W_]{1,2}".join(map(re.escape, re.findall(r"[^\W_]+", name) or [name])) + r"(?![^\W_])"
         )
         reply, mentions = re.subn(pattern, " ", reply, flags=re.IGNORECASE)
         found += [name] if mentions else []
-    return found[0] if len(found) == 1 else None
+    return found

@@ -15,16 +15,19 @@ PLACEHOLDER = "<image>"
 _DATA_URL = re.compile(r"data:image/[\w+.-]+;base64,[A-Za-z0-9+/=]+")
 
 
-async def with_pictures(text: str, *, folders: Sequence[Path] | None = None) -> list[str | Image.Image]:
+async def with_pictures(
+    text: str, *, folders: Sequence[Path] | None = None, users_words: str = ""
+) -> list[str | Image.Image]:
     """The text, with each tag's picture in its place.
 
-    Give `folders` for text that a model wrote. Its tags reach only files inside those, and any other stays as words.
+    Give `folders` for text that a model wrote. Its tags reach only files inside those, and any other stays as words,
+    unless it also stands in `users_words`.
     """
     parts: list[str | Image.Image] = []
     for place, piece in enumerate(TAG.split(text)):
         if place % 2 == 0:
             parts.append(piece)
-        elif folders is None:
+        elif folders is None or piece in TAG.findall(users_words):
             parts.append(await load_picture(source_in(piece)))
         else:
             parts.append(await _confined(source_in(piece), folders) or f"[not attached: {without_base64(piece)}]")

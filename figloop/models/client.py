@@ -1,6 +1,7 @@
 """The one way to call a model: an AutoGen client with cache, retries, fallbacks, usage and a budget."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -13,9 +14,10 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exp
 from figloop.configs.model_list import ModelEntry
 from figloop.errors import ConfigError, ImagesRefusedError, ModelError
 from figloop.models.base import CHARACTERS_A_TOKEN, SimpleClient, count_pictures
-from figloop.models.cache import ReplyCache
+from figloop.models.cache import ReplyCache, Store, default_store
 from figloop.models.endpoint import Endpoint
 from figloop.models.failures import Failure, read_failure
+from figloop.models.images import ModelImage
 from figloop.models.meter import current_meter
 from figloop.models.prices import priced
 from figloop.notes import tell_user
@@ -42,6 +44,10 @@ class ModelClient(SimpleClient):
         """The endpoints are tried in order."""
         self._endpoints = list(endpoints)
         super().__init__(self._endpoints[0].name)
+        self.paid: defaultdict[str, Usage] = defaultdict(Usage)
+        """By model."""
+        self.saved: defaultdict[str, Usage] = defaultdict(Usage)
+        """What the replies from the cache would have cost."""
 
     @classmethod
     def of_entries(cls, entries: Sequence[ModelEntry]) -> "ModelClient":
@@ -85,20 +91,22 @@ class ModelClient(SimpleClient):
         json_output: bool | type[BaseModel] | None = None,
         extra_create_args: Mapping[str, Any] = {},
         cancellation_token: CancellationToken | None = None,
+        store: Store | None = None,
     ) -> CreateResult:
+        """A `store` caches the reply, in place of the entry's `cache_seed`."""
         request = {"tools": tools, "tool_choice": tool_choice, "json_output": json_output}
-        work = asyncio.ensure_future(self._first_answer(messages, request, extra_create_args))
+        work = asyncio.ensure_future(self._first_answer(messages, request, extra_create_args, store))
         if cancellation_token is not None:
             cancellation_token.link_future(work)
         return await work
 
     async def _first_answer(
-        self, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
+        self, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any], store: Store | None
     ) -> CreateResult:
         failures: list[tuple[Endpoint, Failure]] = []
         for endpoint in list(self._endpoints):
             try:
-                reply = await self._ask(endpoint, messages, request, extra)
+                reply = await self._ask(endpoint, messages, request, extra, store)
             except _CallFailedError as failed:
                 failures.append((endpoint, failed.failure))
                 if failed.failure.cause == "tools":
@@ -118,7 +126,12 @@ class ModelClient(SimpleClient):
         self._endpoints.sort(key=lambda each: each is not endpoint)
 
     async def _ask(
-        self, endpoint: Endpoint, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
+        self,
+        endpoint: Endpoint,
+        messages: Sequence[LLMMessage],
+        request: dict[str, Any],
+        extra: Mapping[str, Any],
+        store: Store | None,
     ) -> CreateResult:
         if count_pictures(messages) and not endpoint.vision:
             raise _CallFailedError(
@@ -126,14 +139,14 @@ class ModelClient(SimpleClient):
             )
         if request["tools"] and not endpoint.tools:
             raise _CallFailedError(Failure("tools", "does not accept tools", "Choose a model that can call tools."))
-        cache = _cache_for(endpoint, messages, request, extra)
+        cache = _cache_for(endpoint, messages, request, extra, store)
         if cache and (cached := cache.get()):
+            self.saved[endpoint.name] += _usage_of(cached, endpoint)
             return cached
         reply: CreateResult = await _retrying(endpoint)(_call, endpoint, messages, request, extra)
-        tokens = reply.usage
-        usage = Usage(calls=1, prompt_tokens=tokens.prompt_tokens or 0, completion_tokens=tokens.completion_tokens or 0)
-        usage = priced(usage, endpoint.entry, endpoint.address)
+        usage = _usage_of(reply, endpoint)
         self._usage += usage
+        self.paid[endpoint.name] += usage
         await current_meter().record(usage, self.count_tokens(messages) + len(str(reply.content)) // CHARACTERS_A_TOKEN)
         if isinstance(reply.content, str):
             reply = reply.model_copy(update={"content": endpoint.redacted(reply.content)})
@@ -141,10 +154,20 @@ class ModelClient(SimpleClient):
             cache.put(reply)
         return reply
 
+    def usage_of(self, reply: CreateResult) -> Usage:
+        """Of the latest reply."""
+        return _usage_of(reply, next(each for each in self._endpoints if each.name == self.name))
+
     async def close(self) -> None:
         for endpoint in self._endpoints:
             if endpoint.entry is not None:
                 await endpoint.client.close()
+
+
+def _usage_of(reply: CreateResult, endpoint: Endpoint) -> Usage:
+    tokens = reply.usage
+    usage = Usage(calls=1, prompt_tokens=tokens.prompt_tokens or 0, completion_tokens=tokens.completion_tokens or 0)
+    return priced(usage, endpoint.entry, endpoint.address)
 
 
 def is_whole(reply: CreateResult) -> bool:
@@ -206,10 +229,16 @@ def _explained(failures: Sequence[tuple[Endpoint, Failure]]) -> str:
 
 
 def _cache_for(
-    endpoint: Endpoint, messages: Sequence[LLMMessage], request: dict[str, Any], extra: Mapping[str, Any]
+    endpoint: Endpoint,
+    messages: Sequence[LLMMessage],
+    request: dict[str, Any],
+    extra: Mapping[str, Any],
+    store: Store | None,
 ) -> ReplyCache | None:
     entry = endpoint.entry
-    if entry is None or entry.cache_seed is None:
+    if store is None and entry and entry.cache_seed is not None:
+        store = default_store(entry.cache_seed)
+    if entry is None or store is None:
         return None
     output, choice = request["json_output"], request["tool_choice"]
     question = {
@@ -223,4 +252,6 @@ def _cache_for(
         "output": output.model_json_schema() if isinstance(output, type) and issubclass(output, BaseModel) else output,
         "extra": dict(extra),
     }
-    return ReplyCache(entry.cache_seed, question)
+    parts = (part for message in messages if isinstance(message.content, list) for part in message.content)
+    details = [part.detail for part in parts if isinstance(part, ModelImage)]
+    return ReplyCache(store, question | ({"details": details} if any(details) else {}))

@@ -33,29 +33,32 @@ _CORRECTIONS = 2
 
 def openai_client(entry: ModelEntry, key: str) -> ChatCompletionClient:
     """The base class is used because its subclass sends some model names to vendors' addresses of its own choice."""
-    headers = {name: value.get_secret_value() for name, value in entry.default_headers.items()}
-    shared: dict[str, Any] = {"api_key": key, "timeout": entry.timeout, "max_retries": 0, "default_headers": headers}
-    shared["http_client"] = _http_client()
-    address, source = entry.base_url or "", token_source(entry)
-    token = source and partial(in_daemon_thread, source)
-    if entry.api_type == "azure" and not address.endswith("/openai/v1"):
-        resource, _, deployment = address.partition("?")[0].partition("/openai/deployments/")
-        shared |= {"api_key": None, "azure_ad_token_provider": token} if token else {}
-        service: AsyncOpenAI = AsyncAzureOpenAI(
-            azure_endpoint=resource.removesuffix("/openai"),
-            azure_deployment=entry.azure_deployment or deployment.partition("/")[0] or None,
-            api_version=entry.api_version,
-            **shared,
-        )
-    else:
-        shared["api_key"] = token or key
-        service = AsyncOpenAI(base_url=entry.base_url, **shared)
+    service = service_for(entry, key)
     service.chat.completions = _Completions(service, [NEEDS_RESPONSES] if entry.api_type == "responses" else [])  # type: ignore[misc]
     client = _Client(
         service, create_args={"model": entry.model}, model_info=_info(entry), include_name_in_message=False
     )
     client._resolved_model = None  # Or it warns whenever a server echoes another name.
     return client
+
+
+def service_for(entry: ModelEntry, key: str) -> AsyncOpenAI:
+    headers = {name: value.get_secret_value() for name, value in entry.default_headers.items()}
+    shared: dict[str, Any] = {"api_key": key, "timeout": entry.timeout, "max_retries": 0, "default_headers": headers}
+    shared["http_client"] = _http_client()
+    address, source = entry.base_url or "", token_source(entry)
+    token = source and partial(in_daemon_thread, source)
+    if entry.api_type != "azure" or address.endswith("/openai/v1"):
+        shared["api_key"] = token or key
+        return AsyncOpenAI(base_url=entry.base_url, **shared)
+    resource, _, deployment = address.partition("?")[0].partition("/openai/deployments/")
+    shared |= {"api_key": None, "azure_ad_token_provider": token} if token else {}
+    return AsyncAzureOpenAI(
+        azure_endpoint=resource.removesuffix("/openai"),
+        azure_deployment=entry.azure_deployment or deployment.partition("/")[0] or None,
+        api_version=entry.api_version,
+        **shared,
+    )
 
 
 def _http_client() -> httpx2.AsyncClient:

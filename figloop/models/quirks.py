@@ -40,6 +40,13 @@ def _with_a_turn_after_tools(request: Request) -> Request:
     return request | {"messages": messages}
 
 
+def _with_one_system_message(request: Request) -> Request:
+    first, *rest = request["messages"]
+    return request | {
+        "messages": [first, *(each | {"role": "user"} if each["role"] == "system" else each for each in rest)]
+    }
+
+
 def _with_nulls_allowed(request: Request) -> Request:
     """Other services are spared the tokens. A tool that takes no null says so itself."""
     request = deepcopy(request)
@@ -61,6 +68,7 @@ _QUIRKS = (
     NEEDS_RESPONSES,
     Quirk(r"(?s)\bmax_tokens\b.*\bmax_completion_tokens\b", _with_completion_tokens),  # OpenAI's reasoning models.
     Quirk(r"role \W*user\W* after role \W*tool", _with_a_turn_after_tools),  # Mistral.
+    Quirk(r"Expected last role .* got system|Unexpected role \W*system", _with_one_system_message),  # Mistral.
     Quirk(r"did not match schema.*got null", _with_nulls_allowed),  # Groq.
     *map(_leaving_out, ("temperature", "top_p", "frequency_penalty", "presence_penalty")),
 )

@@ -27,11 +27,16 @@ PictureSource = Any
 
 
 async def load_picture(source: PictureSource) -> Image.Image:
-    """Upright, flat, RGB and of a model's size. Whatever is wrong, the error names the source."""
+    """Of a model's size."""
+    return pictures.shrunk(await load_whole_picture(source))
+
+
+async def load_whole_picture(source: PictureSource) -> Image.Image:
+    """Upright, flat and RGB. Whatever is wrong, the error names the source."""
     if isinstance(getattr(source, "image", None), Image.Image):  # AutoGen's wrapper.
         source = source.image
     if isinstance(source, Image.Image):
-        return pictures.shrunk(pictures.flattened(source, "The PIL image"))
+        return pictures.flattened(source, "The PIL image")
     name, content = await _content_of(source)
     if not content:
         raise InputError(f"{name} is empty. Save the picture again.")
@@ -42,7 +47,7 @@ async def load_picture(source: PictureSource) -> Image.Image:
         if captured.error:
             raise InputError(f"{name}: {captured.error}")
         content = captured.shot.png
-    return pictures.shrunk(await asyncio.to_thread(pictures.decode, content, name))
+    return await asyncio.to_thread(pictures.decode, content, name)
 
 
 async def _content_of(source: PictureSource) -> tuple[str, bytes]:

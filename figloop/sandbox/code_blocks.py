@@ -23,7 +23,7 @@ class CodeResult(BaseModel):
 
 async def run_block(
     code: str,
-    language: str,
+    language: str | None,
     folder: Path,
     limits: Limits,
     *,
@@ -31,8 +31,9 @@ async def run_block(
     local: bool = False,
     echo: bool = False,
 ) -> CodeResult:
-    """`language` is python, sh or bash. `local` lifts the limits on files and the network, but not on keys.
+    """`language` is python, sh or bash, or None to save the file alone.
 
+    `local` lifts the limits on files and the network, but not on keys.
     With `echo`, Python also prints its last expression, as a notebook would.
     """
     folder = folder.resolve()

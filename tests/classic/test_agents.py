@@ -143,8 +143,10 @@ def test_a_missing_picture_fails_before_any_call(llm):
         (lambda: autogen.AssistantAgent("a", teachable=True), "teachable"),
         (lambda: autogen.AssistantAgent("a", llm_config={"model": "m", "cache": None}), "cache"),
         (lambda: proxy(code_execution_config={"executor": "ipython"}), "executor"),
-        (lambda: proxy().initiate_chat(echo("a"), message="x", carryover="y"), "carryover"),
-        (lambda: autogen.GroupChat([], [], send_introductions=True), "send_introductions"),
+        (lambda: autogen.Cache.redis(), "redis"),
+        (lambda: autogen.LocalCommandLineCodeExecutor(virtual_env_context="env"), "virtual_env_context"),
+        (lambda: autogen.GroupChat([], [], select_speaker_auto_model_client_cls=1), "model_client_cls"),
+        (lambda: autogen.llava_call("x", {"config_list": [{"base_url": "someone/llava:1"}]}), "Replicate"),
     ],
 )
 def test_an_unsupported_argument_raises_and_names_itself(make, name):

@@ -25,13 +25,30 @@ def run_command(order: dict[str, Any], scratch: str) -> dict[str, Any]:
         os.dup2(out.fileno(), 1)
         os.dup2(err.fileno(), 2)
         sys.stdout, sys.stderr = (open(n, "w", encoding="utf-8", errors="replace", buffering=1) for n in (1, 2))  # noqa: SIM115
-        if order["language"] == "python":
-            status = _run_python(order["source"], os.path.join(order["cwd"], order["filename"] or "script.py"), order)
+        path = os.path.join(order["cwd"], order["filename"] or "script.py")
+        if order["filename"] and not _saved(order["source"], path):
+            status = 1
+        elif order["language"] is None:
+            status = 0
+        elif order["language"] == "python":
+            status = _run_python(order["source"], path, order)
         else:
             status = subprocess.run([order["language"], "-c", order["source"]], check=False).returncode
         sys.stdout.flush()
         sys.stderr.flush()
         return {"status": status, "stdout": _shown(out), "stderr": _shown(err)}
+
+
+def _saved(source: str, path: str) -> bool:
+    """Here, under the guards, since a model chose the name."""
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(source)
+    except (OSError, ValueError) as error:
+        print(f"{type(error).__name__}: {error}", file=sys.stderr)
+        return False
+    return True
 
 
 def _run_python(source: str, path: str, order: dict[str, Any]) -> int:
@@ -43,10 +60,6 @@ def _run_python(source: str, path: str, order: dict[str, Any]) -> int:
     sys.path.insert(0, os.path.dirname(path))
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     try:
-        if order["filename"]:  # Written here, under the guards, since a model chose the name.
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "w", encoding="utf-8") as file:
-                file.write(source)
         tree = ast.parse(source, name)
         last = [tree.body.pop()] if order["echo"] and tree.body and isinstance(tree.body[-1], ast.Expr) else []
         exec(compile(tree, name, "exec", dont_inherit=True), module.__dict__)
