@@ -18,6 +18,10 @@ class FetchPolicy:
     public_only: bool = False
     """For addresses that a model picks: nothing private or local, apart from `allowed_hosts`."""
     allowed_hosts: frozenset[str] = frozenset()
+    only_allowed: bool = False
+    """With `public_only`: no public host either."""
+    permit: str = "--allow-host"
+    """How the user adds an allowed host."""
 
 
 @dataclass(frozen=True)
@@ -68,9 +72,11 @@ async def _request(url: Any, policy: FetchPolicy) -> dict[str, Any]:
     """It goes to the very address that was checked, so that a second lookup cannot lead elsewhere."""
     if not policy.public_only or {url.host, url.netloc.decode()} & policy.allowed_hosts:
         return {"url": url}
+    if policy.only_allowed:
+        raise InputError(f"{url.host} is not among the allowed hosts. The user can permit it with {policy.permit}.")
     addresses = await resolve(url.raw_host.decode())
     if not all(map(_is_public, addresses)):
-        raise InputError(f"{url.host} is a private or local address. The user can permit it with --allow-host.")
+        raise InputError(f"{url.host} is a private or local address. The user can permit it with {policy.permit}.")
     host = {"headers": {"Host": url.netloc.decode()}, "extensions": {"sni_hostname": url.raw_host.decode()}}
     return {"url": url.copy_with(host=min(addresses, key=lambda address: ":" in address)), **host}
 

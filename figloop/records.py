@@ -16,6 +16,7 @@ MediumName = Literal["plot", "drawing", "picture"]
 MEASURING_CRITIC = "measuring"
 USER = "you"
 """The author of the user's own edits."""
+APPROVAL = "NO_ISSUES"
 NOT_DRAWN = "The run stopped before this draft was drawn."
 _IF_ANY = Field(exclude_if=lambda value: not value)  # So that a round of release 0.1 is written back as it was.
 

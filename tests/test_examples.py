@@ -20,11 +20,14 @@ def test_the_recording_replays_to_approval():
     )
 
 
-@pytest.mark.parametrize("style", ["", "classic_"])
+PAIRS = {"image_chat": "I see 2", "group_chat": "I see 1", "figure_loop": "Stopped: approved"}
+
+
 @pytest.mark.parametrize(
-    ("name", "shown"), [("image_chat", "I see 2"), ("group_chat", "I see 1"), ("figure_loop", "Stopped: approved")]
+    ("name", "shown"),
+    [*((style + name, shown) for name, shown in PAIRS.items() for style in ("", "classic_")), ("three_agents", "Stopped: approved")],
 )
-def test_the_examples_that_need_a_model(server, style, name, shown):
+def test_the_examples_that_need_a_model(server, name, shown):
     def answer(request):
         if request.tools:
             return call("draw_chart", kind="line", x="date", y="temp_max", title=f"Take {len(server.requests)}")
@@ -32,7 +35,7 @@ def test_the_examples_that_need_a_model(server, style, name, shown):
 
     server.replies["m"] = answer
     Path("OAI_CONFIG_LIST").write_text(json.dumps([server.entry("m")]))
-    assert shown in output_of([sys.executable, ROOT / f"examples/{style}{name}.py"])
+    assert shown in output_of([sys.executable, ROOT / f"examples/{name}.py"])
 
 
 def test_the_react_example(models):

@@ -9,7 +9,6 @@ from figloop.creators.model_setup import find_models
 from figloop.creators.options import checked_request
 from figloop.critics.critic import all_at_once, merged_critique
 from figloop.critics.panel import Critics
-from figloop.critics.verdict import APPROVAL
 from figloop.critics.vision import VisionCritic
 from figloop.errors import InputError, ModelError
 from figloop.group_chats.describers import MAX_TURNS, Description, Turn, discuss, personas_from
@@ -17,7 +16,7 @@ from figloop.group_chats.image_agent import MAX_PICTURES
 from figloop.models.client import ModelClient
 from figloop.models.images import ModelImage
 from figloop.models.roles import ModelChoice, model_for
-from figloop.records import Record, Review
+from figloop.records import APPROVAL, Record, Review
 from figloop.render.picture_sources import PictureSource, load_picture
 
 _NEEDS_A_MODEL = (

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from pydantic import ValidationError
 
 KEY_FILE_NAMES = (".env", "OAI_CONFIG_LIST")
-_KEY_FILES = re.compile(r"^\.|oai_config|secrets?\b|credentials?\b|^id_[re]|\.(env|pem|key)$", re.IGNORECASE)
 
 
 def read_bytes(path: Path, megabytes: int, advice: str = "Check the path.") -> bytes:
@@ -44,10 +42,6 @@ def load_dotenv(path: Path = Path(".env")) -> None:
         import dotenv
 
         dotenv.load_dotenv(stream=io.StringIO(read_text(path), newline=None))
-
-
-def may_hold_keys(path: Path) -> bool:
-    return bool(_KEY_FILES.search(path.name))
 
 
 def first_problem(error: "ValidationError", known_fields: Iterable[str]) -> str:

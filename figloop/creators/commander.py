@@ -2,23 +2,28 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
-from figloop.creators.endings import Ending, ending_after, without_a_draft
 from figloop.creators.exports import exports_of
 from figloop.creators.protocols import Brief, Coder, Medium, NoCoder, NoDraftError, QuestionError, Rendering
 from figloop.creators.unmet import unmet_by
 from figloop.critics.critic import Critic, all_at_once, measured_review, merged_critique
+from figloop.critics.endings import Ending, ending_after
 from figloop.editing.final_script import deliverable
 from figloop.errors import BudgetError, FigloopError
 from figloop.models.meter import Meter, current_meter, metering
 from figloop.notes import notes_to
-from figloop.records import NOT_DRAWN, Draft, Region, Round, Stop, Usage, Working
-from figloop.runs.folder import SCRIPT, source_name
+from figloop.records import NOT_DRAWN, Draft, Region, Round, Run, Stop, Usage, Working
+from figloop.runs.folder import SCRIPT, RunFolder, source_name
 from figloop.runs.journal import Files, Journal
 from figloop.tables.sources import without_url_secrets
-from figloop.text import count_of, listing
+from figloop.text import count_of, listing, one_line
+
+if TYPE_CHECKING:
+    from figloop.teams.posts import DraftPost
 
 
 @dataclass(frozen=True)
@@ -47,14 +52,36 @@ class Commander:
     _charged: Usage = field(default_factory=Usage)
 
     async def run(self, task: Task) -> None:
-        """However it ends, the journal holds every round and the true reason."""
         self.journal.begin(without_url_secrets(task.request), task.region)
+        await self._to_an_end(task, partial(self._loop, task))
+
+    async def take_turn(self, task: Task, turn: "DraftPost | None", *, is_new: bool) -> None:
+        """One round of a team, whose coder has had its `turn` and whose critics come later."""
+        run = self.journal.run
+        if is_new:
+            self.journal.begin(without_url_secrets(task.request))
+        task = replace(task, request=run.requests[-1], base=run.rounds[-1] if run.rounds else None)
+        await self._to_an_end(task, partial(self._one_round, task, turn))
+
+    async def _one_round(self, task: Task, turn: "DraftPost | None") -> Ending:
+        if turn is None:
+            return Stop.STALLED, "The request awaits a script from the coder, in a fenced python block."
+        await current_meter().record(turn.usage, 0)
+        if turn.draft is None:
+            self._record_miss("coder", turn.failure or "", turn.question)
+            return Stop.STALLED, "The coder gave no draft."
+        round = await self._judge(task, turn.draft, may_approve=False)
+        awaited = "a revision" if round.failure or round.errors or round.unmet else "a critic"
+        return Stop.STALLED, f"Round {round.index} awaits {awaited}."
+
+    async def _to_an_end(self, task: Task, work: Callable[[], Awaitable[Ending]]) -> None:
+        """However it ends, the journal holds every round and the true reason."""
         self._line = self.journal.run.lineage(task.base) if task.base else []
         meter = Meter(self.budget, shared=current_meter().shared)
         ending: Ending = Stop.ERROR, "figloop itself failed."
         try:
             with metering(meter), notes_to(self.journal.note):
-                ending = await self._loop(task)
+                ending = await work()
         except asyncio.CancelledError:
             ending = Stop.CANCELLED, "The run was cancelled."
             raise
@@ -70,18 +97,20 @@ class Commander:
             latest = await self._judge(task, task.start, answers=answers, is_users=True)
             if answers and (ending := ending_after(latest)):
                 return ending
+        if isinstance(self.coder, NoCoder):
+            return _without_a_draft(self._line[-1], self.coder.advice)
         seen: set[str] = set()
         for _ in range(self.rounds):
             try:
-                draft = await self._draft()
+                draft = await self._draft(self.coder)
             except QuestionError as asked:
-                self._record_miss(f"The coder asks: {asked}", question=str(asked))
+                self._record_miss(self.coder.name, f"The coder asks: {asked}", question=str(asked))
                 return Stop.STALLED, f"The coder asks: {asked} Give your answer as a follow-up."
             except NoDraftError as error:
-                self._record_miss(str(error))
+                self._record_miss(self.coder.name, str(error))
                 continue
             if draft is None:
-                return without_a_draft(self._line[-1], self.coder)
+                return _without_a_draft(self._line[-1], "Reword the request, or edit the script.")
             if draft.essence in seen:
                 return Stop.STALLED, "The coder repeated an earlier draft."
             latest = await self._judge(task, draft)
@@ -92,13 +121,13 @@ class Commander:
             seen |= {draft.essence, latest.draft.essence}
         return Stop.MAX_ROUNDS, f"No figure was approved in {count_of(self.rounds, 'round')} (--rounds)."
 
-    async def _draft(self) -> Draft | None:
-        if isinstance(self.coder, NoCoder):
-            return None
-        self.journal.listener(Working(step=f"The {self.coder.name} is drafting"))
-        return await self.coder.write(self._with_pictures(self._brief()))
+    async def _draft(self, coder: Coder) -> Draft | None:
+        self.journal.listener(Working(step=f"The {coder.name} is drafting"))
+        return await coder.write(with_pictures(self._brief(), self.journal.folder, self.journal.run))
 
-    async def _judge(self, task: Task, draft: Draft, *, answers: bool = True, is_users: bool = False) -> Round:
+    async def _judge(
+        self, task: Task, draft: Draft, *, answers: bool = True, is_users: bool = False, may_approve: bool = True
+    ) -> Round:
         """Render and measure, fix what needs no model, and only then ask the other critics."""
         round = self._new_round(draft, answers=answers)
         if is_users and draft.source:  # What the user typed is on disk before anything can stop the run.
@@ -112,7 +141,7 @@ class Commander:
             rendering, round = fixed, await self._record(self._new_round(fixed.draft, answers=answers), fixed)
         try:
             if rendering.evidence and answers:
-                evidence = replace(rendering.evidence, reference=self._reference())
+                evidence = replace(rendering.evidence, reference=_reference(self.journal.folder, self.journal.run))
                 unmet = (*task.unmet, *unmet_by(self._line, task.request, self.journal.folder))
                 round = round.model_copy(update={"unmet": unmet})
                 if self.critics:
@@ -120,21 +149,10 @@ class Commander:
                 asked = (critic.review(evidence, round.findings) for critic in self.critics)
                 reviews = (*round.reviews, *await all_at_once(asked))
                 approved = bool(reviews) and not round.unmet and all(review.verdict == "approved" for review in reviews)
-                round = round.model_copy(update={"reviews": reviews, "approved": approved})
+                round = round.model_copy(update={"reviews": reviews, "approved": approved and may_approve})
         finally:
             round = self._complete(round)
         return round
-
-    def _with_pictures(self, brief: Brief) -> Brief:
-        """The coder sees its figure when it revises on a critique or a remark. Measured findings say enough."""
-        drawn, is_a_remark = brief.last_drawn, brief.is_new and brief.requests[-1]
-        picture = (
-            self.journal.folder.picture_of(drawn) if drawn and (is_a_remark or merged_critique(drawn.reviews)) else None
-        )
-        return replace(brief, picture=picture, reference=self._reference())
-
-    def _reference(self) -> bytes | None:
-        return self.journal.folder.read(name) if (name := self.journal.run.reference) else None
 
     def _brief(self) -> Brief:
         return Brief.of(self.journal.run, self._line)
@@ -161,9 +179,8 @@ class Commander:
         self.journal.put(self._line[-1], {**rendering.files, **exports})
         return self._line[-1]
 
-    def _record_miss(self, failure: str, question: str | None = None) -> None:
-        assert not isinstance(self.coder, NoCoder)
-        round = self._new_round(Draft(source="", author=self.coder.name, origin="model"))
+    def _record_miss(self, author: str, failure: str, question: str | None = None) -> None:
+        round = self._new_round(Draft(source="", author=author, origin="model"))
         self._line.append(round.model_copy(update={"failure": failure, "question": question}))
         self._complete(self._line[-1])
 
@@ -174,3 +191,23 @@ class Commander:
         self._line[-1] = round
         self.journal.complete(round)
         return round
+
+
+def with_pictures(brief: Brief, folder: RunFolder, run: Run) -> Brief:
+    """The coder sees its figure when it revises on a critique or a remark. Measured findings say enough."""
+    drawn, is_a_remark = brief.last_drawn, brief.is_new and brief.requests[-1]
+    picture = folder.picture_of(drawn) if drawn and (is_a_remark or merged_critique(drawn.reviews)) else None
+    return replace(brief, picture=picture, reference=_reference(folder, run))
+
+
+def _reference(folder: RunFolder, run: Run) -> bytes | None:
+    return folder.read(run.reference) if run.reference else None
+
+
+def _without_a_draft(latest: Round, advice: str) -> Ending:
+    if latest.failure:
+        return (
+            Stop.STALLED,
+            f"Round {latest.index} failed: {one_line(latest.failure.splitlines()[0]).rstrip('.')}. {advice}",
+        )
+    return Stop.STALLED, f"No mechanical fix corrects what is left. {advice}"

@@ -3,41 +3,87 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
+from figloop.confinement import UNCONFINED, Confinement
+from figloop.creators.commander import Commander
 from figloop.creators.model_setup import Models, find_models
 from figloop.creators.options import ResolvedOptions
+from figloop.creators.protocols import NoCoder
 from figloop.creators.saved_run import SavedRun
-from figloop.creators.session import Session, Start
+from figloop.creators.session import Session, Start, Work
 from figloop.creators.starts.saved import FromSavedRun
 from figloop.creators.starts.tables import FromTables
+from figloop.critics.critic import Critic
 from figloop.records import Listener
 from figloop.runs.result import Result
 from figloop.tables.sources import TableSource
+from figloop.tables.table import Table
+from figloop.teams.posts import DraftPost
+
+_TEAMS_CODER = NoCoder("The team's coder drafts.")
 
 
 class Conversation:
     def __init__(self, data: Sequence[TableSource], options: ResolvedOptions) -> None:
         self._data, self._options = data, options
         self._models: Models | None = None
-        self._sessions: list[Session] = []
+        self._running: Session | None = None
+        self._one_at_a_time = asyncio.Lock()
+        self.folder: Path | None = None
+        self.tables: Sequence[Table] = ()
 
     @property
     def result(self) -> Result | None:
-        return next(filter(None, (session.result for session in reversed(self._sessions))), None)
+        """From the folder, since a team's critics write there too."""
+        running = self._running and self._running.result
+        return running or (Result(self.folder, SavedRun(self.folder).run) if self.folder else None)
 
-    async def ask(self, request: str, users_words: str, listener: Listener) -> Result:
+    def continue_in(self, folder: Path | None) -> None:
+        """None starts afresh."""
+        self.folder, self.tables = SavedRun(folder).folder.path if folder else None, ()
+
+    async def ask(
+        self, request: str, users_words: str, listener: Listener, confinement: Confinement = UNCONFINED
+    ) -> Result:
         """Only `users_words` can name a table or a picture."""
-        self._models = self._models or await asyncio.to_thread(find_models, self._options.given)
-        self._sessions = [session for session in self._sessions if session.result][-1:]
-        start: Start = FromTables(self._data, users_words)
-        options = replace(self._options, listener=listener)
-        if result := self.result:
-            size = SavedRun(result.folder).run.settings.get("size")  # An earlier follow-up may have changed it.
-            options = replace(options, settings=options.settings.model_copy(update={"size": size}))
-            start = FromSavedRun(result.folder, users_words=users_words, tables=self._sessions[0].tables)
-        self._sessions.append(Session(start, options, self._models))
-        return await self._sessions[-1].run(request, users_words)
+        async with self._one_at_a_time:
+            self._models = self._models or await asyncio.to_thread(find_models, self._options.given)
+            options = replace(self._options, listener=listener, confinement=confinement)
+            return await self._run(request, users_words, options, self._models, None, Commander.run)
+
+    async def render(
+        self, request: str, users_words: str, confinement: Confinement, turn: DraftPost | None, critic: Critic
+    ) -> Result:
+        """One round of a team. An empty request goes on with the last."""
+        work = partial(Commander.take_turn, turn=turn, is_new=bool(request) or self.folder is None)
+        options = replace(self._options, confinement=confinement)
+        return await self._run(request, users_words, options, Models(critics=[critic]), _TEAMS_CODER, work)
+
+    async def _run(
+        self,
+        request: str,
+        users_words: str,
+        options: ResolvedOptions,
+        models: Models,
+        coder: NoCoder | None,
+        work: Work,
+    ) -> Result:
+        start: Start = FromTables(self._data, users_words, coder)
+        if self.folder:
+            size = SavedRun(self.folder).run.settings.get("size")  # An earlier follow-up may have changed it.
+            options = replace(options, out=None, settings=options.settings.model_copy(update={"size": size}))
+            start = FromSavedRun(self.folder, users_words=users_words, tables=self.tables, coder=coder)
+        session = self._running = Session(start, options, models)
+        try:
+            return await session.run(request, users_words, work)
+        finally:
+            if result := session.result:
+                self.folder, self.tables = result.folder.absolute(), session.tables
+            self._running = None
 
     async def close(self) -> None:
-        if self._models is not None:
-            await self._models.close()
+        models, self._models = self._models, None
+        if models is not None:
+            await models.close()

@@ -37,10 +37,8 @@ _WITHOUT_TOOLS = "Reply with the whole document in one fenced svg block."
 
 
 class DrawCoder(ModelCoder):
-    language = "svg"
-
     def __init__(self, name: str, client: ModelClient, size: tuple[int, int], options: ResolvedOptions) -> None:
-        super().__init__(name, "Draws and revises an SVG picture.", client, options.protocol)
+        super().__init__(name, client, options.protocol)
         self._size, self._settings = size, options.settings
         self._turns = MAX_TURNS * (1 if options.protocol == "native" else 3)  # A text protocol has one call a turn.
         self._server = new_server("canvas")

@@ -1,35 +1,20 @@
-"""What the coders that are models have in common, and their life as AutoGen agents."""
+"""What the coders that are models have in common."""
 
-import asyncio
-from abc import abstractmethod
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from autogen_agentchat.agents import BaseChatAgent
-from autogen_agentchat.base import Response
-from autogen_agentchat.messages import BaseChatMessage, TextMessage
-from autogen_core import CancellationToken
 from autogen_core.models import ChatCompletionClient
 
-from figloop.creators.protocols import Brief, NoDraftError, QuestionError
+from figloop.creators.protocols import Brief
 from figloop.errors import ImagesRefusedError
-from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, ToolsRefusedError
 from figloop.notes import tell_user
-from figloop.records import Draft, Round
-from figloop.text import fenced
+from figloop.records import Draft
 
 
-class ModelCoder(BaseChatAgent):
-    """In a team it answers the first message with a fenced draft, and takes later ones as changes to make."""
-
-    language = "python"
-
-    def __init__(self, name: str, description: str, model_client: ChatCompletionClient, protocol: str) -> None:
-        super().__init__(agent_name(name), description)
-        self._client = ModelClient.wrapping(model_client)
-        self._protocol = protocol
-        self._conversation = Brief([])
+class ModelCoder(ABC):
+    def __init__(self, name: str, model_client: ChatCompletionClient, protocol: str) -> None:
+        self.name, self._client, self._protocol = name, ModelClient.wrapping(model_client), protocol
 
     @property
     def _has_tools(self) -> bool:
@@ -55,22 +40,3 @@ class ModelCoder(BaseChatAgent):
                 raise
             return await self.write(brief)
         return draft.model_copy(update={"author": f"{self.name} ({self._client.name})"})
-
-    @property
-    def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
-        return (TextMessage,)
-
-    async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
-        requests = [*self._conversation.requests, *(message.to_model_text() for message in messages)]
-        self._conversation = Brief(requests, self._conversation.history)
-        try:
-            draft = await cancellation_token.link_future(asyncio.ensure_future(self.write(self._conversation)))
-        except QuestionError as asked:
-            return Response(chat_message=TextMessage(content=str(asked), source=self.name))
-        except NoDraftError as error:
-            return Response(chat_message=TextMessage(content=f"I have no draft. {error}", source=self.name))
-        self._conversation = Brief(requests, [Round(index=0, parent=None, request=None, draft=draft)])
-        return Response(chat_message=TextMessage(content=fenced(draft.source, self.language), source=self.name))
-
-    async def on_reset(self, cancellation_token: CancellationToken) -> None:
-        self._conversation = Brief([])

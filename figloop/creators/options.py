@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 from figloop.checks.run_rules import active_rules
 from figloop.configs.model_list import Config
 from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
+from figloop.confinement import UNCONFINED, Confinement
 from figloop.critics.panel import Critics
 from figloop.errors import InputError
 from figloop.records import Listener
@@ -65,6 +66,8 @@ class ResolvedOptions:
     runs: Path
     """Gets a new folder, where there is no `out`."""
     listener: Listener
+    confinement: Confinement = UNCONFINED
+    """Of what a request may name."""
 
 
 def resolve(options: Options, *near: Path, runs: Path = Path(RUNS)) -> ResolvedOptions:

@@ -5,6 +5,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 
+from figloop.confinement import UNCONFINED, Confinement
 from figloop.errors import InputError
 from figloop.render import pictures
 from figloop.render.picture_sources import PictureSource, load_picture
@@ -25,7 +26,9 @@ class Reference:
         return f"reference-{hashlib.sha256(self.png or b'').hexdigest()[:8]}.png"
 
 
-async def reference_for(request: str, like: PictureSource | None, users_words: str) -> Reference:
+async def reference_for(
+    request: str, like: PictureSource | None, users_words: str, confinement: Confinement
+) -> Reference:
     """Only a tag among `users_words` may open a file or a URL."""
     tags = (
         []
@@ -43,5 +46,5 @@ async def reference_for(request: str, like: PictureSource | None, users_words: s
     unmet = ("the picture in the request, which is not opened from here",) if len(own) < len(tags) else ()
     if not sources:
         return Reference(request, None, unmet)
-    picture = pictures.shrunk(await load_picture(sources[0]))
+    picture = pictures.shrunk(await load_picture(sources[0], confinement if like is None else UNCONFINED))
     return Reference(request, await asyncio.to_thread(pictures.encode, picture), unmet)

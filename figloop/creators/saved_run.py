@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
+from figloop.blocking import in_daemon_thread
 from figloop.configs.settings import Settings
 from figloop.creators.exports import exports_of
 from figloop.creators.options import Options, ResolvedOptions, resolve
@@ -21,6 +22,7 @@ from figloop.runs.folder import RunFolder, round_file, source_name
 from figloop.runs.journal import Journal
 from figloop.runs.lock import locked
 from figloop.sandbox.policy import Policy
+from figloop.tables.parser import parse_table
 from figloop.tables.table import Table
 
 
@@ -45,6 +47,12 @@ class SavedRun:
         source = self.folder.read(round_file(round, self.source_name)).decode(errors="replace")
         origin = "model" if is_model_written(source) else round.draft.origin
         return round.draft.model_copy(update={"source": without_model_mark(source), "origin": origin})
+
+    async def tables(self, settings: Settings) -> list[Table]:
+        return [
+            await in_daemon_thread(parse_table, name, self.folder.read(name), sheet, settings)
+            for name, sheet in self.run.tables
+        ]
 
     def edited_source(self) -> str | None:
         """The source at the top of the folder, if the user has changed it."""

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from figloop.configs.files import may_hold_keys
+from figloop.confinement import may_hold_keys
 from figloop.editing.source import ScriptSource
 from figloop.render.capture import Capture
 from figloop.sandbox.policy import ScriptLocation

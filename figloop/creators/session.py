@@ -61,6 +61,7 @@ class Context:
 
 Start = Callable[[Context], Awaitable[Setup]]
 """Reads what a run starts from. It raises on bad input, so that a refusal leaves everything as it was."""
+Work = Callable[[Commander, Task], Awaitable[None]]
 
 
 class Session:
@@ -78,7 +79,7 @@ class Session:
         """None until the folder is open."""
         return Result(self._journal.folder.path, self._journal.run.model_copy(deep=True)) if self._journal else None
 
-    async def run(self, request: str, users_words: str = "") -> Result:
+    async def run(self, request: str, users_words: str = "", work: Work = Commander.run) -> Result:
         """Bad input raises. Once the loop has begun, `result` says how it ended, also after a cancellation.
 
         Only `users_words` can name a picture to open. A model's words, or a web page's, never do.
@@ -86,7 +87,7 @@ class Session:
         options = self._options
         try:
             with ExitStack() as resources:
-                reference = await reference_for(request, options.given.get("like"), users_words)
+                reference = await reference_for(request, options.given.get("like"), users_words, options.confinement)
                 setup = await self._start(Context(checked_request(reference.request), options, self._models, resources))
                 setup = _with_reference(setup, reference)
                 models = await self._models()
@@ -97,7 +98,7 @@ class Session:
                 medium = setup.medium(journal.folder)
                 commander = Commander(medium, setup.coder, models.critics, journal, options.rounds, options.budget)
                 unmet = beyond_reach(setup.task.request, options.given, reference, models)
-                await commander.run(replace(setup.task, unmet=unmet))
+                await work(commander, replace(setup.task, unmet=unmet))
         finally:
             if (found := self._finding) and found.done() and not found.cancelled() and not found.exception():
                 await found.result().close()

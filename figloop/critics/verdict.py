@@ -3,9 +3,7 @@
 import re
 
 from figloop.models.replies import without_thinking
-from figloop.records import Verdict
-
-APPROVAL = "NO_ISSUES"
+from figloop.records import APPROVAL, Verdict
 
 _LEAD = (
     r"((my|the|final|overall) )*(verdict|answer|result|conclusion|status|assessment|review)( is)?|so|therefore|overall"

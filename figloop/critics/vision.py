@@ -1,11 +1,11 @@
 """The critic that looks at the picture."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import Response
-from autogen_agentchat.messages import BaseChatMessage, MultiModalMessage, TextMessage
+from autogen_agentchat.messages import BaseChatMessage, TextMessage
 from autogen_core import CancellationToken, Image
 from autogen_core.models import AssistantMessage, ChatCompletionClient, LLMMessage, SystemMessage, UserMessage
 
@@ -13,14 +13,18 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import as_list
 from figloop.checks.sources import as_lines, sources_of
 from figloop.critics.critic import CUT_OFF
-from figloop.critics.verdict import APPROVAL, read_verdict
+from figloop.critics.team_review import VisionCriticState, record
+from figloop.critics.verdict import read_verdict
 from figloop.errors import ImagesRefusedError
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient, is_whole, unfiltered
 from figloop.models.images import ModelImage
+from figloop.models.meter import tallying
 from figloop.notes import tell_user
-from figloop.records import Finding, Review
+from figloop.records import APPROVAL, Finding, Review, Usage
 from figloop.render import pictures
+from figloop.teams.components import StorableAgent
+from figloop.teams.posts import tokens_of, without_approval
 from figloop.text import one_line
 
 _PROMPT = f"""\
@@ -39,36 +43,32 @@ _NO_PICTURE = "You are not shown the picture. Judge only the Account and these w
 _ASK_AGAIN = f"That was no verdict. Reply with either the faults and no {APPROVAL}, or the bare word {APPROVAL}."
 
 
-class VisionCritic(BaseChatAgent):
-    """In a team it reviews the newest picture that it was sent, against the first message."""
+class VisionCritic(StorableAgent):
+    """In a team it reviews the newest picture that it was sent, against the first message and the user's later ones."""
 
     def __init__(
         self, name: str, model_client: ChatCompletionClient, *, concern: str = "", optional: bool = False
     ) -> None:
         """An `optional` critic steps aside, with a note, if its model does not accept pictures."""
-        super().__init__(agent_name(name), "Reviews the newest picture, and says NO_ISSUES when it is right.")
+        super().__init__(
+            agent_name(name), "Reviews the newest picture, once it is posted, and approves it or lists its faults."
+        )
         self._client = ModelClient.wrapping(model_client)
         self._optional = optional
         self._title = name
         self._prompt = _PROMPT + (f"\nYou are one of several critics. Your concern: {concern}" if concern else "")
-        self._request = ""
+        self._state = VisionCriticState()
+        self._arguments = {"name": name, "model_client": model_client, "concern": concern, "optional": optional}
 
     async def review(self, evidence: Evidence, measured: Sequence[Finding]) -> Review | None:
-        context = [f"House guide: {evidence.settings.guide}"] if evidence.settings.guide else []
-        if evidence.scene.medium == "plot":
-            context.append("It will be printed at {:.1f} x {:.1f} inches.".format(*evidence.scene.inches))
-        sources = sources_of(evidence)
-        context += [f"{_ACCOUNT}\n{as_lines(sources)}"] if sources else []
-        if evidence.scene.medium != "picture":
-            listed = f"\n{as_list(measured)}" if measured else " none."
-            context.append(f"Measured findings (overlap, clipping, contrast, text size):{listed}")
+        context = context_of(evidence, measured)
         try:
-            return await self._ask(evidence.request, context, await asyncio.to_thread(_pictures_of, evidence))
+            return await self._ask(evidence.request, context, await asyncio.to_thread(pictures_of, evidence))
         except ImagesRefusedError as error:
             if self._optional and evidence.scene.medium != "picture":
                 tell_user(f"Only the measuring critic reviews the figure. {error}")
                 return None
-            if not any(each.verified or each.basis for each in sources):
+            if not any(each.verified or each.basis for each in sources_of(evidence)):
                 raise  # There is nothing that it could judge.
         tell_user(f"{self._client.name} does not accept pictures, so it judges the Account alone.")
         words = [f"- {each.role}: {one_line(each.content)}" for each in evidence.scene.texts if "tick" not in each.role]
@@ -110,31 +110,61 @@ class VisionCritic(BaseChatAgent):
         return (TextMessage,)
 
     async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
-        parts = [part for each in messages for part in _parts(each)]
-        self._request = self._request or next((part for part in parts if isinstance(part, str)), "")
-        shown = [part for part in parts if isinstance(part, Image)]
-        if not shown:
-            return Response(chat_message=TextMessage(content="I was sent no picture to review.", source=self.name))
-        review = await self.look(ModelImage(shown[-1].image), self._request, [], cancellation_token)
-        # Teams often stop on the word, so it appears only when it is meant.
-        words = review.critique.replace(APPROVAL, "no issues") or "I could not give a verdict."
-        content = APPROVAL if review.verdict == "approved" else words
+        state, usage = self._state.model_copy(), Usage()  # A turn that fails is repeated with the same messages.
+        state.hear(messages)
+        if not state.shown:
+            verdict, words = "none", "I was sent no picture to review."
+        elif state.is_outdated:
+            verdict, words = "none", "The picture is older than the latest request or draft, so I wait for the next."
+        elif state.answer:
+            verdict, words = state.answer
+        else:
+            (verdict, words), usage = await self._answer(state, cancellation_token)
+            state.answer = (verdict, words) if state.post else None
+        self._state, facts = state, {"verdict": verdict}
         return Response(
-            chat_message=TextMessage(content=content, source=self.name, metadata={"verdict": review.verdict})
+            chat_message=TextMessage(content=words, source=self.name, metadata=facts, models_usage=tokens_of(usage))
         )
 
+    async def _answer(self, state: VisionCriticState, token: CancellationToken) -> tuple[tuple[str, str], Usage]:
+        post = state.post
+        shown: list[str | Image] = [each if isinstance(each, str) else ModelImage.of(each) for each in state.shown]
+        with tallying() as meter:
+            review = await self._ask(state.request, list(post.context) if post else [], shown, token)
+        round = await asyncio.to_thread(record, post, review, meter.usage) if post else None
+        if review.verdict != "approved":
+            return (review.verdict, without_approval(review.critique) or "I could not give a verdict."), meter.usage
+        if (post and post.is_faulty) or (round and not round.approved):
+            return ("revise", "I have nothing to add, but the faults found so far must be fixed."), meter.usage
+        return ("approved", APPROVAL), meter.usage
+
+    async def save_state(self) -> Mapping[str, Any]:
+        return self._state.saved()
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        self._state = VisionCriticState.loaded(state)
+
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
-        self._request = ""
+        await self.load_state({})
 
 
-def _pictures_of(evidence: Evidence) -> list[str | Image]:
+def context_of(evidence: Evidence, measured: Sequence[Finding]) -> list[str]:
+    """The paragraphs that a critic reads beside the picture."""
+    context = [f"House guide: {evidence.settings.guide}"] if evidence.settings.guide else []
+    if evidence.scene.medium == "plot":
+        context.append("It will be printed at {:.1f} x {:.1f} inches.".format(*evidence.scene.inches))
+    sources = sources_of(evidence)
+    context += [f"{_ACCOUNT}\n{as_lines(sources)}"] if sources else []
+    if evidence.scene.medium != "picture":
+        listed = f"\n{as_list(measured)}" if measured else " none."
+        context.append(f"Measured findings (overlap, clipping, contrast, text size):{listed}")
+    return context
+
+
+def pictures_of(evidence: Evidence) -> list[str | Image]:
     picture = pictures.decode(evidence.png, "The rendering", evidence.scene.backdrop)
     shown: list[str | Image] = [ModelImage(picture, is_chart=evidence.scene.medium != "picture")]
     if evidence.reference:
         reference = ModelImage(pictures.decode(evidence.reference, "The reference"))
         shown += ["That was the figure. It should match the style, not the data, of this reference:", reference]
     return shown
-
-
-def _parts(message: BaseChatMessage) -> list[str | Image]:
-    return message.content if isinstance(message, MultiModalMessage) else [message.to_model_text()]

@@ -1,22 +1,32 @@
 """An AutoGen agent that sees pictures, and remembers them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import Response
 from autogen_agentchat.messages import BaseChatMessage, MultiModalMessage, TextMessage
 from autogen_core import CancellationToken, Image
-from autogen_core.models import AssistantMessage, ChatCompletionClient, LLMMessage, SystemMessage, UserMessage
+from autogen_core.models import (
+    AssistantMessage,
+    ChatCompletionClient,
+    LLMMessage,
+    RequestUsage,
+    SystemMessage,
+    UserMessage,
+)
 
+from figloop.confinement import Confine, Confinement
 from figloop.errors import InputError, ModelError
 from figloop.group_chats.tags import with_pictures
-from figloop.models.base import agent_name, count_pictures, is_from_user
+from figloop.models.base import agent_name, count_pictures
 from figloop.models.client import ModelClient, is_whole
 from figloop.models.images import ModelImage
 from figloop.models.replies import without_thinking
 from figloop.render.picture_sources import PictureSource, load_picture
+from figloop.teams.components import AgentState, StorableAgent
+from figloop.teams.posts import FigurePost, is_from_user, parts_of, without_approval
 from figloop.text import printable
 
 MAX_PICTURES = 20
@@ -28,10 +38,17 @@ class BlankReplyError(ModelError):
     """The model said nothing, twice."""
 
 
-class ImageAgent(BaseChatAgent):
+class ImageAgentState(AgentState):
+    history: list[LLMMessage] = []
+    sees_faults: bool = False
+    """The newest figure has a measured error."""
+
+
+class ImageAgent(StorableAgent):
     """Takes pictures in a MultiModalMessage, as `<img ...>` tags in text, or through `ask`.
 
     Tags attach files and URLs only in messages whose source starts with "user". In others they reach only `work_dir`.
+    `confine` limits the user's tags too.
     """
 
     def __init__(
@@ -41,12 +58,15 @@ class ImageAgent(BaseChatAgent):
         *,
         system_message: str = _PROMPT,
         work_dir: str | os.PathLike[str] | None = None,
+        confine: Confine = None,
     ) -> None:
         super().__init__(agent_name(name), system_message)
         self._client = ModelClient.wrapping(model_client)
         self._folders = [] if work_dir is None else [Path(work_dir)]
         self._opening: list[LLMMessage] = [SystemMessage(content=system_message)]
-        self._history: list[LLMMessage] = []
+        self._confinement, self._state = Confinement.of(confine), ImageAgentState()
+        self._arguments = {"name": name, "model_client": model_client, "system_message": system_message}
+        self._arguments |= {"work_dir": work_dir, "confine": self._confinement.places}
 
     async def ask(self, text: str, *pictures: PictureSource) -> str:
         """One turn as the user. Pictures are paths, URLs, PIL images or matplotlib figures."""
@@ -62,30 +82,42 @@ class ImageAgent(BaseChatAgent):
         heard = [part for message in messages for part in await self._heard(message)]
         # One message for all that was said, since many chat templates insist that the roles alternate.
         content = heard if any(isinstance(part, Image) for part in heard) else "".join(map(str, heard)).strip()
-        history = [*self._history, *([UserMessage(content=content, source="user")] if content else [])]
+        history = [*self._state.history, *([UserMessage(content=content, source="user")] if content else [])]
         if not history or isinstance(history[-1], AssistantMessage):
             history.append(UserMessage(content="Go on, with something that has not been said.", source="user"))
         if count_pictures(history) > MAX_PICTURES:
             raise InputError(f"One conversation may hold {MAX_PICTURES} pictures. Start another for more.")
+        posts = [post for post in map(FigurePost.on, messages) if post]
+        sees_faults, usage = posts[-1].is_faulty if posts else self._state.sees_faults, RequestUsage(0, 0)
         for _ in range(_ASKS):
             reply = await self._client.create([*self._opening, *history], cancellation_token=cancellation_token)
+            usage.prompt_tokens += reply.usage.prompt_tokens
+            usage.completion_tokens += reply.usage.completion_tokens
             if text := printable(without_thinking(reply.content)) if isinstance(reply.content, str) else "":
-                self._history = [*history, AssistantMessage(content=text, source=self.name)]
+                history.append(AssistantMessage(content=text, source=self.name))
+                self._state = ImageAgentState(history=history, sees_faults=sees_faults)
+                text = without_approval(text) if sees_faults else text
                 text += "" if is_whole(reply) else " [cut off]"
-                return Response(chat_message=TextMessage(content=text, source=self.name, models_usage=reply.usage))
+                return Response(chat_message=TextMessage(content=text, source=self.name, models_usage=usage))
         raise BlankReplyError(f'{self._client.name} gave an empty reply twice. Raise its "max_tokens", or ask again.')
 
     async def _heard(self, message: BaseChatMessage) -> list[str | Image]:
         own = is_from_user(message.source)
         content: list[str | Image] = []
-        for part in message.content if isinstance(message, MultiModalMessage) else [message.to_model_text()]:
+        for part in parts_of(message):
             if isinstance(part, Image):
-                content.append(part if isinstance(part, ModelImage) else ModelImage(part.image))
+                content.append(ModelImage.of(part))
                 continue
             said = part if own or not part.strip() else f"\n\n{message.source}: {part}"
-            pieces = await with_pictures(said, folders=None if own else self._folders)
+            pieces = await with_pictures(said, folders=None if own else self._folders, confinement=self._confinement)
             content += [each if isinstance(each, str) else ModelImage(each) for each in pieces]
         return [part for part in content if not isinstance(part, str) or part.strip()]
 
+    async def save_state(self) -> Mapping[str, Any]:
+        return self._state.saved()
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        self._state = ImageAgentState.loaded(state)
+
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
-        self._history = []
+        await self.load_state({})

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from figloop.confinement import UNCONFINED, Confinement
 from figloop.errors import InputError
 from figloop.render.picture_sources import load_picture, path_meant
 from figloop.render.picture_tags import TAG, source_in
@@ -16,7 +17,7 @@ _DATA_URL = re.compile(r"data:image/[\w+.-]+;base64,[A-Za-z0-9+/=]+")
 
 
 async def with_pictures(
-    text: str, *, folders: Sequence[Path] | None = None, users_words: str = ""
+    text: str, *, folders: Sequence[Path] | None = None, users_words: str = "", confinement: Confinement = UNCONFINED
 ) -> list[str | Image.Image]:
     """The text, with each tag's picture in its place.
 
@@ -28,7 +29,7 @@ async def with_pictures(
         if place % 2 == 0:
             parts.append(piece)
         elif folders is None or piece in TAG.findall(users_words):
-            parts.append(await load_picture(source_in(piece)))
+            parts.append(await load_picture(source_in(piece), confinement))
         else:
             parts.append(await _confined(source_in(piece), folders) or f"[not attached: {without_base64(piece)}]")
     return parts

@@ -21,11 +21,6 @@ def agent_name(name: str) -> str:
     return plain if plain.isidentifier() else f"agent_{plain}"
 
 
-def is_from_user(source: str) -> bool:
-    """Only such messages may name a file or a URL."""
-    return source.lower().startswith("user")
-
-
 def count_pictures(messages: Sequence[LLMMessage]) -> int:
     return sum(isinstance(part, Image) for each in messages if isinstance(each.content, list) for part in each.content)
 

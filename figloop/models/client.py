@@ -3,15 +3,15 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from autogen_core import CancellationToken
+from autogen_core import CancellationToken, Component, ComponentModel
 from autogen_core.models import ChatCompletionClient, CreateResult, LLMMessage, ModelInfo
 from autogen_core.tools import Tool, ToolSchema
 from pydantic import BaseModel
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential, wait_random
 
-from figloop.configs.model_list import ModelEntry
+from figloop.configs.model_list import ModelEntry, find_entries
 from figloop.errors import ConfigError, ImagesRefusedError, ModelError
 from figloop.models.base import CHARACTERS_A_TOKEN, SimpleClient, count_pictures
 from figloop.models.cache import ReplyCache, Store, default_store
@@ -20,6 +20,7 @@ from figloop.models.failures import Failure, read_failure
 from figloop.models.images import ModelImage
 from figloop.models.meter import current_meter
 from figloop.models.prices import priced
+from figloop.models.stored_secrets import hidden, revealed
 from figloop.notes import tell_user
 from figloop.records import Usage
 from figloop.text import one_line, shorten
@@ -37,12 +38,22 @@ class _CallFailedError(Exception):
         self.failure = failure
 
 
-class ModelClient(SimpleClient):
+class _Config(BaseModel):
+    entries: list[dict[str, Any]] = []
+    client: ComponentModel | None = None
+    """One of the user's own, in place of entries."""
+
+
+class ModelClient(SimpleClient, Component[_Config]):
     """Its `name` is that of the model that answered last."""
+
+    component_type = "model"
+    component_config_schema = _Config
+    component_provider_override = "figloop.components.ModelClient"
 
     def __init__(self, endpoints: Sequence[Endpoint]) -> None:
         """The endpoints are tried in order."""
-        self._endpoints = list(endpoints)
+        self._listed, self._endpoints = tuple(endpoints), list(endpoints)
         super().__init__(self._endpoints[0].name)
         self.paid: defaultdict[str, Usage] = defaultdict(Usage)
         """By model."""
@@ -69,6 +80,20 @@ class ModelClient(SimpleClient):
     @classmethod
     def wrapping(cls, client: ChatCompletionClient) -> "ModelClient":
         return client if isinstance(client, ModelClient) else cls([Endpoint.from_client(client)])
+
+    def _to_config(self) -> _Config:
+        entries = [each.entry for each in self._listed if each.entry]
+        if not entries:
+            return _Config(client=self._listed[0].client.dump_component())
+        return _Config(
+            entries=[hidden({name: getattr(each, name) for name in sorted(each.model_fields_set)}) for each in entries]
+        )
+
+    @classmethod
+    def _from_config(cls, config: _Config) -> Self:
+        if config.client:
+            return cls([Endpoint.from_client(ChatCompletionClient.load_component(config.client))])
+        return cls([Endpoint.from_entry(entry) for entry in find_entries(revealed(config.entries))])
 
     @property
     def model_info(self) -> ModelInfo:

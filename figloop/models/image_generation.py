@@ -35,5 +35,5 @@ async def generated_picture(entry: ModelEntry, prompt: str, settings: Mapping[st
     if made[0].url.startswith("data:"):
         return await load_whole_picture(made[0].url)
     own_host = frozenset({urlsplit(endpoint.address).hostname or ""})
-    policy = FetchPolicy(MAX_BYTES, public_only=True, allowed_hosts=own_host)
+    policy = FetchPolicy(MAX_BYTES, public_only=True, allowed_hosts=own_host, permit="base_url")
     return await load_whole_picture((await fetch(made[0].url, policy)).content)

@@ -18,6 +18,10 @@ class ModelImage(Image):
         self._encoded = base64.b64encode(encoded).decode()
         self.detail = detail
 
+    @classmethod
+    def of(cls, picture: Image) -> "ModelImage":
+        return picture if isinstance(picture, ModelImage) else cls(picture.image)
+
     def to_base64(self) -> str:
         return self._encoded
 

@@ -55,6 +55,19 @@ def current_meter() -> Meter:
 
 
 @contextmanager
+def tallying() -> Iterator[Meter]:
+    """Counts one agent's turn, within the budget of any run around it."""
+    outer = current_meter()
+    with metering(Meter(outer.budget, spent=outer.spent, shared=outer.shared)) as meter:
+        before = meter.spent
+        try:
+            yield meter
+        finally:
+            outer.usage += meter.usage
+            outer.spent += meter.spent - before
+
+
+@contextmanager
 def metering(meter: Meter) -> Iterator[Meter]:
     token = _current.set(meter)
     try:

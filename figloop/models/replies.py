@@ -1,5 +1,6 @@
 """Reads the text of a model's reply."""
 
+import ast
 import json
 import re
 from collections.abc import Iterator
@@ -23,6 +24,22 @@ def fenced_blocks(reply: str) -> list[tuple[str, str]]:
     tidied = "\n".join(_with_fences_apart(reply.replace("\r\n", "\n").split("\n")))
     tokens = MarkdownIt("commonmark").disable(["html_block", "code"]).parse(tidied)
     return [((token.info.split() or [""])[0].lower(), token.content) for token in tokens if token.type == "fence"]
+
+
+def script_in(reply: str) -> str | None:
+    """Models quote fragments before and after the script itself, and small ones leave out the fence."""
+    blocks = fenced_blocks(reply) or ([("python", reply.strip() + "\n")] if _is_a_script(reply.strip()) else [])
+    scripts = [code for language, code in blocks if language.startswith("py") or (not language and "import " in code)]
+    return max(
+        reversed(scripts), key=lambda code: ("import " in code, "savefig" in code or "show(" in code), default=None
+    )
+
+
+def _is_a_script(text: str) -> bool:
+    try:
+        return any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.parse(text).body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
 
 
 def questions_in(reply: str) -> str:

@@ -12,6 +12,7 @@ from urllib.parse import unquote_to_bytes
 
 from PIL import Image
 
+from figloop.confinement import UNCONFINED, Confinement
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
 from figloop.render import pictures
@@ -26,18 +27,18 @@ PictureSource = Any
 """A path, URL or data URL; bytes; a PIL image; or a matplotlib Figure."""
 
 
-async def load_picture(source: PictureSource) -> Image.Image:
+async def load_picture(source: PictureSource, confinement: Confinement = UNCONFINED) -> Image.Image:
     """Of a model's size."""
-    return pictures.shrunk(await load_whole_picture(source))
+    return pictures.shrunk(await load_whole_picture(source, confinement))
 
 
-async def load_whole_picture(source: PictureSource) -> Image.Image:
+async def load_whole_picture(source: PictureSource, confinement: Confinement = UNCONFINED) -> Image.Image:
     """Upright, flat and RGB. Whatever is wrong, the error names the source."""
     if isinstance(getattr(source, "image", None), Image.Image):  # AutoGen's wrapper.
         source = source.image
     if isinstance(source, Image.Image):
         return pictures.flattened(source, "The PIL image")
-    name, content = await _content_of(source)
+    name, content = await _content_of(source, confinement)
     if not content:
         raise InputError(f"{name} is empty. Save the picture again.")
     if len(content) > MAX_BYTES:
@@ -50,7 +51,7 @@ async def load_whole_picture(source: PictureSource) -> Image.Image:
     return await asyncio.to_thread(pictures.decode, content, name)
 
 
-async def _content_of(source: PictureSource) -> tuple[str, bytes]:
+async def _content_of(source: PictureSource, confinement: Confinement) -> tuple[str, bytes]:
     if isinstance(source, bytes):
         return "The picture", source
     if hasattr(source, "savefig"):
@@ -63,10 +64,11 @@ async def _content_of(source: PictureSource) -> tuple[str, bytes]:
     if words[:5].lower() == "data:":
         return "The data URL", _from_data_url(words)
     if is_url(words):
-        content = (await fetch(words, FetchPolicy(max_bytes=MAX_BYTES))).content
+        content = (await fetch(words, confinement.applied_to(FetchPolicy(max_bytes=MAX_BYTES)))).content
         return without_secrets(words), content
+    confinement.check(path := path_meant(words))
     try:
-        with path_meant(words).open("rb") as opened:
+        with path.open("rb") as opened:
             return words, opened.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)

@@ -1,12 +1,12 @@
 """An AutoGen agent that works by Thought, Action, Observation and Answer."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import AsyncExitStack
+from typing import Any
 
-from autogen_agentchat.agents import BaseChatAgent
 from autogen_agentchat.base import Response, TaskResult
-from autogen_agentchat.messages import BaseChatMessage, TextMessage
+from autogen_agentchat.messages import BaseAgentEvent, BaseChatMessage, TextMessage
 from autogen_core import CancellationToken
 from autogen_core.models import AssistantMessage, ChatCompletionClient, LLMMessage, SystemMessage, UserMessage
 
@@ -14,14 +14,21 @@ from figloop.configs.model_list import find_entries
 from figloop.errors import InputError
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient
+from figloop.models.meter import tallying
 from figloop.models.roles import model_for
 from figloop.solvers.trace import Trace, described
+from figloop.teams.components import AgentState, StorableAgent
+from figloop.teams.posts import tokens_of
 from figloop.tools.loop import TOOL_SECONDS, run_tools
 from figloop.tools.protocols.react import ReAct
 from figloop.tools.workbenches import ToolSource, functions_in, gathered
 
 
-class ReActAgent(BaseChatAgent):
+class ReActAgentState(AgentState):
+    chat_history: list[dict[str, str]] = []
+
+
+class ReActAgent(StorableAgent):
     """Its tools are functions or MCP servers. With no `model_client`, it uses the configured coder."""
 
     def __init__(
@@ -42,6 +49,13 @@ class ReActAgent(BaseChatAgent):
         self._tools, self._max_steps, self._tool_timeout = tools, max_steps, tool_timeout
         self._schemas = [tool.schema for tool in functions_in(tools)]
         self._client = ModelClient.wrapping(model_client) if model_client else None
+        self._arguments = {"name": name, "role": role, "tools": list(tools), "goal": goal, "model_client": model_client}
+        self._arguments |= {"max_steps": max_steps, "tool_timeout": tool_timeout}
+
+    @property
+    def tools(self) -> list[ToolSource]:
+        """As they were given."""
+        return list(self._tools)
 
     @property
     def prompt(self) -> str:
@@ -69,8 +83,19 @@ class ReActAgent(BaseChatAgent):
 
     async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
         question = "\n\n".join(message.to_model_text() for message in messages) or "Go on."
-        response: Response = await cancellation_token.link_future(asyncio.ensure_future(self._answer(question)))
+        with tallying() as meter:
+            response: Response = await cancellation_token.link_future(asyncio.ensure_future(self._answer(question)))
+        response.chat_message.models_usage = tokens_of(meter.usage)
         return response
+
+    async def on_messages_stream(
+        self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken
+    ) -> AsyncGenerator[BaseAgentEvent | BaseChatMessage | Response]:
+        """The steps are shown, and kept out of the Response, on which a team would count them or stop."""
+        response = await self.on_messages(messages, cancellation_token)
+        for step in response.inner_messages or []:
+            yield step
+        yield Response(chat_message=response.chat_message)
 
     async def _answer(self, question: str) -> Response:
         opening: list[LLMMessage] = [SystemMessage(content=self._identity)]
@@ -117,6 +142,12 @@ class ReActAgent(BaseChatAgent):
                 raise InputError("ReActAgent needs a model. Pass model_client, or list one in OAI_CONFIG_LIST.")
             self._client = found.client
         return self._client
+
+    async def save_state(self) -> Mapping[str, Any]:
+        return ReActAgentState(chat_history=self.chat_history).saved()
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        self.chat_history = ReActAgentState.loaded(state).chat_history
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
         self.reset_memory()

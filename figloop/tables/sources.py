@@ -13,6 +13,7 @@ import pandas as pd
 
 from figloop.blocking import in_daemon_thread
 from figloop.configs.settings import Settings
+from figloop.confinement import UNCONFINED, Confinement
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
 from figloop.tables.frames import table_from_frame
@@ -45,15 +46,17 @@ def as_list(data: Data | None) -> list[TableSource]:
     return list(sources)
 
 
-def named_in(request: str, *, any_url: bool) -> list[str]:
+def named_in(request: str, *, any_url: bool, confinement: Confinement = UNCONFINED) -> list[str]:
     """The tables that a sentence names: files that exist, and URLs that end as tables do (or any, if asked)."""
     urls = [url.rstrip(_TRAILING) for url in _URL.findall(request)]
     tables = [url for url in urls if url.partition("?")[0].lower().endswith(SUFFIXES)]
     words = [next(filter(None, groups)) for groups in _PATH.findall(_URL.sub(" ", request))]
     paths = [word.lstrip("([").rstrip(_TRAILING) for word in words]
-    tables += [
-        path for path in paths if (file := file_and_sheet(path)[0]).suffix.lower() in SUFFIXES and os.path.isfile(file)
-    ]
+    for path in paths:
+        if (file := file_and_sheet(path)[0]).suffix.lower() in SUFFIXES:
+            if file.parent != Path() or os.path.isfile(file):  # A bare name may be that of a table that was given.
+                confinement.check(file)
+            tables += [path] if os.path.isfile(file) else []
     return list(dict.fromkeys(tables or (urls if any_url else [])))
 
 
@@ -62,11 +65,16 @@ def without_url_secrets(request: str) -> str:
     return _URL.sub(lambda url: re.sub(r"(?<=://)[^/]*@|\?.+", "", url[0]), request)
 
 
-async def load_table(source: TableSource, taken: Collection[str] = (), settings: Settings | None = None) -> Table:
+async def load_table(
+    source: TableSource,
+    taken: Collection[str] = (),
+    settings: Settings | None = None,
+    confinement: Confinement = UNCONFINED,
+) -> Table:
     """`taken` are file names in use; a table that shares one gets a number."""
     if not (isinstance(source, str) and is_url(source)):
         return await in_daemon_thread(read_table, source, taken, settings)
-    download = await fetch(source, FetchPolicy())
+    download = await fetch(source, confinement.applied_to(FetchPolicy()))
     if download.media_type == "text/html":
         raise InputError(f"{without_secrets(source)} is a web page, not a table. Give the address of the raw file.")
     parts, format = urlsplit(source), format_of(download.content)
@@ -81,23 +89,31 @@ async def load_tables(
     taken: Collection[str] = (),
     settings: Settings | None = None,
     earlier: Sequence[Table] = (),
+    confinement: Confinement = UNCONFINED,
 ) -> list[Table]:
     """Sheets of one workbook share its file, and so its name."""
     tables = list(earlier)
     for source in sources:
         path = None if isinstance(source, pd.DataFrame) else file_and_sheet(source)[0].resolve()
         others = [table.name for table in tables if table.path is None or table.path != path]
-        tables.append(await load_table(source, [*taken, *others], settings))
+        tables.append(await load_table(source, [*taken, *others], settings, confinement))
     return tables[len(earlier) :]
 
 
 async def added_tables(
-    sources: Sequence[TableSource], earlier: Sequence[Table], taken: Collection[str], settings: Settings
+    sources: Sequence[TableSource],
+    earlier: Sequence[Table],
+    taken: Collection[str],
+    settings: Settings,
+    named: Sequence[str] = (),
+    confinement: Confinement = UNCONFINED,
 ) -> list[Table]:
-    """Like `load_tables`, without those that are there already, as a table is when a sentence names it again."""
+    """Like `load_tables`, without those that are there already. Only those that a sentence `named` are confined."""
     tables = list(earlier)
-    for source in sources:
-        (table,) = await load_tables([source], taken, settings, tables)
+    for place, source in enumerate([*sources, *named]):
+        (table,) = await load_tables(
+            [source], taken, settings, tables, UNCONFINED if place < len(sources) else confinement
+        )
         is_known = any(
             (each.content, each.sheet) == (table.content, table.sheet) and each.path in (None, table.path)
             for each in tables

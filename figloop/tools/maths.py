@@ -11,7 +11,7 @@ from fastmcp import FastMCP
 from fastmcp.tools import ToolResult
 from pydantic import Field
 
-from figloop.configs.files import may_hold_keys
+from figloop.confinement import may_hold_keys
 from figloop.errors import InputError
 from figloop.render import pictures
 from figloop.render.picture_sources import load_picture

@@ -1,3 +1,5 @@
+import pytest
+
 from figloop import ReActAgent
 from figloop.testing import ScriptedModel
 from tests.support.tools import nap
@@ -13,3 +15,12 @@ async def test_the_react_agent_remembers_until_it_is_reset():
     agent.reset_memory()
     assert (await agent.run("Who am I?")).stop_reason == "max-steps"
     assert "Robin" not in model.calls[2].text
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["Thought: Answer: 4", "**Thought:** **Answer:** 4", "Thought: I know it Final Answer: 4", "Thought:Answer: 4"],
+)
+async def test_an_answer_on_the_thoughts_own_line(said):
+    agent = ReActAgent("agent", "A clerk.", [], model_client=ScriptedModel([said]))
+    assert (await agent.run("Two and two?")).messages[-1].content == "4"

@@ -12,7 +12,8 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from figloop.configs.files import first_problem, may_hold_keys, read_text
+from figloop.configs.files import first_problem, read_text
+from figloop.confinement import may_hold_keys
 from figloop.creators.options import MAX_REQUEST
 from figloop.creators.script_inputs import paths_spelled_in
 from figloop.errors import InputError

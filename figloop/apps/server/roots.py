@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 import mcp.types
 from fastmcp import Context
 
-from figloop.configs.files import may_hold_keys
+from figloop.confinement import may_hold_keys
 from figloop.errors import InputError
 from figloop.runs.folder import RUNS, new_folder
 from figloop.tables.sources import TableSource, file_and_sheet

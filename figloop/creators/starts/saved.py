@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from figloop.blocking import in_daemon_thread
 from figloop.charts.chart import Chart
 from figloop.creators.coder_setup import draw_coder, plot_coder
 from figloop.creators.commander import Task
@@ -29,7 +28,6 @@ from figloop.records import USER, Box, Draft, Region, Round, Working
 from figloop.render.svg import Renderer
 from figloop.runs.folder import PICTURE, RESERVED, round_file
 from figloop.runs.lock import LOCK, locked
-from figloop.tables.parser import parse_table
 from figloop.tables.sources import TableSource, added_tables, named_in, without_url_secrets
 from figloop.tables.table import Table
 from figloop.text import one_line
@@ -50,6 +48,8 @@ class FromSavedRun:
     """The run's own, if they are still in memory."""
     python: Path | None = None
     renderer: Renderer = "resvg"
+    coder: NoCoder | None = None
+    """Where the drafts come from outside the loop."""
 
     async def __call__(self, context: Context) -> Setup:
         options = context.options
@@ -60,13 +60,13 @@ class FromSavedRun:
             return await _reviewed_again(saved, context)
         task = self._task(saved, context.request)
         options.listener(Working(step="Opening the run"))
-        named = named_in(self.users_words, any_url=False)
+        named = named_in(self.users_words, any_url=False, confinement=options.confinement)
         settled = [*map(without_url_secrets, named), *PLACEHOLDERS]
         if saved.run.medium == "plot" and (size := size_asked(task.request)):  # The request outranks --size.
             options = replace(options, settings=options.settings.model_copy(update={"size": size[0]}))
             settled += filter(None, size[1:])
         models, tables = await context.models(), await self._tables(saved, named, options)
-        coder, notes = _coder(saved, task, models, tables, options, settled)
+        coder, notes = (self.coder, []) if self.coder else _coder(saved, task, models, tables, options, settled)
         if task.start and models.coder and models.critics:  # They judge the whole request afresh.
             task = replace(task, start=task.start.model_copy(update={"unmet": ()}))
         files = {table.name: table.content for table in tables}
@@ -112,11 +112,8 @@ class FromSavedRun:
         return Task(request, draft if not request and draft and draft.source else None, base)
 
     async def _tables(self, saved: SavedRun, named: list[str], options: ResolvedOptions) -> list[Table]:
-        own = self.tables or [
-            await in_daemon_thread(parse_table, name, saved.folder.read(name), sheet, options.settings)
-            for name, sheet in saved.run.tables
-        ]
-        return [*own, *await added_tables([*self.data, *named], own, RESERVED, options.settings)]
+        own = self.tables or await saved.tables(options.settings)
+        return [*own, *await added_tables(self.data, own, RESERVED, options.settings, named, options.confinement)]
 
 
 def _coder(

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from figloop.checks.scripts import run_file
-from figloop.creators.coder_setup import may_run_code, plot_coder
+from figloop.creators.coder_setup import plot_coder
 from figloop.creators.commander import Task
+from figloop.creators.plot_context import may_run_code
 from figloop.creators.protocols import Coder, NoCoder
 from figloop.creators.request_text import changes_asked
 from figloop.creators.script_inputs import ScriptInputs, script_inputs
@@ -56,7 +57,7 @@ class FromScript:
         files |= {table.name: table.content for table in tables} | house.files()
         notes, unmet = list(inputs.notes), []
         coder: Coder | NoCoder
-        if models.coder is not None and may_run_code(options):
+        if models.coder is not None and may_run_code(options.settings):
             advice = [f"The script may read: {listing(files, 20)}."] if inputs.files else []
             advice.append("It is the user's own script: keep its comments, its layout and the data that it draws.")
             coder, _ = plot_coder(models.coder, tables, options, advice)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from figloop.creators.coder_setup import plot_coder
 from figloop.creators.commander import Task
 from figloop.creators.planner_coder import PlannerCoder
-from figloop.creators.protocols import Brief, Coder
+from figloop.creators.protocols import Brief, Coder, NoCoder
 from figloop.creators.reference import PLACEHOLDERS
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Context, NewRun, Setup
@@ -24,24 +24,29 @@ class FromTables:
     sources: Sequence[TableSource]
     users_words: str = ""
     """Text that may name further tables. A model's words never do."""
+    coder: NoCoder | None = None
+    """Where the drafts come from outside the loop."""
 
     async def __call__(self, context: Context) -> Setup:
         request, options = context.request, context.options
         house = HouseStyle.from_settings(options.settings)
         warm_up()
         options.listener(Working(step="Reading the data"))
-        named = named_in(self.users_words, any_url=not self.sources)
-        tables = await added_tables([*self.sources, *named], [], RESERVED, options.settings)
+        named = named_in(self.users_words, any_url=not self.sources, confinement=options.confinement)
+        tables = await added_tables(self.sources, [], RESERVED, options.settings, named, options.confinement)
         models, notes = await context.models(), [note for table in tables for note in table.notes]
-        coder: Coder
-        if models.coder is None:
+        coder: Coder | NoCoder
+        if models.coder is None and self.coder is None:
             if not tables:
                 raise InputError(f"Without a model coder, figloop needs a table. Name one, or {models.advice}.")
             coder = PlannerCoder(tables, house.style is None, [*map(without_url_secrets, named), *PLACEHOLDERS])
             coder.answer(Brief.of_request(without_url_secrets(request)))
         elif doubts := [doubt for table in tables for doubt in table.doubts.values()]:
             raise InputError(doubts[0])  # Any column may end up in a model's script.
+        elif self.coder:
+            coder = self.coder
         else:
+            assert models.coder is not None
             request = request or "Show the most telling overview of the data."
             coder, coder_notes = plot_coder(models.coder, tables, options)
             notes += coder_notes

@@ -11,6 +11,7 @@ _LABEL = re.compile(
     r"(?:^[ \t>#*_`-]*|(?<=[.!?}] ))(Thought|Action|Observation|(?:Final )?Answer)(?: \d+)?[*_]*:[*_]*",
     re.MULTILINE | re.IGNORECASE,
 )
+_LABEL_WITHIN_A_LINE = re.compile(r"[*_]*\b(Thought|Action|Observation|(?:Final )?Answer)[*_]*:[*_]*")
 
 
 class ReAct(TextProtocol):
@@ -25,6 +26,8 @@ Answer: your answer"""
 
     def parse(self, reply: str) -> ParsedReply | None:
         labels = list(_LABEL.finditer(reply))
+        if {label[1].lower() for label in labels} == {"thought"}:  # The next label may follow on the same line.
+            labels = [labels[0], *_LABEL_WITHIN_A_LINE.finditer(reply, labels[0].end())]
         thought = ""
         for label, following in zip(labels, [*labels[1:], None], strict=False):
             kind, body = label[1].lower(), reply[label.end() : following.start() if following else None].strip()

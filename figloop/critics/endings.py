@@ -1,6 +1,5 @@
 """Why the loop ends, in words for the user."""
 
-from figloop.creators.protocols import Coder, NoCoder
 from figloop.critics.critic import CUT_OFF
 from figloop.records import MEASURING_CRITIC, Review, Round, Stop
 from figloop.runs.summary import not_carried_out
@@ -35,13 +34,3 @@ def _approval(round: Round, others: list[Review], *, by_a_model: bool) -> str:
         return f"Approved by {names}, from the Account: no vision model looked at the figure."
     unchecked = ", so nobody checked that it answers the request" if by_a_model else ""
     return f"Approved by {names} alone: no vision model looked at the figure{unchecked}."
-
-
-def without_a_draft(latest: Round, coder: Coder | NoCoder) -> Ending:
-    advice = coder.advice if isinstance(coder, NoCoder) else "Reword the request, or edit the script."
-    if latest.failure:
-        return (
-            Stop.STALLED,
-            f"Round {latest.index} failed: {one_line(latest.failure.splitlines()[0]).rstrip('.')}. {advice}",
-        )
-    return Stop.STALLED, f"No mechanical fix corrects what is left. {advice}"

@@ -1,0 +1,74 @@
+"""The folders and hosts that a message may name."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from figloop.errors import InputError
+from figloop.fetch import FetchPolicy, is_url
+from figloop.text import one_line
+
+Place = str | os.PathLike[str]
+Confine = bool | Place | Sequence[Place] | None
+"""Folders and hosts, with "*" for any public host. True is the working folder and "*"."""
+
+_ANY_PUBLIC_HOST = "*"
+_HOST = re.compile(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?")
+_KEY_FILES = re.compile(r"^\.|oai_config|secrets?\b|credentials?\b|^id_[re]|\.(env|pem|key)$", re.IGNORECASE)
+
+
+def may_hold_keys(path: Path) -> bool:
+    return bool(_KEY_FILES.search(path.name))
+
+
+@dataclass(frozen=True)
+class Confinement:
+    folders: tuple[Path, ...] | None = None
+    """None if nothing is confined."""
+    hosts: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, confine: Confine) -> Self:
+        if confine is None or confine is False:
+            return cls()
+        places: Place | Sequence[Place] = [".", _ANY_PUBLIC_HOST] if confine is True else confine
+        folders, hosts = [], set()
+        for place in [places] if isinstance(places, str | os.PathLike) else places:
+            if isinstance(place, str) and is_url(place):
+                hosts.add(urlsplit(place).netloc.rpartition("@")[2].lower())
+            elif place and (folder := Path(place).expanduser()).is_dir():
+                folders.append(folder.resolve())
+            elif isinstance(place, str) and (place == _ANY_PUBLIC_HOST or _HOST.fullmatch(place)):
+                hosts.add(place.lower())
+            else:
+                raise InputError(f'confine= names {one_line(str(place))!r}, which is no folder, no host and not "*".')
+        return cls(tuple(folders), frozenset(hosts))
+
+    @property
+    def places(self) -> list[str] | None:
+        """As `confine=` takes them."""
+        hosts = [host if host == _ANY_PUBLIC_HOST else f"https://{host}" for host in sorted(self.hosts)]
+        return None if self.folders is None else [*map(str, self.folders), *hosts]
+
+    def check(self, path: Path) -> None:
+        """The refusal is the same whether or not the file exists."""
+        if self.folders is None:
+            return
+        real = Path(os.path.realpath(path)) if "\0" not in str(path) else Path()
+        inside = [real.relative_to(folder) for folder in self.folders if real.is_relative_to(folder)]
+        if not any(not any(may_hold_keys(Path(part)) for part in each.parts) for each in inside):
+            cause = "is hidden or may hold keys" if inside else "is outside the folders that this agent may read"
+            raise InputError(f"{one_line(str(path))} {cause}. Name another file, or change confine=.")
+
+    def applied_to(self, policy: FetchPolicy) -> FetchPolicy:
+        if self.folders is None:
+            return policy
+        only_listed = _ANY_PUBLIC_HOST not in self.hosts
+        return replace(policy, public_only=True, allowed_hosts=self.hosts, only_allowed=only_listed, permit="confine=")
+
+
+UNCONFINED = Confinement()

@@ -1,0 +1,151 @@
+"""The commander as a member of a team, beside a coder and critics that are agents of their own."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Unpack
+
+from autogen_agentchat.base import Response
+from autogen_agentchat.messages import BaseChatMessage, MultiModalMessage, TextMessage
+from autogen_core import CancellationToken, Image
+
+from figloop.checks.evidence import Evidence
+from figloop.confinement import Confine, Confinement
+from figloop.creators.conversation import Conversation
+from figloop.creators.options import Options, resolve
+from figloop.creators.plot_context import plot_context
+from figloop.critics.vision import context_of, pictures_of
+from figloop.errors import FigloopError
+from figloop.models.base import agent_name
+from figloop.models.replies import script_in
+from figloop.records import Draft, Finding
+from figloop.runs import summary
+from figloop.runs.result import Result
+from figloop.tables.profile import profile, variables_for
+from figloop.tables.sources import Data, as_list
+from figloop.teams.components import AgentState, StorableAgent
+from figloop.teams.posts import DraftPost, FigurePost, from_users, is_from_user, without_approval, words_of
+from figloop.text import printable
+
+_DESCRIPTION = (
+    "Renders the coder's newest script, measures it, and posts the picture. "
+    "It must speak after each new script, and before any critic or describer."
+)
+_OF_THE_TEAM = {"rounds", "budget", "config", "model", "coder_model", "critic_model", "critics", "protocol", "no_model"}
+
+
+class CommanderAgentState(AgentState):
+    folder: Path | None = None
+    content: list[str | Image] = []
+    """Of its last post."""
+    post: FigurePost | None = None
+
+
+@dataclass
+class _Handover:
+    """Stands where the loop has its critics, and keeps what they would be shown."""
+
+    name: str = "team"
+    evidence: Evidence | None = None
+    measured: Sequence[Finding] = ()
+
+    async def review(self, evidence: Evidence, measured: Sequence[Finding]) -> None:
+        self.evidence, self.measured = evidence, measured
+
+
+class CommanderAgent(StorableAgent):
+    """Renders and measures the newest draft, keeps the run folder, and posts the picture with its Account.
+
+    Tables come from `data`, or from paths and URLs in messages whose source starts with "user", within `confine`.
+    """
+
+    def __init__(
+        self,
+        name: str = "commander",
+        *,
+        data: Data | None = None,
+        description: str = _DESCRIPTION,
+        confine: Confine = None,
+        **options: Unpack[Options],
+    ) -> None:
+        if foreign := options.keys() & _OF_THE_TEAM:
+            raise TypeError(f"CommanderAgent takes no {min(foreign)!r}: the team has the models and sets the limits.")
+        super().__init__(agent_name(name), description)
+        self._options, self._confinement = resolve(options), Confinement.of(confine)
+        self._conversation, self._state = Conversation(as_list(data), self._options), CommanderAgentState()
+        self._arguments = {"name": name, "data": as_list(data), "description": description, **options}
+        self._arguments |= {"confine": self._confinement.places}
+
+    @property
+    def result(self) -> Result | None:
+        """The run so far. It is approved once a VisionCritic has approved a figure with no measured error."""
+        return self._conversation.result
+
+    @property
+    def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
+        return (MultiModalMessage, TextMessage)
+
+    async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
+        asking = from_users(messages) or ([] if self.result else messages[:1])
+        later = messages[list(messages).index(asking[-1]) + 1 :] if asking else messages
+        turn = _coders_turn(later)
+        if asking or turn or self._state.post is None:
+            work = self._posted(words_of(*asking), words_of(*from_users(asking)), turn)
+            self._state = await cancellation_token.link_future(asyncio.ensure_future(work))
+        content, post = self._state.content, self._state.post
+        assert post is not None
+        if len(content) == 1:
+            return Response(chat_message=TextMessage(content=str(content[0]), source=self.name, metadata=post.metadata))
+        return Response(chat_message=MultiModalMessage(content=content, source=self.name, metadata=post.metadata))
+
+    async def _posted(self, request: str, users_words: str, turn: DraftPost | None) -> CommanderAgentState:
+        handover = _Handover()
+        try:
+            result = await self._conversation.render(request, users_words, self._confinement, turn, handover)
+        except FigloopError as error:
+            if self.result is None:  # With no run, no turn of the team's could help.
+                raise
+            return CommanderAgentState(
+                content=[without_approval(printable(str(error)))], post=FigurePost(is_faulty=True)
+            )
+        tables, evidence = self._conversation.tables, handover.evidence
+        coders = plot_context(tables, self._options.settings)
+        post = FigurePost(
+            is_faulty=True,
+            folder=result.folder.absolute(),
+            advice=tuple(coders.advice),
+            code_allowed=coders.code_allowed,
+            own_look=coders.own_look,
+        )
+        if evidence is None:
+            lines = [summary.as_text(result.rounds[-1])] if turn and result.rounds else []
+            lines += [] if result.rounds else map(profile, tables, variables_for(tables))
+            return CommanderAgentState(content=[without_approval("\n".join([*lines, result.reason]))], post=post)
+        round, context = result.rounds[-1], tuple(context_of(evidence, handover.measured))
+        facts = {"round": round.index, "is_faulty": bool(round.errors or round.unmet), "request": evidence.request}
+        text = "\n".join([summary.as_text(round), *summary.verification(round.sources)])
+        content = [without_approval(text), *await asyncio.to_thread(pictures_of, evidence)]
+        return CommanderAgentState(content=content, post=post.model_copy(update=facts | {"context": context}))
+
+    async def save_state(self) -> Mapping[str, Any]:
+        return self._state.model_copy(update={"folder": self._conversation.folder}).saved()
+
+    async def load_state(self, state: Mapping[str, Any]) -> None:
+        loaded = CommanderAgentState.loaded(state)
+        self._conversation.continue_in(loaded.folder)
+        self._state = loaded
+
+    async def on_reset(self, cancellation_token: CancellationToken) -> None:
+        await self.load_state({})
+
+
+def _coders_turn(messages: Sequence[BaseChatMessage]) -> DraftPost | None:
+    """The newest. Any agent may be the coder, by giving a whole script in a fenced block."""
+    for message in reversed(messages):
+        if (post := DraftPost.on(message)) and (post.draft or post.failure):
+            return post
+        is_other = not (post or FigurePost.on(message) or "verdict" in message.metadata or is_from_user(message.source))
+        if is_other and "import " in (script := script_in(words_of(message)) or ""):
+            return DraftPost(draft=Draft(source=script, author=message.source, origin="model"))
+    return None

@@ -1,0 +1,39 @@
+"""What a plotting coder works with, besides its brief."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from figloop.configs.settings import Settings
+from figloop.editing.house_style import HouseStyle
+from figloop.errors import InputError
+from figloop.sandbox.workers import is_guarded
+from figloop.tables.table import Table
+
+CHARTS_ONLY = (
+    "This system cannot sandbox a model's code, so the coder works through charts alone. "
+    "Pass --trust-code to let it run scripts with your own rights."
+)
+
+
+@dataclass(frozen=True)
+class PlotContext:
+    tables: Sequence[Table] = ()
+    advice: Sequence[str] = ()
+    """Paragraphs for the prompt."""
+    code_allowed: bool = True
+    own_look: bool = True
+    """False under a house style, which then sets a chart's colours."""
+
+
+def may_run_code(settings: Settings) -> bool:
+    return is_guarded() or settings.trust_code
+
+
+def plot_context(tables: Sequence[Table], settings: Settings, advice: Sequence[str] = ()) -> PlotContext:
+    code_allowed = may_run_code(settings)
+    if not code_allowed and not tables:
+        raise InputError(f"{CHARTS_ONLY} A chart needs a table, and none was named.")
+    house = HouseStyle.from_settings(settings)
+    advice = [*advice, *([f"House guide: {settings.guide}"] if settings.guide else [])]
+    advice += [f"The house style is applied for you: {house.describe()}. Do not undo it."] if house.describe() else []
+    return PlotContext(tables, advice, code_allowed, own_look=house.style is None)

@@ -1,0 +1,1 @@
+"""What figloop's agents share as members of an AutoGen team."""
