@@ -1,5 +1,7 @@
 """The model that draws, by calling the canvas tools through an MCP client."""
 
+import re
+
 from autogen_core.models import LLMMessage, SystemMessage
 from fastmcp import Client
 
@@ -109,8 +111,10 @@ def _starting_document(brief: Brief) -> tuple[str, str]:
 
 def _document_in(outcome: ToolLoopResult) -> str | None:
     """A whole document in the reply, disarmed."""
-    blocks = fenced_blocks(without_thinking(outcome.answer or "")) if outcome.stop == "answered" else []
-    documents = [code for _, code in blocks if "<svg" in code]
+    reply = without_thinking(outcome.answer or "") if outcome.stop == "answered" else ""
+    documents = [code for _, code in fenced_blocks(reply) if "<svg" in code] or re.findall(
+        r"(?ms)^<svg\b.*</svg>", reply
+    )
     try:
         return Canvas.of(documents[-1]).document if documents else None
     except InputError as error:

@@ -37,9 +37,11 @@ def script_in(reply: str) -> str | None:
 
 def _is_a_script(text: str) -> bool:
     try:
-        return any(isinstance(node, ast.Import | ast.ImportFrom) for node in ast.parse(text).body)
+        statements = ast.parse(text).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
+    has_imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in statements)
+    return has_imports or (len(statements) > 1 and bool(re.search(r"\b(plt|plot)[.(]", text)))
 
 
 def questions_in(reply: str) -> str:
@@ -49,7 +51,7 @@ def questions_in(reply: str) -> str:
 
 
 def _with_fences_apart(lines: list[str]) -> Iterator[str]:
-    """Models start a fence in the middle of a line, and close one right after the code. Markdown allows neither."""
+    """Models start a fence in the middle of a line, and close one beside code or words. Markdown allows neither."""
     fence = ""
     for line in lines:
         bare = line.strip()
@@ -63,6 +65,9 @@ def _with_fences_apart(lines: list[str]) -> Iterator[str]:
             line, fence = fence, ""
         elif bare.startswith(fence) and not bare.strip(fence[0]):
             fence = ""
+        elif closing := re.fullmatch(rf"(\s*{fence}+)((?:\s+[A-Z]{{4}}|[.,;:!)]).*)", line):  # As in "``` TERMINATE".
+            yield closing[1]
+            line, fence = closing[2], ""
         yield line
 
 

@@ -53,3 +53,8 @@ def test_a_model_edits_an_svg_file_through_the_tools(models):
         svg_file(f"<g>{BOX.replace('fill=', 'style=').replace('#eee', 'fill:#eee')}</g>"), "make it red"
     )
     assert Image.open(result.figure).getpixel((99, 70)) == (255, 0, 0, 255)
+
+
+def test_a_document_without_its_fence_is_taken(models):
+    models(['Here it is:\n<svg width="99" height="99"><circle r="50" id="dot"/></svg>'], ["NO_ISSUES"])
+    assert 'id="dot"' in figloop.draw("a dot").source.read_text()

@@ -10,6 +10,8 @@ from figloop.models.replies import fenced_blocks
         "Here: ```python\nf()\n```",
         "```Python title=x\r\nf()\r\n```",
         "```python\nf()```",
+        "```python\nf()\n``` TERMINATE",
+        "```python\nf()\n```.\nThat is all.",
         "~~~python\nf()\n~~~",
         "1. Run this:\n   ```python\n   f()\n   ```",
         "<answer>\n```python\nf()\n```\n</answer>",
