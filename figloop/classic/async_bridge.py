@@ -44,6 +44,16 @@ def resolved(value: Any) -> Any:
     return asyncio.run_coroutine_threadsafe(value, caller[0]).result()
 
 
+def called(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+    """In an async chat, a user's plain function runs on the caller's loop, where its tasks and connections live."""
+
+    async def call() -> Any:
+        result = function(*arguments, **options)
+        return await result if inspect.iscoroutine(result) else result
+
+    return resolved(call() if is_async_chat() else function(*arguments, **options))
+
+
 def method_of(owner: object, name: str) -> Callable[..., Any]:
     """That method; but in an async chat its `a_` twin, if a script has overridden that."""
     twin = getattr(owner, f"a_{name}", None) if is_async_chat() else None

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial, wraps
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel, TypeAdapter, validate_call
+from pydantic import BaseModel, ConfigDict, TypeAdapter, validate_call
 from pydantic_core import to_jsonable_python
 
 Function = Callable[..., Any]
+_LENIENT = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
 
 
 def markable(function: Function) -> Function:
@@ -48,13 +49,17 @@ def _property(parameter: inspect.Parameter, hint: Any) -> dict[str, Any]:
 
 def checked(function: Function) -> Function:
     """Its arguments are made to fit their annotations, and what it gives becomes text."""
-    validating = validate_call(function, config={"arbitrary_types_allowed": True})  # type: ignore[call-overload]
+    validating = validate_call(config=_LENIENT)(function)
+    defaults = {name: each.default for name, each in inspect.signature(function).parameters.items()}
 
     async def awaited(result: Any) -> str:
         return _as_text(await result)
 
     def call(*arguments: Any, **options: Any) -> Any:
-        result = validating(*arguments, **options)
+        # A model sends null for `limit: int = None`.
+        result = validating(
+            *arguments, **{n: v for n, v in options.items() if v is not None or defaults.get(n, 0) is not None}
+        )
         return awaited(result) if inspect.iscoroutine(result) else _as_text(result)
 
     async def a_call(*arguments: Any, **options: Any) -> Any:

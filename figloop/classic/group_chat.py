@@ -121,8 +121,12 @@ class GroupChat:
 
     def _filled(self, template: str, agents: Members) -> str:
         agents = self.agents if agents is None else agents
-        roles = "\n".join(f"{agent.name}: {agent.description}".strip() for agent in agents)
-        return template.format(roles=roles, agentlist=[agent.name for agent in agents])
+        return template.format(roles=self._participant_roles(agents), agentlist=[agent.name for agent in agents])
+
+    def _participant_roles(self, agents: Members = None) -> str:
+        """Subclasses call it from their own `select_speaker_msg`."""
+        members = self.agents if agents is None else agents
+        return "\n".join(f"{agent.name}: {agent.description}".strip() for agent in members)
 
     def next_agent(self, agent: Agent, agents: Members = None) -> ConversableAgent:
         agents = self.agents if agents is None else agents

@@ -117,9 +117,24 @@ class Messaging(Hooks):
     def _process_received_message(self, message: Message | str, sender: "Messaging", silent: bool | None) -> None:
         stored = self._remember(message, sender, "user", sender.name)
         if not (silent if sender.silent is None else sender.silent):
-            may_format = (self.llm_config or {}).get("allow_format_str_template", False)
-            shown = stored | {"content": filled_in(stored["content"], stored.get("context"), may_format)}
-            transcript.show(shown, sender.name, self.name)
+            self._print_received_message(message if isinstance(message, str) else as_dict(message) | stored, sender)
+
+    # Private in 0.2, but its guides tell scripts to override or call these three.
+
+    def _print_received_message(self, message: Message | str, sender: "Messaging") -> None:
+        given, may_format = as_dict(message), (self.llm_config or {}).get("allow_format_str_template", False)
+        content = filled_in(given.get("content"), given.get("context"), may_format)
+        transcript.show(given | {"content": content}, sender.name, self.name)
+
+    _message_to_dict = staticmethod(as_dict)
+
+    def _append_oai_message(
+        self, message: Message | str, role: str, conversation_id: "Messaging", is_sending: bool = True
+    ) -> bool:
+        try:
+            return bool(self._remember(message, conversation_id, role, (self if is_sending else conversation_id).name))
+        except ValueError:
+            return False
 
     def _remember(self, message: Message | str, partner: "Messaging", role: str, author: str) -> Message:
         given = as_dict(message)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from figloop.classic import transcript
-from figloop.classic.async_bridge import in_thread, is_async_chat, method_of, resolved
+from figloop.classic.async_bridge import called, in_thread, is_async_chat, method_of, resolved
 from figloop.classic.exceptions import MisuseError
 from figloop.classic.functions import Function, checked, get_function_schema, markable, name_of
 from figloop.classic.messages import Message, calls_in
@@ -102,7 +102,7 @@ class ToolUse(Messaging):
             return False, f"Error: {error}\n The argument must be in JSON format."
         transcript.announce(f"EXECUTING FUNCTION {name}...")
         try:
-            return True, str(resolved(self.function_map[name](**parsed)))
+            return True, str(called(self.function_map[name], **parsed))
         except Exception as error:
             return False, f"Error: {error}"
 

@@ -18,13 +18,17 @@ from figloop.models.client import ModelClient
 if TYPE_CHECKING:
     from openai.types.chat import ChatCompletion
 
-_PASSED_ON = ("stop", "user", "logit_bias", "parallel_tool_calls")
+_PASSED_ON = ("stop", "user", "logit_bias", "parallel_tool_calls", "metadata")
 _FOR_THE_CALL = ("tools", "functions", "tool_choice", "allow_format_str_template", *_PASSED_ON)
 
 
 def entries_of(llm_config: Mapping[str, Any]) -> list[ModelEntry]:
     settings = {name: value for name, value in llm_config.items() if name not in _FOR_THE_CALL}
     listed = settings.pop("config_list", None) or [{}]
+    if settings.get("n") == 1:
+        del settings["n"]
+    if headers := settings.pop("extra_headers", None):
+        settings["default_headers"] = {**settings.get("default_headers", {}), **headers}
     refuse("llm_config", settings.keys() - ModelEntry.model_fields.keys())
     refuse("config_list", {"model_client_cls"} & {name for entry in listed for name in entry})
     if not all(isinstance(entry, Mapping) and {**settings, **entry}.get("model") for entry in listed):

@@ -143,3 +143,26 @@ def test_the_graph_is_drawn(stage):
 def test_a_name_that_is_not_supported_says_so():
     with pytest.raises(AttributeError, match="does not support 'runtime_logging'"):
         _ = autogen.runtime_logging
+
+
+def test_the_private_methods_that_guides_name_can_be_used():
+    class Quiet(autogen.ConversableAgent):
+        def _print_received_message(self, message, sender):
+            heard.append(self._message_to_dict(message)["content"])
+
+    heard, (first, second) = [], (Quiet(name, human_input_mode="NEVER", description="d") for name in "ab")
+    first.send("hello", second)
+    assert heard == ["hello"] and first._append_oai_message("more", "user", second, is_sending=False)
+    assert first.last_message(second) == {"content": "more", "role": "user", "name": "b"}
+    assert autogen.GroupChat([first, second], [])._participant_roles() == "a: d\nb: d"
+
+
+async def test_a_plain_function_runs_on_the_callers_loop_and_takes_loose_arguments():
+    agent, loop = autogen.ConversableAgent("a"), asyncio.get_running_loop()
+
+    @agent.register_for_execution()
+    def look_up(code: str, limit: int = None):  # noqa: RUF013
+        return [code, limit, asyncio.get_running_loop() is loop]
+
+    _, result = await agent.a_execute_function({"name": "look_up", "arguments": '{"code": 7, "limit": null}'})
+    assert json.loads(result["content"]) == ["7", None, True]
