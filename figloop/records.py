@@ -20,6 +20,9 @@ APPROVAL = "NO_ISSUES"
 NOT_DRAWN = "The run stopped before this draft was drawn."
 _IF_ANY = Field(exclude_if=lambda value: not value)  # So that a round of release 0.1 is written back as it was.
 
+GIVEN_CHART = "the given Chart"
+"""The author of a draft whose Chart is the user's own."""
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -180,6 +183,8 @@ class Run(BaseModel):
     inputs: list[str] = []
     tables: list[tuple[str, str | None]] = []
     """The inputs that are tables, each with its sheet."""
+    orders: Annotated[dict[str, dict[str, list[str]]], _IF_ANY] = {}
+    """By table and column, the order of a DataFrame's categories, which its CSV does not hold."""
     reference: str | None = None
     """The input whose style the figure should match."""
     settings: dict[str, Any] = {}

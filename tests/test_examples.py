@@ -25,7 +25,10 @@ PAIRS = {"image_chat": "I see 2", "group_chat": "I see 1", "figure_loop": "Stopp
 
 @pytest.mark.parametrize(
     ("name", "shown"),
-    [*((style + name, shown) for name, shown in PAIRS.items() for style in ("", "classic_")), ("three_agents", "Stopped: approved")],
+    [
+        *((style + name, shown) for name, shown in PAIRS.items() for style in ("", "classic_")),
+        ("three_agents", "Stopped: approved"),
+    ],
 )
 def test_the_examples_that_need_a_model(server, name, shown):
     def answer(request):

@@ -32,7 +32,7 @@ class Account:
     statistics: frozenset[str] = frozenset()
     """Those that give these values: usually one, and none for rows that are drawn as they are."""
     form: str = ""
-    """`share`, `cumulative`, `change` or `growth`."""
+    """Such as `share`, `cumulative`, `change` or `growth`."""
     x_column: str | None = None
     grouping: "Grouping | None" = None
     scope: "Rows | None" = None
@@ -42,6 +42,8 @@ class Account:
     key: "Key | None" = None
     expected: "Floats | None" = None
     """The table's value for each key."""
+    sizes: "Floats | None" = None
+    """The number of rows for each key, where a Chart says so."""
     comparison: "Comparison | None" = None
     row_scale: float = 1
     """The scale of a series that is drawn row by row."""
@@ -62,6 +64,17 @@ class Account:
     @property
     def scale_words(self) -> str:
         return _SCALES.get(self.scale, "") if self.drawn.shape != "wedge" else ""
+
+    @property
+    def group_sizes(self) -> "Floats | None":
+        """The number of rows behind each drawn value, if they were aggregated; NaN where that is not known."""
+        sizes = self.sizes
+        if sizes is None and self.statistics and self.grouping and self.rows is not None:
+            codes = self.grouping.codes
+            sizes = np.bincount(codes[self.rows & (codes >= 0)], minlength=len(self.grouping.key)).astype(float)
+        if sizes is None or self.comparison is None or not self.verified:
+            return None
+        return np.where(self.comparison.true >= 0, sizes[self.comparison.true.clip(0)], np.nan)
 
     @property
     def left_out(self) -> list[str]:
@@ -110,6 +123,9 @@ class Audit:
     ignores_tables: bool = False
     notes: Sequence[str] = ()
     """About claims that verified nothing."""
+    title: str = ""
+    remarks: Sequence[str] = ()
+    """What a Chart says of itself, for the caption."""
 
     def is_still(self, account: Account) -> bool:
         return all(each in self.still for each in account.drawn.series)

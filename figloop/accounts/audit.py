@@ -11,7 +11,7 @@ from figloop.accounts.claims import run_claims, unusable
 from figloop.accounts.comparison import SCALES, tolerance
 from figloop.accounts.drawn import Drawn, drawn_in
 from figloop.accounts.error_bars import with_spreads
-from figloop.accounts.from_chart import references_of
+from figloop.accounts.from_chart import compilations, references_of
 from figloop.accounts.group_names import named_apart
 from figloop.accounts.recognition import Recognizer
 from figloop.accounts.references import Reference
@@ -20,7 +20,6 @@ from figloop.blocking import in_daemon_thread
 from figloop.charts.chart import Chart
 from figloop.render.scene import Scene
 from figloop.render.series import Series
-from figloop.tables.parser import stacked
 from figloop.tables.table import Table
 from figloop.text import listing, quoted
 
@@ -42,12 +41,14 @@ async def audit(
 
     def work() -> Audit:
         drawn = drawn_in(scene, series)
-        if chart is not None and (together := stacked(tables)):
-            views.insert(0, TableView(together, script))
-        stated = [*references, *(references_of(chart, views) if chart else ())]
+        compiled = compilations(chart, tables) if chart else []
+        stated = [*references, *(one for each in compiled for one in references_of(each, views, script))]
         recognizers = [Recognizer(view) for view in views]
         readings = {
-            each: [(one, reading) for one in stated for reading in one.readings(each)] for each in drawn[:_MOST_SERIES]
+            each: [
+                (one, reading) for one in stated if _is_in_its_panel(one, each, scene) for reading in one.readings(each)
+            ]
+            for each in drawn[:_MOST_SERIES]
         }
         # On a long table, what recognition would add to a verified series is not worth its time.
         is_long = any(view.size > _LONG for view in views)
@@ -57,11 +58,21 @@ async def audit(
         }
         held, unused = _held_against(recognized, readings, [each for each in stated if not _is_a_guide(each, scene)])
         accounts = [_with_history(held.get(each) or Account(each), refuted) for each in drawn]
-        return Audit(
+        found = Audit(
             named_apart(accounts), notes=[*notes, *(unusable(each, "it matches no series") for each in unused)]
         )
+        if not compiled:
+            return found
+        remarks = [*(remark for panel in compiled[0].panels for remark in panel.drawing.remarks), *compiled[0].notes]
+        return replace(found, title=compiled[0].title, remarks=list(dict.fromkeys(remarks)))
 
     return await in_daemon_thread(work)
+
+
+def _is_in_its_panel(reference: Reference, drawn: Drawn, scene: Scene) -> bool:
+    return not reference.letter or scene.panels[scene.panels[drawn.panel].group].title.startswith(
+        f"({reference.letter})"
+    )
 
 
 def _recognized(drawn: Drawn, recognizers: Sequence[Recognizer]) -> Account:
@@ -152,6 +163,7 @@ def _is_about(reference: Reference, reading: Account, recognized: Account, *, is
     has_as_many = np.isfinite(reading.expected).sum() == len(drawn.values) > 1
     if reference.basis == "chart":  # Its outliers and its bands stand at the same keys.
         is_a_part = drawn.shape == "points" or len({*drawn.x}) < len(drawn.x) or drawn.series[0].name.endswith("edge)")
+        is_a_part |= "R² = " in drawn.name
         return bool(is_at_its_keys and not recognized.verified and not is_a_part)
     if drawn.ends is not None and re.search(r"(?i)stddev|sqrt|quantile", reference.description):
         return False  # It may be about the error bars.
@@ -182,10 +194,14 @@ def _distance(reading: Account) -> tuple[float, float]:
 
 def _merged(stated: Account, recognized: Account) -> Account:
     """Recognition knows more of a series than its claim tells: its groups, its rows and its error bars."""
-    if stated.verified and recognized.verified and stated.measure in (None, recognized.measure):
+    is_plain = not (stated.form and stated.basis == "chart")
+    if stated.verified and recognized.verified and is_plain and stated.measure in (None, recognized.measure):
         has_better_words = recognized.rows is not None and bool(recognized.statistics or stated.basis == "claim")
+        has_better_words &= "; " not in stated.description or stated.basis == "claim"  # Only a Chart knows its steps.
+        has_better_words &= stated.basis == "claim" or stated.statistics <= recognized.statistics
+        words = (recognized if has_better_words else stated).description
         return replace(
-            recognized, basis=stated.basis, description=(recognized if has_better_words else stated).description
+            recognized, basis=stated.basis, description=words, statistics=recognized.statistics | stated.statistics
         )
     return stated if stated.verified or recognized.basis is None else replace(recognized, verified=False)
 

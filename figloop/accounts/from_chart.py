@@ -1,41 +1,84 @@
 """What a Chart says is drawn."""
 
+import string
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from figloop.accounts.references import Reference
 from figloop.accounts.table_view import TableView
 from figloop.charts.chart import Chart
-from figloop.charts.labels import describe_filter
-from figloop.charts.preparing import prepare
+from figloop.charts.compiler import Compiled, compile_chart, tables_for
+from figloop.charts.plot import Plot, Shown
 from figloop.errors import InputError
+from figloop.tables.table import Table
 
 
-def references_of(chart: Chart, views: Sequence[TableView]) -> list[Reference]:
-    """For the kinds that have one value to a key. Points and histograms are recognised row by row."""
-    if chart.x is None or chart.kind in ("scatter", "histogram") or (chart.kind == "heatmap" and not chart.color):
-        return []
-    found = []
-    statistic = "median" if chart.kind == "box" else chart.aggregate
-    for view in (each for each in views if {*chart.columns, *(w.column for w in chart.where)} <= {*each.table.kinds}):
-        try:
-            frame = prepare(chart, view.table).frame
-        except InputError:
-            continue
-        names = list(dict.fromkeys(filter(None, (chart.x, chart.color, chart.facet))))
-        scope = view.table.frame.index.isin(frame.index) if len(frame) < view.size else np.ones(view.size, dtype=bool)
-        grouped = frame.groupby(names, observed=True)
-        keys = [f"{chart.time_unit} of {name}" if chart.time_unit and name == chart.x else name for name in names]
-        where = f" where {' and '.join(describe_filter(chart, each) for each in chart.where)}" if chart.where else ""
-        for measure in [None] if statistic == "count" else chart.measures:
-            values = grouped.size() if measure is None else grouped[measure].agg(statistic or "mean")
-            values = values if measure is None else values.where(grouped[measure].count() > 0)
-            cells = [values.index.get_level_values(level).to_series() for level in range(len(names))]
-            words = f"{statistic} of {measure or 'rows'} by {keys[0]}" if statistic else f"{measure} as is"
-            reference = Reference.of(
-                "chart", words + where, keys, cells, np.asarray(values.astype(float), dtype=float), view, scope
-            )
-            found.append(replace(reference, statistic=statistic, measure=measure))
+def compilations(chart: Chart, tables: Sequence[Table]) -> list[Compiled]:
+    """One, but for a Chart of release 0.1, which does not say which of several tables it is of."""
+    found, meant = [], [] if chart.panels else tables_for(chart, tables)
+    for each in [chart._changed(table=table.title) for table in meant] if meant[1:] else [chart]:
+        with suppress(InputError):
+            found.append(compile_chart(each, tables))
     return found
+
+
+def references_of(compiled: Compiled, views: list[TableView], script: str) -> list[Reference]:
+    """Adds to `views` the frames that steps have made."""
+    found = []
+    for letter, panel in zip(string.ascii_lowercase, compiled.panels, strict=False):
+        if (view := next((each for each in views if each.table is panel.plot.source), None)) is None:
+            views.insert(0, view := TableView(panel.plot.source, script))
+        own = [_reference(panel.plot, shown, view) for shown in panel.drawing.shown]
+        found += [replace(each, letter=letter) for each in own] if compiled.panels[1:] else own
+    return found
+
+
+def _reference(plot: Plot, shown: Shown, view: TableView) -> Reference:
+    chart, frame = plot.chart, shown.frame
+    right = next(
+        (each for each in chart._layers("second_axis") if each.column(bool(chart.aggregate)) == shown.column), None
+    )
+    statistic = (
+        shown.statistic
+        or (right and chart.aggregate and (right.aggregate or (None if right.y else "count")))
+        or chart.aggregate
+    )
+    measure = None if statistic == "count" else right.y if right else shown.column
+    keys = [
+        f"{chart.time_unit.replace('_', ' ')} of {key}" if chart.time_unit and key == chart.x else key
+        for key in shown.keys
+    ]
+    form = chart.window.how if chart.window and not right else statistic if statistic in ("distinct", "rate") else ""
+    words = f"{statistic} of {measure or 'rows'} by {keys[0]}" if statistic else f"{measure} as is"
+    words = (
+        f"{plot.rows.name(shown.column).lower}, from the {words.removesuffix(' as is')}"
+        if chart.window and not right
+        else words
+    )
+    words = " ".join([shown.words or words, *plot.rows.conditions]) + "".join(f"; {each}" for each in plot.rows.history)
+    is_whole = len(plot.used) == view.size or len(plot.used.index.difference(view.table.frame.index))
+    scope = np.ones(view.size, dtype=bool) if is_whole else view.table.frame.index.isin(plot.used.index)
+    values = frame[shown.column].to_numpy(float, na_value=np.nan)
+    reference = Reference.of("chart", words, keys, [frame[key] for key in shown.keys], values, view, scope)
+    is_plain = not (form or shown.words) and (measure is None or view.table.kinds.get(measure) == "number")
+    return replace(
+        reference,
+        statistic=statistic if is_plain else None,
+        measure=measure if is_plain else None,
+        form=form or ("" if is_plain else "derived"),
+        shape=shown.shape,
+        sizes=_sizes(plot, shown, measure) if statistic else None,
+    )
+
+
+def _sizes(plot: Plot, shown: Shown, measure: str | None) -> "np.ndarray":
+    """How many rows are behind each value."""
+    keys = list(shown.keys)
+    used = plot.used if measure is None else plot.used.dropna(subset=measure)
+    counts = used.groupby(keys).size()
+    wanted = pd.MultiIndex.from_frame(shown.frame[keys]) if keys[1:] else pd.Index(shown.frame[keys[0]])
+    return counts.reindex(wanted, fill_value=0).to_numpy(float)

@@ -95,7 +95,12 @@ class Recognizer:
         for subset, cuts in self._view.slicings() if len(drawn.values) > 1 and (labelled >= 0).mean() > 0.5 else ():
             if found := self._summaries_of(subset, cuts, None):
                 statistics = [each.statistic for each in found.names if each.measure == measures[0] and not each.form]
-                statistics = [each for each in statistics if each != "count"]
+                # A column that the rows are cut by has no summaries.
+                statistics = [
+                    e for e in statistics if e != "count" and all(Summary(e, m) in found.names for m in measures)
+                ]
+                if not statistics:
+                    continue
                 rows = [[found.names.index(Summary(each, name)) for name in measures] for each in statistics]
                 turned = Summaries(
                     [Summary(each, None) for each in statistics], found.values[rows, :, 0].transpose(0, 2, 1)

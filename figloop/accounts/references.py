@@ -31,6 +31,12 @@ class Reference:
     scope: Rows | None
     statistic: str | None = None
     measure: str | None = None
+    form: str = ""
+    shape: str | None = None
+    letter: str = ""
+    """A Chart knows the mark and the lettered panel in which its values are."""
+    sizes: Floats | None = None
+    """The number of rows behind each value."""
 
     @classmethod
     def of(
@@ -48,11 +54,13 @@ class Reference:
 
     def readings(self, drawn: Drawn) -> Iterator[Account]:
         """The series held against each part of the values that it may stand for."""
+        if self.shape not in (None, drawn.shape):
+            return
         with np.errstate(all="ignore"):
             if not self.keys and len(self.values) == 1 == len({*drawn.values[:3]}):
                 is_same = np.abs(self.values[0] * np.array(SCALES) - drawn.values[0]) <= tolerance(drawn.values)[0]
                 yield from [self._account(drawn, verified=True)] if is_same.any() else []
-            for along in (each for each in self.keys if len(each.key)):
+            for along in (each for each in self.keys[: 1 if self.shape else None] if len(each.key)):
                 others = [each for each in self.keys if each is not along]
                 labelled = along.key.places(drawn)
                 for chosen, is_named in _slices(drawn, others):
@@ -74,7 +82,11 @@ class Reference:
                         else ()
                     )
                     comparison = compare(drawn, along.key, labelled, expected, (*SCALES, *shares))
-                    yield part._keyed(drawn, along.key, expected, comparison, is_named=is_named)
+                    account = part._keyed(drawn, along.key, expected, comparison, is_named=is_named)
+                    if self.sizes is not None:
+                        sizes = np.bincount(along.codes[kept], self.sizes[kept], len(along.key))
+                        account = replace(account, sizes=sizes.astype(float))
+                    yield account
 
     def _narrowed(self, others: Sequence[Grouping], chosen: Sequence[int]) -> Self:
         scope, words = self.scope, self.description
@@ -130,6 +142,7 @@ class Reference:
             self.view,
             self.measure,
             statistics,
+            self.form,
             scope=self.scope,
             rows=rows,
         )

@@ -25,8 +25,10 @@ from figloop.sandbox.policy import interpreter
 from figloop.tables.sources import Data, TableSource, as_list, load_table
 
 
-def plot(data: Data | None, request: str = "", **options: Unpack[Options]) -> Result:
-    """Make a reviewed figure from tables and a request."""
+def plot(data: Data | None, request: str | Chart = "", **options: Unpack[Options]) -> Result:
+    """Make a reviewed figure from tables and a request, or a Chart, which is drawn as it is."""
+    if isinstance(request, Chart):
+        return _finished(Session(FromTables(as_list(data), chart=request), resolve(options)), "")
     return _finished(Session(FromTables(as_list(data), request), resolve(options)), request)
 
 

@@ -1,29 +1,34 @@
 """A Chart: a small description of a figure, which compiles to a plain script."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator
+from pydantic import AfterValidator, Field, WithJsonSchema, field_validator, model_validator
 
-Kind = Literal["line", "bar", "scatter", "histogram", "area", "box", "heatmap", "pie"]
+from figloop.charts.conditions import Filter
+from figloop.charts.fields import Label, Part, optional
+from figloop.charts.layers import Layer
+from figloop.charts.look import Look
+from figloop.charts.marks import KINDS
+from figloop.charts.steps import Step
+from figloop.charts.steps.derive import TimeUnit
+from figloop.charts.steps.window import Window
+
+PANELS = "panels"
+MOST_PANELS = 12
 ErrorBars = Literal["sd", "sem", "ci"]
-Aggregate = Literal["count", "sum", "mean", "median", "min", "max"]
-TimeUnit = Literal["hour", "day", "week", "month", "quarter", "year"]
-Comparison = Literal["==", "!=", "<", "<=", ">", ">="]
-Label = Annotated[str, Field(max_length=300)]
+Aggregate = Literal["count", "sum", "mean", "median", "min", "max", "distinct", "rate"]
 
 
-class Filter(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    column: str
-    op: Comparison = "=="
-    value: str | FiniteFloat | tuple[str | FiniteFloat, ...] = Field(description="A list means any of these.")
+def _is_known(kind: str) -> str:
+    if kind not in (*KINDS, PANELS):
+        raise ValueError(f"it must be one of {', '.join(KINDS)}")
+    return kind
 
 
-class Chart(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class Chart(Part):
+    """The `steps` run first. The flat fields then filter, aggregate and order, and give each column its part."""
 
-    kind: Kind
+    kind: Annotated[str, AfterValidator(_is_known), WithJsonSchema({"type": "string", "enum": [*KINDS, PANELS]})]
     x: str | None = Field(None, description="The column that rows are grouped or ordered by, or binned.")
     y: str | tuple[str, ...] | None = Field(None, description="The measured column or columns. None to count rows.")
     color: str | None = Field(None, description="One series for each value of this column; a heatmap's rows.")
@@ -39,15 +44,43 @@ class Chart(BaseModel):
     log: Literal["x", "y", "both"] | None = None
     stacked: bool = False
     horizontal: bool | None = None
-    title: Label | None = None
+    title: Label | None = Field(None, description='"" for none.')
     y_label: Label | None = None
     labels: dict[str, Label] = Field({}, description="What to call each column on the figure.")
+
+    table: str | None = optional(description="Its file name, if there are several.")
+    sort_by: str | None = optional(description="x, to sort by label. Default: by value.")
+    size: str | None = optional(description="The column for a scatter's point areas.")
+    pair: str | None = optional(description="The column that a paired chart has a line for each of.")
+    bins: Annotated[int, Field(gt=0, le=500)] | None = optional()
+    having: tuple[Filter, ...] = optional(())
+    window: Window | None = optional()
+    steps: tuple[Step, ...] = optional((), max_length=50)
+    layers: tuple[Layer, ...] = optional((), max_length=50)
+    look: Look = optional(Look())
+    panels: tuple["Chart", ...] = optional((), max_length=MOST_PANELS)
 
     @field_validator("y")
     @classmethod
     def _one_measure_is_a_name(cls, y: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
         names = tuple(dict.fromkeys([y] if isinstance(y, str) else y or ()))
         return names if len(names) > 1 else next(iter(names), None)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _panels_need_no_kind(cls, fields: Any) -> Any:
+        return {"kind": PANELS} | fields if isinstance(fields, dict) and fields.get("panels") else fields
+
+    @model_validator(mode="after")
+    def _panels_are_plain(self) -> Self:
+        if (self.kind == PANELS) != bool(self.panels) or any(each.panels or each.facet for each in self.panels):
+            raise ValueError(
+                'the kind "panels" takes a list of Charts in "panels", none with a facet or panels of its own'
+            )
+        own = self.model_dump(exclude_defaults=True).keys() - {"kind", "panels", "title", "look", "labels", "table"}
+        if self.panels and own:
+            raise ValueError(f'"{min(own)}" belongs on one of the panels')
+        return self
 
     @property
     def measures(self) -> tuple[str, ...]:
@@ -56,4 +89,11 @@ class Chart(BaseModel):
     @property
     def columns(self) -> list[str]:
         """Those that are drawn."""
-        return list(dict.fromkeys(name for name in (self.x, *self.measures, self.color, self.facet) if name))
+        names = (self.x, *self.measures, self.color, self.facet, self.size, self.pair)
+        return list(dict.fromkeys(name for name in names if name))
+
+    def _changed(self, **fields: Any) -> "Chart":
+        return Chart.model_validate(dict(self) | fields)
+
+    def _layers(self, kind: str) -> list[Any]:
+        return [layer for layer in self.layers if layer.add == kind]

@@ -1,194 +1,150 @@
 """Compiles a Chart to a plain matplotlib and pandas script. Names and cells enter it as literals."""
 
-import math
 import re
-import textwrap
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from figloop.charts import labels
+from figloop.charts import layout
 from figloop.charts.chart import Chart
-from figloop.charts.drawing import Drawing
-from figloop.charts.kinds import draw
-from figloop.charts.preparing import Rows, cell, prepare
-from figloop.charts.validation import validate
+from figloop.charts.formatting import wrapped
+from figloop.charts.layout import Panel
+from figloop.charts.marks import mark_of
+from figloop.charts.shorthand import after_steps, prepared
+from figloop.editing.house_style import HouseStyle
+from figloop.editing.page import Page
 from figloop.editing.source import IMPORTS
 from figloop.errors import InputError
 from figloop.records import Draft
-from figloop.tables.table import Table, kind_of
+from figloop.tables.choice import table_named
+from figloop.tables.parser import TABLE_COLUMN, stacked
+from figloop.tables.table import Table
 from figloop.text import literal
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLORS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
-_WIDTH, _HEIGHT = 8.0, 4.5
-_PANEL_NAME_CHARACTERS = 24
-_BARE_VALUE = re.compile(r"[-+.\d]+|\w|yes|no|true|false", re.IGNORECASE)
+_OWN_LOOK = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "0.3",
+    "axes.axisbelow": True,
+    "grid.color": "0.9",
+    "legend.frameon": False,
+    "legend.handlelength": 1.4,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
+}
 
 
 @dataclass(frozen=True)
 class Compiled:
     script: str
-    notes: list[str]
-    """What was left out or grouped."""
     chart: Chart
+    panels: Sequence[Panel]
+    title: str
+    """What it shows, also where the figure has no title."""
 
-    def as_draft(self, author: str, summary: str) -> Draft:
+    @property
+    def notes(self) -> list[str]:
+        """What was left out or grouped."""
+        return list(dict.fromkeys(note for panel in self.panels for note in panel.plot.rows.notes))
+
+    def as_draft(self, author: str, summary: str, unmet: Sequence[str] = ()) -> Draft:
         chart = self.chart.model_dump(mode="json", exclude_defaults=True)
-        return Draft(source=self.script, author=author, origin="chart", summary=summary, chart=chart)
+        unmet = tuple(dict.fromkeys([*unmet, *(each for panel in self.panels for each in panel.plot.rows.unmet)]))
+        return Draft(source=self.script, author=author, origin="chart", summary=summary, chart=chart, unmet=unmet)
 
 
-def compile_chart(chart: Chart, table: Table, *, own_look: bool = True) -> Compiled:
-    """Without `own_look` it sets no colours or grid, and leaves those to a house style."""
-    validate(chart, table)
-    for name in (*chart.columns, *(each.column for each in chart.where)):
-        if name in table.doubts:
-            raise InputError(table.doubts[name])
-    units = {name: f"{labels.label(chart, name)} ({sign})" for name, sign in table.units.items() if sign not in name}
-    chart = chart.model_copy(update={"labels": units | chart.labels})
-    rows = prepare(chart, table)
-    drawing = draw(chart, rows, "rows" if chart.facet else "df")
-    panel = [*drawing.body, *_axes(chart, rows, drawing, grid=own_look)]
-    layout = _facets if chart.facet else _single
-    blocks = [
-        [*table.load_lines(), *rows.lines],
-        _look(chart) if own_look else ['plt.rcParams["text.parse_math"] = False'],
-        [*drawing.before, *layout(chart, rows, drawing, panel), *drawing.after],
-        ['fig.savefig("figure.png", dpi=150)'],
-    ]
-    body = "\n\n".join("\n".join(block) for block in blocks)
+def tables_for(chart: Chart, tables: Sequence[Table]) -> list[Table]:
+    """Those that it may mean, the likeliest first. Tables with the same columns are also one, with a column `Table`."""
+    if chart.table is not None or len(tables) < 2:
+        return [table_named(tables, chart.table)]
+    together = stacked(tables)
+    if together and TABLE_COLUMN in (*chart.columns, *(name for each in chart.where for name in each.columns)):
+        return [together]
+    joined = {table_named(tables, step.table, exactly=True) for step in chart.steps if step.do == "join"}
+    fitting = [table for table in tables if table not in joined and (chart.steps or {*chart.columns} <= {*table.kinds})]
+    return fitting or [max(tables, key=lambda table: len({*chart.columns} & {*table.kinds}))]
+
+
+def compile_chart(chart: Chart, tables: Sequence[Table], house: HouseStyle | None = None) -> Compiled:
+    """Under a house style it sets no colours or grid."""
+    house = house or HouseStyle()
+    page = replace(house.page, font=chart.look.font_size) if chart.look.font_size else house.page
+    own_look, charts = house.style is None, _panels_of(chart, tables)
+    plots = [prepared(each, _table_for(each, tables), tables) for each in charts]
+    facet, is_lettered = plots[0].chart.facet, bool(chart.panels or plots[1:])
+    count = len(plots) if is_lettered else plots[0].rows.distinct(facet) if facet else 1
+    if count > 2 and not page.is_given:
+        page = replace(page, width=10)
+    down, across = layout.grid_of(count, page, least_width=44 if is_lettered else 26)
+    usual = page.usual_height if count == 1 else max(page.lines(11), page.width / across * (0.8 if across > 1 else 0.5))
+    for plot in plots:
+        plot.page, plot.own_look, plot.width = page, own_look, page.width / across
+        plot.height = (page.height - page.lines(2 if count > 1 else 0)) / down if page.height else usual
+    panels = [layout.panel_of(plot) for plot in plots]
+    described = chart.title or "; ".join(each.plot.chart.title or each.title for each in panels)
+    title = chart.title or ("" if chart.title == "" or is_lettered or not page.has_title else described)
+    look = _look(chart, page, own_look=own_look)
+    if is_lettered:
+        blocks = [look, *layout.lettered(panels, title, down, across)]
+    else:
+        drawn = layout.facets(panels[0], title, down, across) if facet else layout.single(panels[0], title)
+        blocks = [plots[0].rows.lines, look, drawn]
+    blocks.append([f'fig.savefig("figure.png", dpi={page.dpi})'])
+    body = "\n\n".join("\n".join(map(wrapped, block)) for block in blocks)
     imports = sorted(line for name, line in IMPORTS.items() if re.search(rf"(?<![\w.\"']){name}\.", body))
-    return Compiled("\n".join(imports) + f"\n\n{body}\n", rows.notes, chart)
+    return Compiled("\n".join(imports) + f"\n\n{body}\n", chart, panels, described)
 
 
-def _look(chart: Chart) -> list[str]:
-    colors = list(_COLORS)
-    if len(chart.measures) == 2 and re.search("max|high", chart.measures[0], re.IGNORECASE):
-        colors[:2] = colors[1::-1]  # Readers expect the high one to be the warm one.
-    return [
-        f"colors = {literal(colors)}",
-        "plt.rcParams.update({",
-        '    "axes.prop_cycle": plt.cycler(color=colors),',
-        '    "axes.spines.top": False,',
-        '    "axes.spines.right": False,',
-        '    "axes.axisbelow": True,',
-        '    "axes.titlelocation": "left",',
-        '    "grid.color": "0.9",',
-        '    "legend.frameon": False,',
-        '    "text.parse_math": False,  # A dollar sign is a dollar sign.',
-        "})",
-    ]
+def _table_for(chart: Chart, tables: Sequence[Table]) -> Table:
+    table, *others = tables_for(chart, tables)
+    return table_named([table, *others], None) if others else table
 
 
-def _axes(chart: Chart, rows: Rows, drawing: Drawing, *, grid: bool) -> list[str]:
-    if not drawing.has_axes:
-        return []
-    value_axis = "x" if drawing.horizontal else "y"
-    grid_axis = "both" if chart.kind == "scatter" else value_axis
-    lines = [f'ax.grid(True, axis="{grid_axis}")'] if grid else []
-    lines += _log_scales(chart, rows, value_axis)
-    if drawing.largest_value >= 10_000 or chart.log in ("y", "both"):
-        lines.append(f'ax.{value_axis}axis.set_major_formatter("{{x:,.10g}}")')
-    elif chart.aggregate == "count" or chart.kind == "histogram":
-        lines.append(f'ax.locator_params(axis="{value_axis}", integer=True)')
-    if chart.x is None or chart.kind in ("bar", "box") or kind_of(x := rows.frame[chart.x]) == "text":
-        return lines
-    if kind_of(x) == "date":
-        locator = "mdates.AutoDateLocator(minticks=3, maxticks=6)" if chart.facet else "mdates.AutoDateLocator()"
-        if chart.time_unit == "year" and rows.distinct(chart.x or "") <= 10:
-            locator = "mdates.YearLocator()"
-        lines.append(f"ax.xaxis.set_major_locator({locator})")
-        lines.append("ax.xaxis.set_major_formatter(mdates.ConciseDateFormatter(ax.xaxis.get_major_locator()))")
-    elif x.abs().max() >= 10_000 or chart.log in ("x", "both"):
-        lines += ['ax.locator_params(axis="x", nbins=4)'] if chart.facet and chart.log not in ("x", "both") else []
-        lines.append('ax.xaxis.set_major_formatter("{x:,.10g}")')
-    elif (x == x.round()).all():
-        lines.append('ax.locator_params(axis="x", integer=True)')
-    return lines
-
-
-def _log_scales(chart: Chart, rows: Rows, value_axis: str) -> list[str]:
-    lines = []
-    for letter in {"x": "x", "y": "y", "both": "xy"}.get(chart.log or "", ""):
-        columns = list(chart.measures) if letter == "y" else [chart.x or ""]
-        if letter == "x" and (chart.kind in ("bar", "box") or kind_of(rows.frame[columns[0]]) != "number"):
-            raise InputError("The x axis holds no numbers, so it cannot have a log scale.")
-        if chart.aggregate is None and (rows.frame[columns] <= 0).any(axis=None):
-            raise InputError(
-                "A log scale cannot show zero or negative values. Filter them out, as in 'where price > 0'."
-            )
-        axis = value_axis if letter == "y" else "x"
-        lines += [f'ax.set_{axis}scale("log")', f'ax.{axis}axis.set_minor_formatter("")']
-    return lines
-
-
-def _title(chart: Chart, drawing: Drawing) -> str:
-    subtitle = f"the {'bottom' if chart.sort == 'ascending' else 'top'} {chart.top}" if chart.top else drawing.subtitle
-    words = labels.title(chart) + (f": {subtitle}" if subtitle and chart.title is None else "")
-    return literal(textwrap.fill(words, drawing.title_characters))
-
-
-def _axis_labels(chart: Chart, drawing: Drawing) -> tuple[str, str]:
-    if drawing.axis_labels:
-        return literal(drawing.axis_labels[0]), literal(drawing.axis_labels[1])
-    x, y = literal(labels.x_label(chart)), literal(labels.y_label(chart))
-    if chart.kind == "histogram" and chart.measures:
-        x = literal(labels.y_label(Chart(kind="line", y=(chart.x or "", *chart.measures), labels=chart.labels)))
-    return (y, x) if drawing.horizontal else (x, y)
-
-
-def _legend_options(chart: Chart) -> str:
-    title = f"title={literal(labels.label(chart, chart.color))}, " if chart.color else ""
-    return title + "markerscale=2, " * (chart.kind == "scatter")
-
-
-def _single(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> list[str]:
-    x, y = _axis_labels(chart, drawing)
-    size = f"({_WIDTH:g}, {max(_HEIGHT, round(drawing.least_height, 1)):g})"
-    legend = f'ax.legend({_legend_options(chart)}loc="upper left", bbox_to_anchor=(1, 1))'
-    return [
-        f'fig, ax = plt.subplots(figsize={size}, layout="constrained")',
-        *panel,
-        f"ax.set(xlabel={x}, ylabel={y})",
-        f"ax.set_title({_title(chart, drawing)})",
-        *([legend] if drawing.legend else []),
-    ]
-
-
-def _panel_title(chart: Chart, facet: str, rows: Rows) -> str:
-    """A bare 5 or Yes says nothing, so it gets its column's name where that fits."""
-    values, name = rows.frame[facet].dropna().drop_duplicates(), labels.label(chart, facet)
-    value = "{panel:.10g}" if values.dtype.kind == "f" else "{panel}"
-    if len(name) > _PANEL_NAME_CHARACTERS or not all(_BARE_VALUE.fullmatch(str(each)) for each in values):
-        return f'f"({{letter}}) {value}"'
-    return f'f"({{letter}}) " + {literal(name)} + f": {value}"'
-
-
-def _facets(chart: Chart, rows: Rows, drawing: Drawing, panel: list[str]) -> list[str]:
-    assert chart.facet is not None
-    count = rows.distinct(chart.facet)
-    across = count if count <= 3 else 2 if count == 4 else 3
-    down = math.ceil(count / across)
-    size = f"({max(_WIDTH, 3.3 * across):g}, {round(1 + down * max(2.6, drawing.least_height - 0.8), 1):g})"
-    x, y = _axis_labels(chart, drawing)
-    lines = [
-        f'fig, axes = plt.subplots({down}, {across}, figsize={size}, sharex=True, sharey=True, layout="constrained")',
-        f'for ax, letter, (panel, rows) in zip(fig.axes, "abcdefghijkl", df.groupby({literal(chart.facet)})):',
-        *(f"    {line}" for line in panel),
-        '    ax.set(xlabel="", ylabel="")',
-        f"    ax.set_title({_panel_title(chart, chart.facet, rows)}, fontsize=10)",
-    ]
-    if count < across * down:
-        lines += [
-            f"for spare in fig.axes[{cell(chart.facet)}.nunique():]:",
-            "    spare.remove()",
-            f"for ax in fig.axes[-{across}:]:",
-            '    ax.tick_params(axis="x", labelbottom=True)',
-            "    plt.setp(ax.get_xticklabels(), visible=True)",
+def _panels_of(chart: Chart, tables: Sequence[Table]) -> list[Chart]:
+    """Values in different units never share an axis, so each unit gets a panel."""
+    if chart.panels:
+        shared = [
+            each._changed(labels=chart.labels | each.labels, table=each.table or chart.table) for each in chart.panels
         ]
-    lines += [
-        f"fig.supxlabel({x}, fontsize=10)",
-        f"fig.supylabel({y}, fontsize=10)",
-        f'fig.suptitle({_title(chart, drawing)}, x=0.01, ha="left")',
-    ]
-    if drawing.legend:
-        lines.append(f'fig.legend(*ax.get_legend_handles_labels(), {_legend_options(chart)}loc="outside right center")')
-    return lines
+        looks = (chart.look.model_copy(update={n: v for n, v in each.look if v is not None}) for each in shared)
+        return [
+            part
+            for each, look in zip(shared, looks, strict=True)
+            for part in _panels_of(each._changed(look=look), tables)
+        ]
+    table, mark = _table_for(chart, tables), mark_of(chart.kind)
+    parts = []
+    if table not in tables and any(len({each.units.get(name) for each in tables}) > 1 for name in chart.columns):
+        roles = {role: None for role in ("color", "facet") if getattr(chart, role) == TABLE_COLUMN}
+        if not roles:
+            raise InputError("The tables are in different units, so they cannot share an axis. Give each a panel.")
+        parts = [chart._changed(table=each.title, title=each.title.rpartition(".")[0], **roles) for each in tables]
+    elif (
+        chart.measures[1:]
+        and "mixed_units" not in mark.takes
+        and chart.aggregate not in ("count", "distinct", "rate")
+        and not (chart.window and chart.window.how in ("share", "growth", "index"))
+    ):
+        rows, by_unit = after_steps(chart, table, tables), dict[str, list[str]]()
+        for measure in chart.measures:
+            by_unit.setdefault(rows.name(measure).unit, []).append(measure)
+        parts = (
+            [chart._changed(y=tuple(each), title=None) for each in by_unit.values()]
+            if len(by_unit.keys() - {""}) > 1
+            else []
+        )
+    if any(each.facet for each in parts):
+        raise InputError(
+            "The values are in different units, so they cannot share an axis. Draw each in a Chart of its own."
+        )
+    return parts or [chart]
+
+
+def _look(chart: Chart, page: Page, *, own_look: bool) -> list[str]:
+    settings = page.sizes if own_look or page.is_given or chart.look.font_size else {}
+    settings |= (_OWN_LOOK if own_look else {}) | ({"font.family": chart.look.font} if chart.look.font else {})
+    pad = round(page.font / 130, 2)
+    settings |= (
+        {"figure.constrained_layout.w_pad": pad, "figure.constrained_layout.h_pad": pad} if page.has_title else {}
+    )
+    settings |= {"axes.formatter.useoffset": False, "text.parse_math": False}  # A dollar sign is a dollar sign.
+    return [f"plt.rcParams.update({literal(settings)})"]

@@ -1,65 +1,55 @@
-"""Whether a Chart can be drawn from a table. Each message tells a user or a model what to change."""
-
-from difflib import get_close_matches
+"""Whether a Chart's columns fit their parts. Each message tells a user or a model what to change."""
 
 from figloop.charts.chart import Chart
+from figloop.charts.marks import KINDS, mark_of
+from figloop.charts.plot import MOST_SERIES, Mark
+from figloop.charts.rows import Rows
 from figloop.errors import InputError
-from figloop.tables.table import Table
-from figloop.text import listing, quoted
+from figloop.text import listing
 
-MAX_SERIES = 8
-
-
-def columns_of(table: Table) -> str:
-    return f"The columns of {table.name} are {listing(map(quoted, table.kinds), 40)}."
+_OPTIONAL = ("error", "window", "size", "pair", "bins")
 
 
-def require_column(table: Table, name: str) -> None:
-    if name not in table.kinds:
-        close = get_close_matches(name, table.kinds, n=1)
-        guess = f" Did you mean {quoted(close[0])}?" if close else ""
-        raise InputError(f"There is no column {quoted(name)}.{guess} {columns_of(table)}")
-
-
-def validate(chart: Chart, table: Table) -> None:
-    for name in (*chart.columns, *(each.column for each in chart.where)):
-        require_column(table, name)
-    if problem := _problem(chart, table):
+def validate(chart: Chart, rows: Rows) -> None:
+    """`rows` are those that the Chart's steps leave."""
+    rows.require(*chart.columns, chart.sort_by, *(name for each in chart.where for name in each.columns))
+    mark = mark_of(chart.kind)
+    if chart.aggregate not in ("count", "distinct", "rate") or mark.values == "rows":
+        rows.require(*chart.measures, holding="number", purpose=f"a {chart.kind} chart")
+    if chart.x is None and mark.needs_x:
+        raise InputError(f"A {chart.kind} chart needs a column for x.")
+    if problem := mark.problem(chart, rows) or _unused(chart, mark) or _problem(chart, mark, rows):
         raise InputError(problem)
+    ignored = [name for name in ("stacked", "horizontal") if getattr(chart, name) and name not in mark.takes]
+    rows.unmet += [f"{name}, which a {chart.kind} chart cannot be" for name in ignored]
 
 
-def _problem(chart: Chart, table: Table) -> str | None:
+def _unused(chart: Chart, mark: Mark) -> str | None:
+    for asked in (*(name for name in _OPTIONAL if getattr(chart, name)), *(layer.add for layer in chart.layers)):
+        if asked not in mark.takes:
+            able = listing((kind for kind in KINDS if asked in mark_of(kind).takes), 12)
+            return f'A {chart.kind} chart takes no "{asked}". These kinds do: {able}.'
+    return None
+
+
+def _problem(chart: Chart, mark: Mark, rows: Rows) -> str | None:
     counts = chart.aggregate == "count"
-    numeric = [*(() if counts else chart.measures), *([chart.x] if chart.kind == "histogram" and chart.x else [])]
-    roles = [name for name in (chart.x, chart.color, chart.facet, *(() if counts else chart.measures)) if name]
-    for name in numeric:
-        if table.kinds[name] != "number":
-            return (
-                f"The column {quoted(name)} holds {table.kinds[name]}s, and a {chart.kind} chart needs numbers there."
-            )
-    if chart.top and not (chart.x if chart.kind in ("bar", "pie", "box") else chart.color):
+    color = None if chart.color == chart.x and "color_by_x" in mark.takes and not chart.measures[1:] else chart.color
+    roles = [name for name in (chart.x, color, chart.facet, *(() if counts else chart.measures)) if name]
+    if chart.top and not (chart.x if mark.has_categories else chart.color):
         return "A top few can be kept only of categories."
-    if chart.x is None:
-        is_whole = (chart.kind == "box" and chart.measures) or (chart.kind == "heatmap" and len(chart.measures) > 1)
-        return None if is_whole else f"A {chart.kind} chart needs a column for x."
-    if chart.kind == "heatmap" and (
-        (chart.color is None and chart.time_unit != "month") or chart.facet or len(chart.measures) > 1
-    ):
-        return "A heatmap needs two categories, x and color, and at most one measure."
-    if chart.kind in ("pie", "box") and (chart.color or len(chart.measures) > 1):
-        return f"A {chart.kind} chart shows one measure by one category. Use facet for a second category."
-    if chart.error and (chart.kind not in ("bar", "line") or chart.aggregate != "mean"):
+    if chart.error and chart.aggregate != "mean":
         return "Error bars go on a bar or line chart of a mean."
+    if chart.error and chart.window:
+        return "Error bars do not carry through a window. Leave out one of them."
     if len(set(roles)) < len(roles):
         return "Each column can play only one of the parts x, y, color and facet."
-    if chart.kind != "histogram" and not chart.measures and not counts:
+    if not (chart.measures or counts or "measure_on_x" in mark.takes):
         return f'A {chart.kind} chart needs a column for y, or the aggregate "count".'
-    if len(chart.measures) > MAX_SERIES:
-        return f"More than {MAX_SERIES} measures cannot be told apart in one chart. Choose fewer."
-    if len(chart.measures) > 1 and chart.color:
+    if len(chart.measures) > MOST_SERIES and (chart.x or mark.needs_x):
+        return f"More than {MOST_SERIES} measures cannot be told apart in one chart. Choose fewer."
+    if len(chart.measures) > 1 and color and chart.x:
         return "Colour cannot show both several measures and a column's values. Use facet for the column."
-    if chart.time_unit and table.kinds[chart.x] != "date":
-        return f"Grouping by {chart.time_unit} needs dates, and {quoted(chart.x)} holds none."
-    if chart.kind == "scatter" and (counts or table.kinds[chart.x] == "text"):
-        return "A scatter chart needs numbers or dates on both axes. Use a bar chart for categories and counts."
+    if chart.time_unit and (chart.x is None or rows.kind(chart.x) != "date"):
+        return f"Grouping by {chart.time_unit} needs dates, and x holds none."
     return None

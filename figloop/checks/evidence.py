@@ -27,6 +27,8 @@ class Evidence:
     settings: Settings = field(default_factory=Settings)
     reference: bytes | None = None
     """The PNG whose style it should match."""
+    own_words: str = ""
+    """What the user wrote beside the request, such as the labels of their Chart."""
 
     @property
     def accounts(self) -> Sequence["Account"]:

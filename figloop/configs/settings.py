@@ -11,6 +11,7 @@ from figloop.errors import ConfigError
 
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
+Preset = Literal["paper", "slide"]
 
 
 class Settings(BaseModel):
@@ -22,8 +23,10 @@ class Settings(BaseModel):
     min_font_size: Annotated[float, Field(ge=0, le=72)] = 6.0
     trust_code: StrictBool = False
     style: str | None = None
+    preset: Preset | None = None
     size: str | None = None
     dpi: Annotated[int, Field(ge=30, le=1200)] | None = None
+    svg_text: StrictBool = False
     guide: str = ""
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None

@@ -116,7 +116,6 @@ class CommanderAgent(StorableAgent):
             folder=result.folder.absolute(),
             advice=tuple(coders.advice),
             code_allowed=coders.code_allowed,
-            own_look=coders.own_look,
         )
         if evidence is None:
             lines = [summary.as_text(result.rounds[-1])] if turn and result.rounds else []

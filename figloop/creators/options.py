@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 
 from figloop.checks.run_rules import active_rules
 from figloop.configs.model_list import Config
-from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
+from figloop.configs.settings import DateOrder, DecimalMark, Preset, Settings, load_settings
 from figloop.confinement import UNCONFINED, Confinement
 from figloop.critics.panel import Critics
 from figloop.errors import InputError
@@ -41,8 +41,10 @@ class Options(TypedDict, total=False):
     no_model: bool
     trust_code: bool | None
     style: str | None
+    preset: Preset | None
     size: str | None
     dpi: int | None
+    svg_text: bool | None
     guide: str | None
     like: "PictureSource | None"
     decimal: DecimalMark | None

@@ -8,6 +8,7 @@ from figloop.charts.compiler import compile_chart
 from figloop.charts.planner.planning import Plan, plan
 from figloop.charts.planner.words import FILLER, split
 from figloop.creators.protocols import Brief
+from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.notes import tell_user
 from figloop.records import Draft
@@ -19,7 +20,7 @@ from figloop.text import listing, quoted
 @dataclass(frozen=True)
 class PlannerCoder:
     tables: Sequence[Table]
-    own_look: bool
+    house: HouseStyle
     settled: Sequence[str] = ()
     """Words of the request that are taken care of, such as a file's name, which it would take for columns."""
     name: str = "planner"
@@ -50,11 +51,12 @@ class PlannerCoder:
             table, planned = _best_plan(tables, request, previous, "Table" if together else None)
             previous = planned.chart
             unused += planned.unused
-        compiled = compile_chart(planned.chart, table, own_look=self.own_look)
+        chart = planned.chart._changed(table=table.title) if tables[1:] and not planned.chart.panels else planned.chart
+        compiled = compile_chart(chart, self.tables, self.house)
         notes = [f"Without a model one table is drawn, and {table.name} fits the request best."] if tables[1:] else []
         notes += [f"Not understood, and so without effect: {listing(map(quoted, unused), 12)}."] if unused else []
-        draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.")
-        return draft.model_copy(update={"unmet": tuple(dict.fromkeys(unused))}), [*notes, *compiled.notes]
+        draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.", unused)
+        return draft, [*notes, *compiled.notes]
 
     def _without_settled(self, request: str) -> str:
         for name in (*self.settled, *(table.name for table in self.tables)):

@@ -16,6 +16,7 @@ from figloop.creators.protocols import Brief, NoDraftError, QuestionError
 from figloop.creators.saved_run import SavedRun
 from figloop.creators.script_writer import ScriptWriter
 from figloop.creators.team_coder import PlotCoderState
+from figloop.editing.house_style import HouseStyle
 from figloop.models.base import agent_name
 from figloop.models.client import ModelClient
 from figloop.models.meter import tallying
@@ -100,7 +101,9 @@ class PlotCoder(StorableAgent):
             self._tables += await added_tables(own, self._tables, RESERVED, settings, named, self._confinement)
             state.users_words += "" if saved else f"\n{without_url_secrets(users_words)}"
         if post := state.post:
-            return PlotContext(self._tables, [*post.advice, *state.remarks], post.code_allowed, post.own_look)
+            return PlotContext(
+                self._tables, [*post.advice, *state.remarks], post.code_allowed, HouseStyle.from_settings(settings)
+            )
         return plot_context(self._tables, settings) if self._tables else PlotContext()
 
     async def save_state(self) -> Mapping[str, Any]:

@@ -21,8 +21,7 @@ class PlotContext:
     advice: Sequence[str] = ()
     """Paragraphs for the prompt."""
     code_allowed: bool = True
-    own_look: bool = True
-    """False under a house style, which then sets a chart's colours."""
+    house: HouseStyle | None = None
 
 
 def may_run_code(settings: Settings) -> bool:
@@ -36,4 +35,4 @@ def plot_context(tables: Sequence[Table], settings: Settings, advice: Sequence[s
     house = HouseStyle.from_settings(settings)
     advice = [*advice, *([f"House guide: {settings.guide}"] if settings.guide else [])]
     advice += [f"The house style is applied for you: {house.describe()}. Do not undo it."] if house.describe() else []
-    return PlotContext(tables, advice, code_allowed, own_look=house.style is None)
+    return PlotContext(tables, advice, code_allowed, house)

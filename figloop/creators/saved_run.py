@@ -22,6 +22,7 @@ from figloop.runs.folder import RunFolder, round_file, source_name
 from figloop.runs.journal import Journal
 from figloop.runs.lock import locked
 from figloop.sandbox.policy import Policy
+from figloop.tables.frames import with_orders
 from figloop.tables.parser import parse_table
 from figloop.tables.table import Table
 
@@ -49,10 +50,11 @@ class SavedRun:
         return round.draft.model_copy(update={"source": without_model_mark(source), "origin": origin})
 
     async def tables(self, settings: Settings) -> list[Table]:
-        return [
+        tables = [
             await in_daemon_thread(parse_table, name, self.folder.read(name), sheet, settings)
             for name, sheet in self.run.tables
         ]
+        return [with_orders(table, self.run.orders.get(table.title, {})) for table in tables]
 
     def edited_source(self) -> str | None:
         """The source at the top of the folder, if the user has changed it."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from figloop.charts.chart import Chart
 from figloop.checks import colors
 from figloop.checks.auditing import audited
 from figloop.checks.autofix import AutoFixer
+from figloop.checks.captions import caption_of, details_of, listed_series
 from figloop.checks.evidence import Evidence
 from figloop.checks.scripts import rerun_on
 from figloop.checks.sources import sources_of
@@ -22,13 +23,14 @@ from figloop.editing.final_script import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
 from figloop.notes import tell_user
-from figloop.records import Draft
+from figloop.records import GIVEN_CHART, Draft
 from figloop.render.capture import Capture, CapturedFigure, capture
-from figloop.runs.folder import PICTURE, SCRIPT, VALUES
-from figloop.runs.values import values_csv
+from figloop.runs.folder import CAPTION, DETAILS, PICTURE, SCRIPT, VALUES
+from figloop.runs.values import details_csv, values_csv
 from figloop.sandbox.policy import Policy
 from figloop.sandbox.workers import require_guards
 from figloop.tables.table import Table
+from figloop.text import quoted
 
 _MENDING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
 
@@ -48,7 +50,9 @@ class ScriptMedium:
     """The last script that ran, and what came of it, so that none is drawn twice."""
 
     async def render(self, draft: Draft, brief: Brief) -> Rendering:
-        draft = draft.with_source(self.house.apply(draft.source))
+        draft = draft.with_source(
+            (self.house.for_charts() if draft.origin == "chart" else self.house).apply(draft.source)
+        )
         if not self._captures:  # This process is idle while the first script runs.
             asyncio.get_running_loop().run_in_executor(None, colors.warm_up)
         captured = await self._run(draft)
@@ -103,6 +107,7 @@ class ScriptMedium:
         )
         evidence = Evidence(shot.scene, shot.png, draft.source, brief.request, self.tables, None, self.settings)
         chart = Chart.model_validate(draft.chart) if draft.chart and draft.origin == "chart" else None
+        evidence = replace(evidence, own_words=str(draft.chart)) if draft.author == GIVEN_CHART else evidence
         given = numbers_given(brief.request)
         is_given = bool(evidence.series) and all(np.isin(np.abs(each.y), given).all() for each in evidence.series)
         if is_given or asks_for_made_up_data(brief.request):  # The request outranks the rule against typed-in values.
@@ -114,6 +119,15 @@ class ScriptMedium:
         files: dict[str, bytes | str] = {
             SCRIPT: deliverable(draft, shot, self.renamed),
             PICTURE: shot.png,
-            VALUES: await in_daemon_thread(values_csv, evidence.series),
+            VALUES: await in_daemon_thread(values_csv, listed_series(evidence)),
+            DETAILS: await in_daemon_thread(details_csv, details_of(evidence)),
+            CAPTION: caption_of(evidence),
         }
+        missing = list(dict.fromkeys(name for text in shot.scene.texts for name in text.missing_fonts))
+        for name in missing:
+            tell_user(f"The font {quoted(name)} is not installed, so another is used. Install it, or name another.")
+        if chart and chart.look.font in missing:
+            draft = draft.model_copy(
+                update={"unmet": tuple(dict.fromkeys([*draft.unmet, f"the font {chart.look.font}"]))}
+            )
         return Rendering(draft, evidence, files=files, sources=sources_of(evidence), refuted=refuted)

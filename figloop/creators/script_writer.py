@@ -13,13 +13,15 @@ from figloop.creators.model_coder import ModelCoder
 from figloop.creators.plot_context import PlotContext
 from figloop.creators.protocols import Brief, NoDraftError, QuestionError
 from figloop.creators.request_text import asks_for_made_up_data, numbers_given, refers_back
+from figloop.editing.source import with_usual_imports
 from figloop.errors import InputError
 from figloop.models.replies import fenced_blocks, questions_in, script_in, without_thinking
 from figloop.records import Draft
 from figloop.tables.profile import profile, variables_for
 from figloop.text import fenced, one_line
+from figloop.tools.chart_call import ChartCall
 from figloop.tools.loop import ToolLoopResult, protocol_named, run_tools
-from figloop.tools.plotting import ChartCall, PlottingTools
+from figloop.tools.plotting import PlottingTools
 from figloop.tools.toolbox import Tool, Toolbox, argument_problems
 
 _MAX_TURNS = 6
@@ -56,7 +58,7 @@ class ScriptWriter(ModelCoder):
     async def _write(self, brief: Brief) -> Draft:
         script = current_source(brief)
         earlier = {each.index: each.draft.source for each in brief.history if each.size and each.draft.source != script}
-        tools = PlottingTools(self._context.tables, self.name, script, self._context.own_look, earlier)
+        tools = PlottingTools(self._context.tables, self.name, script, self._context.house, earlier)
         has_tools = self._has_tools
         toolbox = tools.toolbox(code_allowed=self._context.code_allowed) if has_tools else Toolbox([])
         opening = self._opening(brief, tools, has_tools=has_tools)
@@ -77,7 +79,10 @@ class ScriptWriter(ModelCoder):
         first = next(iter(tools.earlier.values()), None)
         if first and brief.is_new and refers_back(brief.requests[-1]):
             paragraphs.append(f"The first script, should the request mean it:\n{fenced(first, 'python')}")
-        if tools.script:
+        chart = next((each.draft.chart for each in reversed(brief.history) if each.draft.source), None)
+        if chart and not context.code_allowed:  # It cannot edit the script, and must send the whole chart again.
+            paragraphs += [f"Current chart:\n{fenced(json.dumps(chart, ensure_ascii=False), 'json')}"]
+        elif tools.script:
             paragraphs += [f"Current script:\n{fenced(tools.script, 'python')}"]
         paragraphs += feedback(brief)
         paragraphs += ["Revise it, and keep what is right."] if tools.script else []
@@ -107,7 +112,8 @@ class ScriptWriter(ModelCoder):
         script = script_in(reply) if outcome.stop != "submitted" else None
         charts = [code for language, code in blocks if language == "json"]
         if script and self._context.code_allowed:
-            return Draft(source=script, author=self.name, origin="model", summary=one_line(questions_in(reply), 500))
+            summary = one_line(questions_in(reply), 500)
+            return Draft(source=with_usual_imports(script), author=self.name, origin="model", summary=summary)
         if charts and self._context.tables:
             _draw_from_json(charts[-1], tools)
         if tools.draft is not None:

@@ -18,6 +18,7 @@ from figloop.records import MediumName, Run
 from figloop.runs.folder import RunFolder
 from figloop.runs.journal import Journal
 from figloop.runs.result import Result
+from figloop.tables.frames import orders_in
 from figloop.tables.sources import without_url_secrets
 from figloop.tables.table import Table
 
@@ -130,6 +131,7 @@ def _open(setup: Setup, options: ResolvedOptions, resources: ExitStack) -> Journ
     run.settings |= {"style": Path(settings.style).name} if settings.style else {}
     run.formats, run.notes = list(options.formats), []
     run.tables = [(table.name, table.sheet) for table in setup.tables]
+    run.orders = {table.title: orders for table in setup.tables if (orders := orders_in(table))}
     journal = Journal(folder, run, options.listener)
     journal.add_inputs(setup.files)
     return journal

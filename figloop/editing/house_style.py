@@ -3,12 +3,13 @@
 import ast
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from figloop.configs.files import read_text
 from figloop.configs.settings import Settings
+from figloop.editing.page import Page
 from figloop.editing.source import Edit, ScriptSource, called, keyword, with_imports
 from figloop.errors import InputError
 from figloop.render.capture import CapturedFigure
@@ -30,12 +31,26 @@ class HouseStyle:
     width: float | None = None
     height: float | None = None
     dpi: int | None = None
+    preset: str | None = None
+    svg_text: bool = False
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
         file = _style_file(settings.style) if settings.style else None
         width, height, dpi = _parse_size(settings.size, settings.dpi) if settings.size else (None, None, settings.dpi)
-        return cls(f"./{file.name}" if file else settings.style, file, width, height, dpi)
+        if settings.preset:
+            page = Page.of(settings.preset, width, height, dpi)
+            width, height, dpi = page.width, page.height, page.dpi
+        style = f"./{file.name}" if file else settings.style
+        return cls(style, file, width, height, dpi, settings.preset, settings.svg_text)
+
+    @property
+    def page(self) -> Page:
+        return Page.of(self.preset, self.width, self.height, self.dpi)
+
+    def for_charts(self) -> Self:
+        """A Chart is compiled for its page, and lacks only the rest."""
+        return replace(self, width=None, height=None, dpi=None, preset=None)
 
     def files(self) -> dict[str, bytes]:
         """The style file, which travels with the script as one of its inputs."""
@@ -47,11 +62,20 @@ class HouseStyle:
             f"{self.width:g} in wide" + (f" and {self.height:g} in high" if self.height else "") if self.width else ""
         )
         parts = [f"the style {self.style}" if self.style else "", size, f"{self.dpi} dpi" if self.dpi else ""]
+        page = self.page
+        if self.width:
+            parts.append(
+                f"for which labels should be {page.font:g} pt, ticks and legend {page.small_font:g} pt, "
+                f"and lines {page.line_width:g} pt"
+            )
+            parts.append(
+                "with the plot taking at least half of the figure" + ("" if page.has_title else ", and no title")
+            )
         return ", ".join(filter(None, parts))
 
     def apply(self, script: str) -> str:
         """Write the style into a script. Doing so twice changes nothing."""
-        if not self.describe():
+        if not (self.describe() or self.svg_text):
             return script
         try:
             source = ScriptSource(re.sub(rf"(?m)^plt\.(style|rcParams).*{_MARK}\n", "", script))
@@ -82,6 +106,7 @@ class HouseStyle:
             options |= {"figure.figsize": self._size(_USUAL_SHAPE), "savefig.bbox": "standard"}
         if self.dpi:
             options["savefig.dpi"] = self.dpi
+        options |= (self.page.sizes if self.preset else {}) | ({"svg.fonttype": "none"} if self.svg_text else {})
         style = [f"plt.style.use({literal(self.style)})"] if self.style else []
         return style + ([f"plt.rcParams.update({literal(options)})"] if options else [])
 

@@ -162,6 +162,18 @@ def with_imports(text: str, added_lines: Iterable[str]) -> str:
     return source.edited([source.insert_after(source.last_leading_import, needed)])
 
 
+def with_usual_imports(text: str) -> str:
+    """Adds those of `plt`, `np` and `pd`, where a script uses the name and gives it no value."""
+    try:
+        nodes = list(ast.walk(ScriptSource(text).tree))
+    except SyntaxError:
+        return text
+    bound = {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    bound |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    missing = {node.id for node in nodes if isinstance(node, ast.Name)} & {"plt", "np", "pd"} - bound
+    return with_imports(text, [f"{name}." for name in missing]) if missing and "*" not in bound else text
+
+
 def saves_or_shows(statement: ast.stmt) -> bool:
     return any(called(node) in _OUTPUT_CALLS for node in ast.walk(statement))
 

@@ -115,6 +115,8 @@ class Text(Part):
     missing: Words
     """The characters that its font lacks; `fonts` are installed ones that have them, with "" where none has."""
     fonts: list[Words]
+    missing_fonts: list[Words] = []
+    """Those that it asks for, if none of them is installed."""
 
     @cached_property
     def box(self) -> Box:

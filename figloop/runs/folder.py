@@ -22,7 +22,8 @@ RUNS = "figloop-runs"
 RECORD, REPORT, PICTURE, SCRIPT, VALUES = "run.json", "report.html", "figure.png", "figure.py", "values.csv"
 EXPORTS = {kind: f"figure.{kind}" for kind in ("svg", "pdf", "eps")}
 DRAWING = EXPORTS["svg"]
-DELIVERED = (PICTURE, SCRIPT, VALUES, *EXPORTS.values())
+DETAILS, CAPTION = "details.csv", "caption.txt"
+DELIVERED = (PICTURE, SCRIPT, VALUES, DETAILS, CAPTION, *EXPORTS.values())
 RESERVED = (RECORD, REPORT, "rounds", LOCK, *DELIVERED)
 
 

@@ -1,12 +1,15 @@
-"""values.csv: what is drawn."""
+"""values.csv and details.csv: what is drawn."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import repeat
 
-from figloop.render.series import Series
+import numpy as np
+
+from figloop.render.scene import Floats
+from figloop.render.series import Series, as_text
 
 _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?")
 
@@ -16,11 +19,28 @@ def values_csv(drawn: Iterable[Series]) -> str:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(["panel", "series", "x", "y"])
     for series in drawn:
-        x = map(_inert, series.x_text) if series.x_names or series.x_axis.names else series.x_text
         y = map(_inert, series.y_text) if series.y_axis and series.y_axis.names else series.y_text
-        rows = zip(repeat(_inert(series.panel)), repeat(_inert(series.name)), x, y)
-        writer.writerows(row for row in rows if row[3])
+        writer.writerows(row for row in _rows(series, y) if row[3])
     return file.getvalue()
+
+
+def details_csv(details: Iterable[tuple[Series, Sequence[Floats]]]) -> str:
+    """Each series comes with its group sizes, and the low and high ends of its error bars."""
+    file = io.StringIO()
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(["panel", "series", "x", "y", "n", "low", "high"])
+    for series, columns in details:
+        writer.writerows(_rows(series, series.y_text, *(as_text(each, None) for each in columns)))
+    return file.getvalue()
+
+
+def _rows(series: Series, *columns: Iterable[str]) -> list[tuple[str, ...]]:
+    """In reading order: left to right, and top to bottom for bars that lie."""
+    x = map(_inert, series.x_text) if series.x_names or series.x_axis.names else series.x_text
+    rows = list(zip(repeat(_inert(series.panel)), repeat(_inert(series.name)), x, *columns, strict=False))
+    start, end = series.x_axis.limits
+    runs_back = series.mark.kind != "wedge" and (start > end) != series.mark.horizontal
+    return [rows[place] for place in np.argsort(-series.x if runs_back else series.x, kind="stable")]
 
 
 def _inert(text: str) -> str:

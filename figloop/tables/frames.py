@@ -1,6 +1,8 @@
 """Saves a DataFrame as a file, with the lines that give the same frame back."""
 
 import io
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -53,3 +55,22 @@ def _flat(given: pd.DataFrame) -> pd.DataFrame:
         elif pd.api.types.infer_dtype(column) == "date":
             frame[name] = pd.to_datetime(column)
     return frame.infer_objects()
+
+
+def orders_in(table: Table) -> dict[str, list[str]]:
+    ordered = {str(name): kind for name, kind in table.frame.dtypes.items() if getattr(kind, "ordered", False)}
+    return {name: [str(each) for each in kind.categories] for name, kind in ordered.items()}
+
+
+def with_orders(table: Table, orders: Mapping[str, Sequence[str]]) -> Table:
+    frame, lines = table.frame.copy(deep=False), list(table.template)
+    for column, order in orders.items():
+        if (
+            column in frame
+            and orders_in(table).get(column) != order
+            and {*frame[column].dropna().astype(str)} <= {*order}
+        ):
+            frame[column] = pd.Categorical(frame[column].astype(str), list(order), ordered=True)
+            cell = f"{FRAME}[{literal(column)}]"
+            lines.append(f"{cell} = pd.Categorical({cell}.astype(str), {literal(list(order))}, ordered=True)")
+    return replace(table, frame=frame, template=tuple(lines)) if orders else table

@@ -54,6 +54,9 @@ def parse_table(name: str, content: bytes, sheet: str | None, settings: Settings
     )
 
 
+TABLE_COLUMN = "Table"
+
+
 def stacked(tables: Sequence[Table]) -> Table | None:
     """Tables with the same columns as one, with a column that says where each row is from."""
     first = tables[0]
@@ -61,7 +64,7 @@ def stacked(tables: Sequence[Table]) -> Table | None:
     if (
         len(set(names)) < max(2, len(tables))
         or any(table.kinds != first.kinds for table in tables)
-        or "Table" in first.kinds
+        or TABLE_COLUMN in first.kinds
     ):
         return None
     lines = [line for place, table in enumerate(tables) for line in table.load_lines(f"part{place + 1}")]

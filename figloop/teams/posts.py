@@ -38,9 +38,8 @@ class FigurePost(_Attachment):
     """The run that a commander keeps."""
     round: int | None = None
     advice: tuple[str, ...] = ()
-    """For the coder, as are the next two."""
+    """For the coder, as is the next."""
     code_allowed: bool = True
-    own_look: bool = True
 
 
 class DraftPost(_Attachment):

@@ -8,25 +8,17 @@ from pydantic import Field
 
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
-from figloop.charts.validation import require_column
+from figloop.charts.rows import require_column
+from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.records import Draft
+from figloop.tables.choice import table_named
 from figloop.tables.profile import MAX_COLUMNS, describe_column
 from figloop.tables.table import Table
+from figloop.tools.chart_call import ChartCall
 from figloop.tools.toolbox import Tool, Toolbox
 
 _SUBMITTED = "Submitted."
-
-
-class ChartCall(Chart):
-    table: str | None = Field(None, description="Its file name, if there are several.")
-
-
-def table_named(tables: Sequence[Table], name: str | None) -> Table:
-    matching = [table for table in tables if name in (table.name, table.title, None) or len(tables) == 1]
-    if len(matching) != 1:
-        raise InputError(f"Give `table` as one of: {', '.join(table.title for table in tables) or 'there are none'}.")
-    return matching[0]
 
 
 @dataclass
@@ -35,7 +27,7 @@ class PlottingTools:
     author: str
     script: str = ""
     """What `edit_script` edits."""
-    own_look: bool = True
+    house: HouseStyle | None = None
     earlier: Mapping[int, str] = field(default_factory=dict)
     """The scripts that led to it, by round."""
     draft: Draft | None = None
@@ -66,11 +58,13 @@ class PlottingTools:
             raise InputError(f"The earlier rounds are {', '.join(map(str, self.earlier))}.")
         return self.earlier[min(self.earlier) if round is None else round]
 
-    def draw_chart(self, table: str | None = None, **fields: Any) -> str:
-        """Submit a standard chart of one table. It comes out well laid out, so prefer it when it fits."""
-        chart = Chart(**fields)
-        compiled = compile_chart(chart, table_named(self.tables, table), own_look=self.own_look)
-        self.draft = compiled.as_draft(self.author, " ".join(compiled.notes))
+    def draw_chart(self, **fields: Any) -> str:
+        """Submit a chart. It comes out well laid out and verified, so prefer it when it fits."""
+        compiled = compile_chart(Chart(**fields), self.tables, self.house)
+        draft = compiled.as_draft(self.author, " ".join(compiled.notes))
+        if draft.unmet:
+            raise InputError(f"The chart asks for {'; '.join(draft.unmet)}. Correct it.")
+        self.draft = draft
         return _SUBMITTED
 
     def run_script(self, script: Annotated[str, Field(min_length=1)]) -> str:

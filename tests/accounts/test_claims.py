@@ -126,3 +126,18 @@ def test_a_chart_is_verified_from_its_own_rows(weather):
     (source,) = result.sources
     assert (source.verified, source.basis, source.coverage) == (True, "chart", "365 of 1,461 rows; no bar for snow")
     assert "verified</span>" in result.report.read_text()
+
+
+def test_names_written_over_a_category_axis_are_the_ones_that_count(weather):
+    drawn = ("ax.bar(wind.index, wind)", "ax.set_xticklabels(wind.index[::-1])")
+    found = errors(audited(weather, "# shows: SELECT weather, avg(wind) FROM df GROUP BY 1", *drawn))
+    assert found and found[0].startswith(("claim-failed", "wrong-"))
+
+
+def test_a_bare_script_with_no_imports_is_run(models, sales):
+    script = (
+        'totals = pd.read_csv("sales.csv").groupby("region").revenue.sum()\ntotals.plot.barh()\nplt.xlabel("Revenue")'
+    )
+    models([script], ["NO_ISSUES"])
+    result = figloop.plot(sales, REQUEST, rounds=1)
+    assert "North,2526" in (result.folder / "values.csv").read_text()

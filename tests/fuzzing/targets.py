@@ -87,7 +87,7 @@ def requests(data):
             planned = plan(_table(), request, chart)
             chart = planned.chart
             assert planned.reading
-            compile(compile_chart(chart, _table()).script, "figure.py", "exec")
+            compile(compile_chart(chart, [_table()]).script, "figure.py", "exec")
 
 
 def scene(data):

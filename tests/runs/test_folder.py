@@ -17,7 +17,17 @@ def test_the_folder_follows_the_contract(sales):
     result = figloop.plot(sales, REQUEST)
     assert result.folder.parent.name == "figloop-runs"
     assert {file.name for file in result.folder.iterdir()} == {
-        *("figure.py", "figure.png", "values.csv", "report.html", "run.json", "rounds", "sales.csv")
+        *(
+            "figure.py",
+            "figure.png",
+            "values.csv",
+            "details.csv",
+            "caption.txt",
+            "report.html",
+            "run.json",
+            "rounds",
+            "sales.csv",
+        )
     }
     record = json.loads((result.folder / "run.json").read_text())
     assert (record["format"], record["stop"], record["best"]) == (1, "approved", 0)

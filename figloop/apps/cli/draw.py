@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from figloop.runs.result import Result
 
 
-@loop_command(without=("style", "size", "min_font_size", "trust_code", "decimal", "date_order"))
+@loop_command(without=("style", "preset", "svg_text", "size", "min_font_size", "trust_code", "decimal", "date_order"))
 def draw(
     request: Annotated[str, typer.Argument(metavar='"REQUEST"', help="What to draw.")],
     size: Annotated[str, typer.Option(metavar="WxH", help="The canvas, in pixels.")] = "400x300",

@@ -21,6 +21,8 @@ CriticModel = Annotated[str | None, Option(metavar="NAME", help="Like --model, f
 NoModel = Annotated[bool, Option("--no-model", help="Use no model, even if one is configured.")]
 TrustCode = Annotated[bool, Option("--trust-code", help="Run a model's code even where it cannot be sandboxed.")]
 Style = Annotated[str | None, Option(metavar="NAME|FILE", help="A matplotlib style, or a .mplstyle file.")]
+Preset = Annotated[Literal["paper", "slide"] | None, Option(help="A journal's column, or a 16:9 slide.")]
+SvgText = Annotated[bool, Option("--svg-text", help="Keep an SVG's text as text, for editing.")]
 Size = Annotated[str | None, Option("--size", metavar="SIZE", help="Such as 7x4in, or a width such as 89mm.")]
 Dpi = Annotated[int | None, Option(metavar="N", help="The resolution of the PNG.")]
 Guide = Annotated[str | None, Option(metavar="TEXT", help="House rules, for the coder and the critic.")]

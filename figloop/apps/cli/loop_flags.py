@@ -28,8 +28,10 @@ def _shared(
     no_model: flags.NoModel = False,
     trust_code: flags.TrustCode = False,
     style: flags.Style = None,
+    preset: flags.Preset = None,
     size: flags.Size = None,
     dpi: flags.Dpi = None,
+    svg_text: flags.SvgText = False,
     guide: flags.Guide = None,
     like: flags.Like = None,
     decimal: flags.Decimal = None,
@@ -52,7 +54,8 @@ def with_loop_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], C
         def command(**options: Any) -> None:
             load_dotenv()
             options["critics"] = flags.panel(options["critics"], options.pop("critic"))
-            options["trust_code"] = options.get("trust_code") or None  # Leaves the project's setting in force.
+            for switch in ("trust_code", "svg_text"):  # None leaves the project's setting in force.
+                options[switch] = options.get(switch) or None
             run(**options)
 
         own = [each for each in inspect.signature(run).parameters.values() if each.kind is not each.VAR_KEYWORD]

@@ -5,10 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from figloop.charts.chart import Aggregate, Chart, Kind, TimeUnit
+from figloop.charts.chart import Aggregate, Chart
 from figloop.charts.planner.listening import Said
 from figloop.charts.planner.traits import FEW_LEVELS, Traits
-from figloop.charts.validation import MAX_SERIES
+from figloop.charts.plot import MOST_SERIES
+from figloop.charts.steps.derive import TimeUnit
 from figloop.errors import InputError
 from figloop.text import listing, quoted
 
@@ -119,7 +120,7 @@ def _parts(said: Said, traits: Traits) -> _Parts:
     return _Parts(measures, groups, time)
 
 
-def _kind(said: Said, traits: Traits, parts: _Parts) -> Kind:
+def _kind(said: Said, traits: Traits, parts: _Parts) -> str:
     measures, groups = parts.measures, parts.groups
     if said.kind == "histogram" and not measures:
         return "bar"  # Of categories, people mean their counts.
@@ -146,7 +147,7 @@ def _naming_column(traits: Traits) -> str | None:
     return next((name for name in traits.categories if table.distinct(name) == len(table.frame) <= 50), None)
 
 
-def _places(said: Said, traits: Traits, parts: _Parts, kind: Kind) -> tuple[str | None, list[str], list[str]]:
+def _places(said: Said, traits: Traits, parts: _Parts, kind: str) -> tuple[str | None, list[str], list[str]]:
     """x, the measures, and the groups that remain."""
     measures, groups, time = parts.measures, parts.groups, parts.time
     stated = said.axes.get("x")
@@ -161,10 +162,10 @@ def _places(said: Said, traits: Traits, parts: _Parts, kind: Kind) -> tuple[str 
         y, *rest = (name for name in measures if name != x)
         return x, [y], (groups or rest)[:2]
     if kind == "heatmap" and not groups and not time:
-        return None, measures if len(measures) > 1 else traits.measures[:MAX_SERIES], []
+        return None, measures if len(measures) > 1 else traits.measures[:MOST_SERIES], []
     if stated in groups or time or groups:
         asked = {said.nearest(groups, said.layouts[cue]) for cue in ("color", "facet") if cue in said.layouts}
-        ranked = sorted(groups, key=lambda name: (name in asked, traits.table.distinct(name) <= MAX_SERIES))
+        ranked = sorted(groups, key=lambda name: (name in asked, traits.table.distinct(name) <= MOST_SERIES))
         x = stated if stated in groups else time or ranked[0]
         return x, measures, [name for name in (*groups, *filter(None, [time])) if name != x]
     if kind == "box" or len(measures) == 1:
@@ -183,7 +184,7 @@ def _places(said: Said, traits: Traits, parts: _Parts, kind: Kind) -> tuple[str 
 
 
 def _color_and_facet(
-    said: Said, traits: Traits, groups: list[str], kind: Kind, *, several: bool
+    said: Said, traits: Traits, groups: list[str], kind: str, *, several: bool
 ) -> tuple[str | None, str | None]:
     has_no_color = several or kind in ("pie", "box")
     if len(groups) > (1 if has_no_color or kind == "heatmap" else 2):

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from figloop.charts.chart import Aggregate, ErrorBars, Kind, TimeUnit
+from figloop.charts.chart import Aggregate, ErrorBars
 from figloop.charts.planner.words import Word, split
+from figloop.charts.steps.derive import TimeUnit
 
 Meaning = TypeVar("Meaning")
 
-NAMED_KINDS: dict[Kind, str] = {
+NAMED_KINDS: dict[str, str] = {
     "histogram": "histogram, hist",
     "scatter": "scatter, scatterplot, scattergram, scatterchart, bubble, dot plot, point cloud, cluster",
     "bar": "bar, barchart, barplot, bargraph, column chart, column graph, column plot",
@@ -18,7 +19,7 @@ NAMED_KINDS: dict[Kind, str] = {
     "heatmap": "heatmap, heat map, correlation matrix",
     "pie": "pie, donut, doughnut",
 }
-HINTED_KINDS: dict[Kind, str] = {
+HINTED_KINDS: dict[str, str] = {
     "histogram": "distribution, distributed, spread, binned, bin, bucket",
     "scatter": "correlation, correlate, correlated, relationship, relation, relate, related, versus, vs, against, "
     "compared to, affect, depend, function of",

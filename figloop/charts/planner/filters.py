@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from figloop.charts.chart import Comparison, Filter
+from figloop.charts.conditions import Comparison, Filter
 from figloop.charts.planner.cues import CUE_WORDS
 from figloop.charts.planner.mentions import Mention
 from figloop.charts.planner.traits import Traits

@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from figloop.charts.chart import Aggregate, ErrorBars, Filter, Kind, TimeUnit
+from figloop.charts.chart import Aggregate, ErrorBars
+from figloop.charts.conditions import Filter
 from figloop.charts.planner import cues
 from figloop.charts.planner.filters import find_filters
 from figloop.charts.planner.mentions import Mention, find_implied, find_named
 from figloop.charts.planner.traits import Traits
 from figloop.charts.planner.words import FILLER, Word, split
+from figloop.charts.steps.derive import TimeUnit
 from figloop.errors import InputError
 from figloop.text import listing
 
@@ -31,8 +33,8 @@ class Said:
     words: list[Word]
     mentions: list[Mention] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
-    kind: Kind | None = None
-    hint: Kind | None = None
+    kind: str | None = None
+    hint: str | None = None
     aggregate: Aggregate | None = None
     time_unit: TimeUnit | None = None
     error: ErrorBars | None = None

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from figloop.charts import labels
 from figloop.charts.chart import Chart
+from figloop.charts.names import Name
 from figloop.charts.planner.arranging import arrange
 from figloop.charts.planner.listening import Said, listen
 from figloop.charts.planner.mentions import Mention, words_of
 from figloop.charts.planner.traits import FEW_LEVELS, Traits
 from figloop.charts.planner.words import FILLER, split
-from figloop.charts.validation import columns_of, validate
+from figloop.charts.rows import Rows, columns_of
+from figloop.charts.shorthand import ERROR_BARS
+from figloop.charts.validation import validate
 from figloop.errors import InputError
 from figloop.tables.table import Table
 from figloop.text import listing, one_line
@@ -28,6 +30,8 @@ class Plan:
     chart: Chart
     unused: list[str]
     """The words of the request that had no effect."""
+    conditions: tuple[str, ...] = ()
+    """Its filters in English."""
 
     @property
     def reading(self) -> str:
@@ -45,11 +49,11 @@ class Plan:
         extras = [f"a colour for each {chart.color}"] if chart.color else []
         extras += [f"a panel for each {chart.facet}"] if chart.facet else []
         extras += [f"the {'bottom' if chart.sort == 'ascending' else 'top'} {chart.top}"] if chart.top else []
-        extras += [f"{labels.ERROR_BARS[chart.error]} as error bars"] if chart.error else []
+        extras += [f"{ERROR_BARS[chart.error]} as error bars"] if chart.error else []
         extras += ["a log scale"] if chart.log else []
         extras += ["stacked"] * chart.stacked + ["horizontal"] * bool(chart.horizontal)
         extras += [f"in {chart.sort} order"] if chart.sort and not chart.top else []
-        extras += [f"only {labels.describe_filter(chart, each)}" for each in chart.where]
+        extras += [f"only {each}" for each in self.conditions]
         return ", ".join(
             [
                 f"{chart.kind}{' chart' * (chart.kind not in ('histogram', 'heatmap'))} of {' '.join(parts).strip()}",
@@ -72,7 +76,7 @@ def plan(table: Table, request: str, previous: Chart | None = None, *, compared:
             said.columns, said.words = _overview(traits), []
         said.columns += [compared] if compared and said.columns and compared not in said.columns else []
         chart, left_out = arrange(said, traits)
-        validate(chart, table)
+        validate(chart, rows := Rows(table))
     except InputError as error:
         raise InputError(
             f"The planner cannot draw {one_line(request, 80)!r}. {error} {columns_of(table)} "
@@ -81,7 +85,7 @@ def plan(table: Table, request: str, previous: Chart | None = None, *, compared:
     chart = chart.model_copy(update={"labels": (previous.labels if previous else {}) | _own_words(said.mentions)})
     harmless = FILLER | _LINKING | {word.stem for word in split(table.name.rpartition(".")[0])}  # What the rows are.
     unused = [word.text for word in said.words if not word.used and word.stem not in harmless]
-    return Plan(chart, [*said.failed_filters, *unused, *left_out])
+    return Plan(chart, [*said.failed_filters, *unused, *left_out], tuple(each.words(rows) for each in chart.where))
 
 
 def _overview(traits: Traits) -> list[str]:
@@ -141,11 +145,11 @@ def _own_words(mentions: list[Mention]) -> dict[str, str]:
     """Where a column's name abbreviates a word that the user spelled out, the figure spells it out too."""
     spelled = {}
     for mention in mentions:
-        name = labels.readable(mention.column)
+        name = str(Name.of(mention.column))
         for part in words_of(mention.column):
             longer = [word for word in mention.words if word.stem.startswith(part.stem) and len(part.stem) > 3]
             if longer and len(longer[0].stem) > len(part.stem) + 2 and not longer[0].stem.endswith(_INFLECTIONS):
                 name = name.replace(part.text, longer[0].stem).replace(part.text.title(), longer[0].stem.title())
-        if name != labels.readable(mention.column):
+        if name != str(Name.of(mention.column)):
             spelled[mention.column] = name
     return spelled

@@ -43,9 +43,10 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 def _is_given(evidence: Evidence, plain: Spellings, short: Spellings) -> bool:
     columns = " ".join(name for table in evidence.tables for name in table.kinds)
     cells = " ".join(table.start_of_file(_READ_BYTES) for table in evidence.tables)
-    given = f"{_spaced(f'{columns} {cells}')} {columns} {evidence.request} {evidence.settings.guide}"
+    asked = f"{evidence.request} {evidence.own_words}"
+    given = f"{_spaced(f'{columns} {cells}')} {columns} {asked} {evidence.settings.guide}"
     found = _pattern(plain).search(given) or _pattern(short).search(_spaced(columns))
-    return bool(found or _in_brackets(short).search(evidence.request))
+    return bool(found or _in_brackets(short).search(asked))
 
 
 def _spaced(names: str) -> str:

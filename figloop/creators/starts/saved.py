@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from figloop.charts.chart import Chart
+from figloop.charts.compiler import compile_chart
 from figloop.creators.coder_setup import draw_coder, plot_coder
 from figloop.creators.commander import Task
 from figloop.creators.model_setup import Models
@@ -66,6 +67,7 @@ class FromSavedRun:
             options = replace(options, settings=options.settings.model_copy(update={"size": size[0]}))
             settled += filter(None, size[1:])
         models, tables = await context.models(), await self._tables(saved, named, options)
+        task = _for_the_page(task, saved, tables, options)
         coder, notes = (self.coder, []) if self.coder else _coder(saved, task, models, tables, options, settled)
         if task.start and models.coder and models.critics:  # They judge the whole request afresh.
             task = replace(task, start=task.start.model_copy(update={"unmet": ()}))
@@ -116,6 +118,18 @@ class FromSavedRun:
         return [*own, *await added_tables(self.data, own, RESERVED, options.settings, named, options.confinement)]
 
 
+def _for_the_page(task: Task, saved: SavedRun, tables: Sequence[Table], options: ResolvedOptions) -> Task:
+    """A Chart is laid out anew for another size, preset or style."""
+    start = task.start
+    if start is None or start.origin != "chart" or not start.chart:
+        return task
+    before, house = (HouseStyle.from_settings(each.settings) for each in (saved.options({}), options))
+    if (before.page, before.style) == (house.page, house.style):
+        return task
+    compiled = compile_chart(Chart.model_validate(start.chart), tables, house)
+    return replace(task, start=compiled.as_draft(start.author, start.summary, start.unmet))
+
+
 def _coder(
     saved: SavedRun, task: Task, models: Models, tables: list[Table], options: ResolvedOptions, settled: list[str]
 ) -> tuple[Coder | NoCoder, list[str]]:
@@ -137,7 +151,7 @@ def _coder(
     brief = Brief.of(run, run.lineage(task.base) if task.base else [])
     if is_an_edit or not tables or (brief.last_drawn and not _is_a_chart(brief.last_drawn)):
         raise InputError(f"Only a model can change this figure on request. {nobody.advice}")
-    planner = PlannerCoder(tables, not options.settings.style, settled)
+    planner = PlannerCoder(tables, HouseStyle.from_settings(options.settings), settled)
     planner.answer(brief)
     return planner, []
 

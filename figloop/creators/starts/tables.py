@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from figloop.blocking import in_daemon_thread
+from figloop.charts.chart import Chart
+from figloop.charts.compiler import compile_chart
 from figloop.creators.coder_setup import plot_coder
 from figloop.creators.commander import Task
 from figloop.creators.planner_coder import PlannerCoder
@@ -12,7 +15,7 @@ from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Context, NewRun, Setup
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
-from figloop.records import Working
+from figloop.records import GIVEN_CHART, Working
 from figloop.runs.folder import RESERVED, RunFolder
 from figloop.sandbox.policy import Policy
 from figloop.sandbox.workers import warm_up
@@ -26,6 +29,8 @@ class FromTables:
     """Text that may name further tables. A model's words never do."""
     coder: NoCoder | None = None
     """Where the drafts come from outside the loop."""
+    chart: Chart | None = None
+    """To be drawn as it is, in place of a request."""
 
     async def __call__(self, context: Context) -> Setup:
         request, options = context.request, context.options
@@ -36,10 +41,15 @@ class FromTables:
         tables = await added_tables(self.sources, [], RESERVED, options.settings, named, options.confinement)
         models, notes = await context.models(), [note for table in tables for note in table.notes]
         coder: Coder | NoCoder
-        if models.coder is None and self.coder is None:
+        start = None
+        if self.chart is not None:
+            compiled = await in_daemon_thread(compile_chart, self.chart, tables, house)
+            request, start, coder = compiled.title, compiled.as_draft(GIVEN_CHART, ""), NoCoder("Change the Chart.")
+            notes += compiled.notes
+        elif models.coder is None and self.coder is None:
             if not tables:
                 raise InputError(f"Without a model coder, figloop needs a table. Name one, or {models.advice}.")
-            coder = PlannerCoder(tables, house.style is None, [*map(without_url_secrets, named), *PLACEHOLDERS])
+            coder = PlannerCoder(tables, house, [*map(without_url_secrets, named), *PLACEHOLDERS])
             coder.answer(Brief.of_request(without_url_secrets(request)))
         elif doubts := [doubt for table in tables for doubt in table.doubts.values()]:
             raise InputError(doubts[0])  # Any column may end up in a model's script.
@@ -55,4 +65,4 @@ class FromTables:
         def medium(folder: RunFolder) -> ScriptMedium:
             return ScriptMedium(Policy(folder.paths(files), limits=options.limits), options.settings, house, tables)
 
-        return Setup(NewRun("plot", request), Task(request), medium, coder, files, tables, notes)
+        return Setup(NewRun("plot", request), Task(request, start), medium, coder, files, tables, notes)

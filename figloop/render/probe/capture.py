@@ -15,7 +15,7 @@ from PIL import Image
 
 from ...sandbox.worker import guards, script
 from ...sandbox.worker.overlay import Overlay
-from . import sites
+from . import panels, sites
 from .figure import observe
 
 MAX_FIGURES = 100
@@ -65,6 +65,7 @@ class FigureRecorder:
         def savefig(figure: Figure, fname: Any, **options: Any) -> None:
             self._save(figure, fname, options)
 
+        panels.remember_names()
         use, switch_backend = matplotlib.use, plt.switch_backend
         Figure.savefig = savefig  # type: ignore[method-assign, assignment]
         Figure.show = lambda figure, *_, **__: self._show(figure)  # type: ignore[method-assign]

@@ -7,12 +7,30 @@ from typing import Any
 
 import numpy as np
 from matplotlib import ticker
+from matplotlib.axis import Axis
 
 from .canvas import PixelGrid, unmasked
 
 Located = list[tuple[Any, dict[str, Any]]]
+_EARLIER_NAMES = "_figloop_names"
 _MAX_NAMES = 100_000
 _UNKNOWN_AXIS = {"label": "", "scale": "", "limits": [0, 1], "kind": "number", "names": [], "fixed_ticks": False}
+
+
+def remember_names() -> None:
+    """Makes each axis keep the names that it was given, so that they outlast a thinning of its ticks."""
+    set_ticklabels = Axis.set_ticklabels
+
+    def remembering(axis: Axis, labels: Any, *arguments: Any, **options: Any) -> Any:
+        texts = set_ticklabels(axis, labels, *arguments, **options)
+        if isinstance(axis.get_major_locator(), ticker.FixedLocator) and not options.get("minor"):
+            places, formatter = axis.get_majorticklocs(), axis.get_major_formatter()
+            names = {float(place): formatter(place, number) for number, place in enumerate(places)}
+            if not names.keys() < getattr(axis, _EARLIER_NAMES, {}).keys():
+                setattr(axis, _EARLIER_NAMES, names)
+        return texts
+
+    Axis.set_ticklabels = remembering  # type: ignore[method-assign, assignment]
 
 
 def locate(figure: Any) -> Located:
@@ -68,7 +86,9 @@ def _axes(axes: Any, everyone: list[Any]) -> dict[str, Any]:
 
 
 def _axis(axis: Any, limits: Any, shared: Any, everyone: list[Any]) -> dict[str, Any]:
-    kind, names = _kind_and_names(axis)
+    # A twin's hidden axis has no labels of its own.
+    twins = [getattr(each, f"{axis.axis_name}axis") for each in shared.get_siblings(axis.axes)]
+    kind, names = _kind_and_names(axis if axis.get_visible() else next((e for e in twins if e.get_visible()), axis))
     return {
         "label": axis.get_label_text() if axis.label.get_visible() else "",
         "scale": axis.get_scale(),
@@ -89,11 +109,13 @@ def _kind_and_names(axis: Any) -> tuple[str, list[tuple[float, str]]]:
     if any(word in _converter(axis) for word in ("Date", "Period")):
         return "date", []
     fixed = isinstance(axis.get_major_locator(), ticker.FixedLocator)
-    names = []
-    if fixed:
+    mapping, names = getattr(axis.units, "_mapping", None), []
+    if fixed or mapping:  # A script may write other names over those that matplotlib placed.
         ticks = [tick for tick in axis.majorTicks[: len(axis.get_majorticklocs())] if tick.get_loc() is not None]
         names = [(float(tick.get_loc()), tick.label1.get_text()) for tick in ticks]
-    mapping = getattr(axis.units, "_mapping", None)
+    earlier = getattr(axis, _EARLIER_NAMES, {})
+    if fixed and names and all(place in earlier for place, _ in names):  # The ticks were thinned.
+        names = list({**earlier, **{place: name for place, name in names if name}}.items())
     if mapping:
         given = {float(place): str(name) for name, place in mapping.items()}
         return "category", list({**given, **{place: name for place, name in names if name}}.items())

@@ -6,11 +6,13 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from matplotlib import font_manager
+from matplotlib import font_manager, rcParams
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.font_manager import fontManager
 from matplotlib.patheffects import PathEffectRenderer
 from matplotlib.text import Text
 
@@ -20,6 +22,7 @@ from .panels import Located
 
 _CORNERS = [(0, 0), (1, 0), (1, 1), (0, 1)]
 _SAMPLES = [((column + 0.5) / 6, (row + 0.5) / 3) for column in range(6) for row in range(3)]
+_GENERIC = ("serif", "sans-serif", "monospace", "cursive", "fantasy")
 _MAX_MOVABLE = 300
 _UNIT_POINTS = np.array(_CORNERS + _SAMPLES)
 
@@ -91,10 +94,28 @@ class TextRecorder:
                 "outlines": np.array(record["outlines"]),
                 "behind": np.concatenate(record["behind"]),
                 "missing": "".join(dict.fromkeys(record["missing"])),
+                "missing_fonts": _missing_fonts(tuple(text.get_fontfamily())),
                 "fonts": sorted({covering.get(character, "") for character in record["missing"]}),
             }
             for text, record in self._drawn.items()
         ]
+
+
+def _missing_fonts(families: tuple[str, ...]) -> list[str]:
+    """A list of fonts names its own fallbacks, so one that is installed is enough."""
+    settings: Any = rcParams
+    asked = [name for family in families for name in (settings[f"font.{family}"] if family in _GENERIC else [family])]
+    known = _installed_fonts() | {"sans", "sans serif"}
+    return [] if known & {name.lower() for name in asked} else asked[:1]
+
+
+@lru_cache(maxsize=1)
+def _fonts_among(count: int) -> set[str]:
+    return {font.name.lower() for font in fontManager.ttflist}
+
+
+def _installed_fonts() -> set[str]:
+    return _fonts_among(len(fontManager.ttflist))  # A script may add one.
 
 
 def _roles(figure: Any, located: Located, legends: list[Any]) -> Iterator[tuple[Any, dict[str, Any]]]:

@@ -1,0 +1,134 @@
+"""The scales, ticks and grid of a panel."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from figloop.charts.conditions import period_of
+from figloop.charts.fields import Value
+from figloop.charts.look import NumberFormat
+from figloop.charts.numbers import Notation
+from figloop.charts.plot import Drawing, Plot
+from figloop.charts.steps.derive import unit_of
+from figloop.errors import InputError
+from figloop.tables.table import kind_of
+from figloop.text import count_of, literal, quoted
+
+
+def axis_lines(plot: Plot, drawing: Drawing) -> list[str]:
+    chart, look = plot.chart, plot.chart.look
+    lines, y_format = [], None if "y_format" in drawing.own_fields else look.y_format
+    if plot.own_look and drawing.grid != "none":
+        lines.append("ax.grid(True)" if drawing.grid == "both" else f'ax.grid(True, axis="{drawing.letter("y")}")')
+    for role, values, given, limits in (
+        ("x", drawing.x, look.x_format, look.x_range),
+        ("y", drawing.y, y_format, look.y_range),
+    ):
+        letter, is_log = drawing.letter(role), chart.log in (role, "both")
+        is_dated = values is not None and kind_of(values) == "date"
+        if (values is None and (is_log or given or limits)) or (is_dated and (is_log or given)):
+            asked = "a log scale" if is_log else "a number format" if given else "a range"
+            raise InputError(f"The {role} axis holds no numbers, so it cannot have {asked}.")
+        if values is None:
+            continue
+        margin = plot.page.inches(4 if chart.facet else 10)  # Panels share one y axis.
+        room = (plot.width - drawing.left - margin) if letter == "x" else plot.height
+        lines += (
+            _dates(plot, values, room)
+            if is_dated
+            else number_axis(plot, f"ax.{letter}axis", values, given, room, log=is_log)
+        )
+        if limits:
+            lines.append(f"ax.set_{letter}lim({_limits(plot, drawing, role, values, limits)})")
+    return lines
+
+
+def number_axis(
+    plot: Plot, axis: str, values: "pd.Series[Any]", given: NumberFormat | None, room: float, *, log: bool = False
+) -> list[str]:
+    axes, letter = axis.partition(".")[0], axis[-5]
+    low, high = float(values.min()), float(values.max())
+    is_whole = not (values % 1).any()
+    notation = Notation.of(values, given, for_ticks=True, log=log)
+    if is_whole and low >= 1500 and high <= 2200 and letter == "x" and not (given or log):
+        notation = Notation("{x:.0f}")  # Years.
+    if log:
+        decades = math.log10(high / values[values > 0].min())
+        ticks = "plt.MaxNLocator(5)" if decades < 0.7 else "plt.LogLocator(subs=(1, 2, 5))" if decades < 2.2 else ""
+        located = [f"{axis}.set_major_locator({ticks})"] if ticks else []
+        formats = [f"{axis}.set_major_formatter({notation.formatter})", f'{axis}.set_minor_formatter("")']
+        return [f'{axes}.set_{letter}scale("log")', *located, *formats]
+    width = max(len(notation.text(float(f"{each:.2g}"))) for each in (low, high)) + 2
+    count = min(9, max(3, int(room / (plot.page.inches(width) if letter == "x" else plot.page.lines(3)))))
+    options = f"{count}, steps=[1, 2, 5, 10]" + (
+        ", integer=True" if is_whole or (given and given.decimals == 0) else ""
+    )
+    needs_format = given or max(abs(low), abs(high)) >= 1000 or "e}" in notation.template
+    return [
+        f"{axis}.set_major_locator(plt.MaxNLocator({options}))",
+        *([f"{axis}.set_major_formatter({notation.formatter})"] if needs_format else []),
+    ]
+
+
+def _dates(plot: Plot, dates: "pd.Series[Any]", room: float) -> list[str]:
+    unit, most = plot.chart.time_unit or unit_of(dates), max(3, int(room / plot.page.inches(6)))
+    months = round((dates.max() - dates.min()).days / 30.4) + 1
+    formatter = "mdates.ConciseDateFormatter(ax.xaxis.get_major_locator())"
+    if unit == "quarter" and months <= 3 * most:
+        locator = "mdates.MonthLocator((1, 4, 7, 10))"
+        formatter = 'lambda day, _: pd.Period(mdates.num2date(day).date(), "Q").strftime("Q%q\\n%Y")'
+    elif unit == "year" or months > 3 * most:
+        years = next(step for step in (1, 2, 5, 10, 20, 50, 100, 1000) if months <= 12 * step * most)
+        locator = f"mdates.YearLocator({years})" if unit == "year" or months > 30 else "mdates.MonthLocator((1, 7))"
+    elif unit == "month" or months > 4:
+        step = next(step for step in (1, 2, 3) if months <= step * most)
+        locator = f"mdates.MonthLocator({f'range(1, 13, {step})' if step > 1 else ''})"
+        formatter = (
+            'lambda day, place: f"{(date := mdates.num2date(day)):%b}" + (f"\\n{date:%Y}" if date.month == 1 else "")'
+        )
+        formatter = (
+            formatter
+            if dates.min() <= dates.max().normalize().replace(month=1, day=1)
+            else 'lambda day, place: mdates.num2date(day).strftime("%b" if place else "%b\\n%Y")'
+        )
+    else:
+        locator = f"mdates.AutoDateLocator(minticks=2, maxticks={max(4, min(9, most * 2 // 3))})"
+    return [f"ax.xaxis.set_major_locator({locator})", f"ax.xaxis.set_major_formatter({formatter})"]
+
+
+def position(value: Value, values: "pd.Series[Any]", *, at_end: bool = False) -> tuple[str, Any]:
+    """A place on an axis that holds these values: its code, and itself."""
+    try:
+        if kind_of(values) != "date":
+            return literal(int(float(value)) if float(value).is_integer() else float(value)), float(value)
+        period = period_of(value)
+    except (ValueError, OverflowError):
+        raise InputError(f"{quoted(str(value))} is no place on an axis of {kind_of(values)}s.") from None
+    moment = period.end_time.floor("D") if at_end and period.freqstr[0] in "YQM" else period.start_time
+    return f"pd.Timestamp({literal(str(moment).removesuffix(' 00:00:00'))})", moment.tz_localize(values.dt.tz)
+
+
+def _limits(
+    plot: Plot, drawing: Drawing, role: str, values: "pd.Series[Any]", limits: tuple[Value | None, Value | None]
+) -> str:
+    ends = [
+        ("None", None) if each is None else position(each, values, at_end=bool(place))
+        for place, each in enumerate(limits)
+    ]
+    low, high = (
+        default if end is None else end for (_, end), default in zip(ends, (values.min(), values.max()), strict=True)
+    )
+    if low == high or (plot.chart.log in (role, "both") and min(low, high) <= 0):
+        raise InputError(f"The {role} range must have two different ends, and on a log scale both above zero.")
+    if (
+        role == "y"
+        and drawing.from_zero
+        and plot.chart.log not in ("y", "both")
+        and any(end and sign * end > 0 for (_, end), sign in zip(ends, (1, -1), strict=True))
+    ):
+        raise InputError("Bars and areas must start at zero, or their lengths mislead. Widen the range, or use a line.")
+    slack = abs(high - low) * 1e-9
+    if hidden := int((~values.between(min(low, high) - slack, max(low, high) + slack)).sum()):
+        plot.rows.notes.append(f"The {role} range cuts off {count_of(hidden, 'value')}.")
+    return ", ".join(code for code, _ in ends)

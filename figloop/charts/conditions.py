@@ -1,0 +1,193 @@
+"""A Filter: which rows to keep, as a pandas test and in English."""
+
+import re
+from typing import Any, Literal, Self
+
+import pandas as pd
+from pydantic import Field, model_validator
+
+from figloop.charts.fields import Part, Value, optional
+from figloop.charts.rows import Rows, cell
+from figloop.errors import InputError
+from figloop.text import listing, literal, quoted
+
+Comparison = Literal["==", "!=", "<", "<=", ">", ">=", "between", "contains", "starts", "ends", "missing"]
+_WORDS = {"==": "is", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least", "between": "is from"}
+_WORDS |= {"contains": "contains", "starts": "starts with", "ends": "ends with", "missing": "is missing"}
+_DATE_WORDS = {"==": "in", "<": "before", "<=": "up to", ">": "after", ">=": "from", "between": "from"}
+_DATE_FORMATS = {"Y": "%Y", "Q": "Q%q %Y", "M": "%B %Y", "D": "%d %B %Y"}
+_TEXT_TESTS = {
+    "contains": "contains({}, regex=False, na=False)",
+    "starts": "startswith({}, na=False)",
+    "ends": "endswith({}, na=False)",
+}
+
+
+class Filter(Part):
+    """A comparison, or one of `any`, `all` and `not`. A row with no value passes only `missing` and `!=`."""
+
+    column: str = ""
+    op: Comparison = "=="
+    value: Value | tuple[Value, ...] = Field((), description="A list means any of these.")
+    any_of: tuple["Filter", ...] = optional((), alias="any")
+    all_of: tuple["Filter", ...] = optional((), alias="all")
+    negation: "Filter | None" = optional(alias="not")
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if sum(map(bool, (self.column, self.any_of, self.all_of, self.negation))) != 1:
+            raise ValueError('a filter needs one of "column", "any", "all" and "not"')
+        return self
+
+    @property
+    def values(self) -> tuple[Value, ...]:
+        return self.value if isinstance(self.value, tuple) else (self.value,)
+
+    @property
+    def columns(self) -> list[str]:
+        parts = (*self.any_of, *self.all_of, *filter(None, [self.negation]))
+        return [self.column] if self.column else [name for each in parts for name in each.columns]
+
+    def test(self, rows: Rows, frame: str = "df") -> str:
+        if self.negation:
+            return f"~{_enclosed(self.negation.test(rows, frame))}"
+        if parts := self.any_of or self.all_of:
+            return _joined([each.test(rows, frame) for each in parts], "|" if self.any_of else "&")
+        kind, code = rows.kind(self.column), cell(self.column, frame)
+        if self.op == "missing":
+            return f"{code}.isna()"
+        try:
+            if not self.values or (
+                self.op not in ("==", "!=", *_TEXT_TESTS) and len(self.values) != 1 + (self.op == "between")
+            ):
+                raise ValueError
+            if self.op in _TEXT_TESTS:
+                text = code if rows.frame[self.column].dtype == "str" else f'{code}.astype("string")'
+                tests = (_TEXT_TESTS[self.op].format(literal(_text(each).lower())) for each in self.values)
+                return _joined([f"{text}.str.lower().str.{each}" for each in tests], "|")
+            return self._date_test(code) if kind == "date" else self._plain_test(code, rows)
+        except (ValueError, OverflowError):
+            shown = listing(quoted(_text(each)) for each in self.values) or "nothing"
+            advice = " Write a date as 2024, 2024Q1, 2024-03 or 2024-03-31." if kind == "date" else ""
+            raise InputError(
+                f"The {kind}s in {quoted(self.column)} cannot be compared with {shown} by {self.op}.{advice}"
+            ) from None
+
+    def _typed(self, cells: "pd.Series[Any]") -> list[Any]:
+        if pd.api.types.is_bool_dtype(cells):
+            return [["false", "0", "no", "true", "1", "yes"].index(_text(each).lower()) > 2 for each in self.values]
+        if pd.api.types.is_numeric_dtype(cells):
+            return [int(float(each)) if float(each).is_integer() else float(each) for each in self.values]
+        return [_text(each) for each in self.values]
+
+    def _plain_test(self, code: str, rows: Rows) -> str:
+        cells = rows.frame[self.column]
+        values = self._typed(cells)
+        if cells.dtype == object:
+            code += '.astype("string").fillna("")' if self.op in ("==", "!=") else ".astype(str)"
+        if self.op == "between":
+            return f"{code}.between({literal(values[0])}, {literal(values[1])})"
+        if len(values) == 1:
+            return f"{code} {self.op} {literal(values[0])}"
+        return f"{'~' if self.op == '!=' else ''}{code}.isin({literal(values)})"
+
+    def _date_test(self, code: str) -> str:
+        """A date stands for its whole year, quarter, month or day."""
+        periods = [period_of(each) for each in self.values]
+        if all(each.freqstr[0] == "Y" for each in periods) and self.op != "between":
+            years = [each.year for each in periods]
+            many = f"{'~' if self.op == '!=' else ''}{code}.dt.year.isin({years})"
+            return many if years[1:] else f"{code}.dt.year {self.op} {years[0]}"
+        starts, ends = ([literal(_moment(each + step)) for each in periods] for step in (0, 1))
+        if self.op in ("<", ">=", "<=", ">"):
+            return f"{code} {'<' if self.op[0] == '<' else '>='} {(starts if self.op in ('<', '>=') else ends)[0]}"
+        spans = [(starts[0], ends[1])] if self.op == "between" else zip(starts, ends, strict=True)
+        within = _joined([f"({code} >= {start}) & ({code} < {end})" for start, end in spans], "|")
+        return f"~({within})" if self.op == "!=" else within
+
+    def absent_values(self, rows: Rows) -> list[str]:
+        """Names that it asks for, or leaves out, and that the table does not have: most likely a slip."""
+        parts = (*self.any_of, *self.all_of, *filter(None, [self.negation]))
+        if parts or self.op not in ("==", "!=") or rows.kind(self.column) != "text":
+            return [name for each in parts for name in each.absent_values(rows)]
+        cells = (rows.table.frame if self.column in rows.table.kinds else rows.frame)[self.column]
+        known = {str(each) for each in (*cells.unique(), *rows.frame[self.column].unique())}
+        return [f"{self.column} {quoted(str(each))}" for each in self._typed(cells) if str(each) not in known]
+
+    def words(self, rows: Rows) -> str:
+        """To follow a noun: "in 2024", or "where units is at least 3"."""
+        is_only_time = (
+            self.column
+            and _is_time(self.column, rows)
+            and sum(_is_time(each, rows) for each in rows.frame.columns) == 1
+        )
+        return self._when(rows) if is_only_time and self.op in (*_DATE_WORDS, "!=") else f"where {self._clause(rows)}"
+
+    def _when(self, rows: Rows) -> str:
+        shown = [_date_text(each) if rows.kind(self.column) == "date" else _text(each) for each in self.values]
+        word = "outside" if self.op == "!=" else _DATE_WORDS[self.op]
+        word = "on" if word == "in" and re.match(r"\d\d? ", shown[0]) else word
+        return f"{word} {' to '.join(shown) if self.op == 'between' else listing(shown, 6)}"
+
+    def _clause(self, rows: Rows, *, negated: bool = False) -> str:
+        if self.negation:
+            return self.negation._clause(rows, negated=not negated)
+        if parts := self.any_of or self.all_of:
+            clauses = [(each._clause(rows, negated=negated), each.any_of or each.all_of) for each in parts]
+            return (" or " if bool(self.any_of) != negated else " and ").join(
+                f"({c})" if inner else c for c, inner in clauses
+            )
+        name, is_date = rows.name(self.column), rows.kind(self.column) == "date"
+        if is_date and self.op in (*_DATE_WORDS, "!="):
+            return f"{name.lower} is {'not ' if negated else ''}{self._when(rows)}"
+        verb, negated = _WORDS[self.op.replace("!=", "==")], negated != (self.op == "!=")
+        if negated:
+            verb = (
+                verb.replace("is", "is not", 1)
+                if verb.startswith("is")
+                else f"does not {verb.replace('s ', ' ').removesuffix('s')}"
+            )
+        shown = [_text(each, grouped=not _is_time(self.column, rows)) for each in self.values]
+        values = (
+            " to ".join(shown)
+            if self.op == "between"
+            else " or ".join(listing(shown, 6).rsplit(" and ", 1))
+            if shown[1:]
+            else "".join(shown)
+        )
+        unit = name.unit if rows.kind(self.column) == "number" else ""
+        return " ".join(filter(None, [name.lower, verb, *([] if self.op == "missing" else [values, unit])]))
+
+
+def period_of(value: Value) -> pd.Period:
+    text = _text(value).strip()
+    if re.fullmatch(r"\d\d?[./-]\d\d?[./-]\d{2,4}", text) or not re.search(r"\d{4}", text):  # Day or month first?
+        raise ValueError
+    return pd.Period(text)
+
+
+def _moment(period: pd.Period) -> str:
+    return str(period.start_time).removesuffix(" 00:00:00")
+
+
+def _date_text(value: Value) -> str:
+    period = period_of(value)
+    form = _DATE_FORMATS.get(period.freqstr[0])
+    return period.strftime(form).lstrip("0") if form else str(period)
+
+
+def _is_time(column: str, rows: Rows) -> bool:
+    return pd.api.types.is_datetime64_any_dtype(rows.frame[column]) or str(column).lower() == "year"
+
+
+def _text(value: Value, *, grouped: bool = False) -> str:
+    return value if isinstance(value, str) else f"{value:{',' if grouped and abs(value) >= 10_000 else ''}.12g}"
+
+
+def _joined(tests: list[str], operator: str) -> str:
+    return tests[0] if len(tests) == 1 else f" {operator} ".join(map(_enclosed, tests))
+
+
+def _enclosed(test: str) -> str:
+    bare = re.sub(r"""("(\\.|[^"\\])*"|'(\\.|[^'\\])*')""", "", test)
+    return f"({test})" if re.search(r" [<>=!&|]", bare) else test

@@ -1,0 +1,137 @@
+"""Lines and spans that mark a place on an axis."""
+
+import textwrap
+from typing import Any, Literal
+
+from figloop.charts.axes import position
+from figloop.charts.conditions import Filter
+from figloop.charts.fields import Label, Part, Value
+from figloop.charts.look import Color
+from figloop.charts.numbers import Notation
+from figloop.charts.plot import Drawing, Plot
+from figloop.errors import InputError
+from figloop.tables.table import kind_of
+from figloop.text import literal, quoted
+
+_STATISTICS = ("mean", "median")
+
+
+class ReferenceLine(Part):
+    """`at` may be "mean" or "median": that of the drawn values."""
+
+    add: Literal["line"]
+    at: Value
+    axis: Literal["x", "y"] = "y"
+    label: Label | None = None
+    color: Color = "0.2"
+
+    def draw(self, plot: Plot, drawing: Drawing) -> None:
+        values, look = drawing.x if self.axis == "x" else drawing.y, plot.chart.look
+        is_number = values is not None and kind_of(values) == "number"
+        notation = (
+            Notation.of(values, look.x_format if self.axis == "x" else look.y_format)
+            if values is not None and is_number
+            else None
+        )
+        if self.at in _STATISTICS:
+            columns = [plot.x] if self.axis == "x" else plot.measures
+            if (
+                notation is None
+                or len(columns) != 1
+                or (self.axis == "y" and drawing.x is not None and not plot.measures)
+            ):
+                raise InputError(f"A line at the {self.at} needs one column of numbers on the {self.axis} axis.")
+            code, share = f"{plot.cell(columns[0])}.{self.at}()", 0.5
+            label = f'"{str(self.at).title()}: " + {notation.code(code)}'
+            drawing.remarks.append(f"The dashed line is the {self.at} of the drawn values.")
+        else:
+            code, _, share = _place(plot, drawing, self.axis, self.at)
+            label = literal(
+                self.at
+                if isinstance(self.at, str)
+                else f"{self.at:,.12g}"
+                if abs(self.at) > 2200
+                else f"{self.at:.12g}"
+            )
+            drawing.remarks.append(f"A dashed line marks {self.label or label.strip(chr(34))}.")
+        letter = drawing.letter(self.axis)
+        drawing.body.append(
+            f'ax.ax{"v" if letter == "x" else "h"}line({code}, color={literal(self.color)}, linestyle="--", '
+            f"linewidth={plot.page.line_width * 0.6:.1f})"
+        )
+        if self.label != "":
+            drawing.body += _label(
+                plot, drawing, letter, code, share, label if self.label is None else None, self.label
+            )
+
+
+class Span(Part):
+    add: Literal["span"]
+    start: Value
+    end: Value
+    axis: Literal["x", "y"] = "x"
+    label: Label | None = None
+    color: Color = "0.5"
+
+    def draw(self, plot: Plot, drawing: Drawing) -> None:
+        (start, _, share), (_, end, _) = (_place(plot, drawing, self.axis, each) for each in (self.start, self.end))
+        start += " - 0.5" if drawing.order and self.axis == "x" else ""
+        letter = drawing.letter(self.axis)
+        drawing.body.append(
+            f"ax.ax{'v' if letter == 'x' else 'h'}span({start}, {end}, color={literal(self.color)}, "
+            f"alpha=0.15, linewidth=0, zorder=0)"
+        )
+        if self.label and letter == "x" and not plot.chart._layers("line"):
+            drawing.body += _label(plot, drawing, letter, start, share, None, self.label)
+        elif self.label:  # Within the span, which leaves the margin to a line's label.
+            corner = (
+                f"({start}, 1), (3, -3), ax.get_xaxis_transform()"
+                if letter == "x"
+                else f"(0, {end}), (3, -3), ax.get_yaxis_transform()"
+            )
+            drawing.body.append(f'ax.annotate({literal(self.label)}, {corner}, "offset points", va="top", color="0.2")')
+        drawing.remarks += [f"The shaded span is {self.label}."] if self.label else []
+
+
+def _place(plot: Plot, drawing: Drawing, role: str, value: Value) -> tuple[str, str, float]:
+    """Code for where it starts and ends, and how far along the axis it lies."""
+    values: Any = drawing.x if role == "x" else drawing.y
+    if values is not None:
+        (start, place), (end, _) = position(value, values), position(value, values, at_end=True)
+        return start, end, float((place - values.min()) / (values.max() - values.min())) if values.nunique() > 1 else 0
+    if role == "x" and drawing.order:
+        order = plot.rows.frame[[plot.x]].drop_duplicates().reset_index(drop=True)
+        if len(
+            found := plot.rows.evaluated(f"df.index[{Filter(column=plot.x, value=value).test(plot.rows)}]", df=order)
+        ):
+            return str(found[0]), f"{found[-1]} + 0.5", found[0] / len(order)
+    raise InputError(f"{quoted(str(value))} is no place on the {role} axis.")
+
+
+def _label(
+    plot: Plot, drawing: Drawing, letter: str, at: str, share: float, code: str | None, words: str | None
+) -> list[str]:
+    """Outside the panel where there is room, so that it covers nothing."""
+    if letter == "x":
+        side = "right" if share > 0.7 else "left"
+        if drawing.keys and not drawing.ends:  # The legend is above the panel.
+            where = f'({at}, 1), ({-3 if side == "right" else 3}, -2), xycoords=("data", "axes fraction"), va="top"'
+            drawing.body.append("ax.margins(y=0.12)")
+        else:
+            where = f'({at}, 1), (0, 3), xycoords=("data", "axes fraction")'
+        return [f'ax.annotate({code or literal(words)}, {where}, textcoords="offset points", ha="{side}", color="0.2")']
+    is_inside = drawing.is_right_taken or drawing.ends or plot.chart.facet or plot.chart.look.legend == "right"
+    where = (
+        '(0, {}), (3, 3), va="bottom", bbox={{"color": "white", "alpha": 0.8, "pad": 1}}'
+        if is_inside
+        else '(1, {}), (4, 0), va="center"'
+    )
+    text = (
+        (code if is_inside else code.replace(': "', '\\n"', 1))
+        if code
+        else literal(textwrap.fill(words or "", 60 if is_inside else 10, break_long_words=False))
+    )
+    return [
+        f'ax.annotate({text}, {where.format(at)}, xycoords=("axes fraction", "data"), '
+        f'textcoords="offset points", color="0.2")'
+    ]

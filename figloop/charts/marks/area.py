@@ -1,0 +1,39 @@
+"""Areas, stacked on each other."""
+
+from figloop.charts.marks.bar import table_of_values
+from figloop.charts.marks.line import along_x, thin_out
+from figloop.charts.plot import Drawing, Mark, Plot, Shown
+from figloop.charts.series import each_series
+from figloop.errors import InputError
+from figloop.text import literal
+
+
+def draw(plot: Plot) -> Drawing:
+    thin_out(plot)
+    (drawing, ticks), each = along_x(plot), each_series(plot)
+    if each.colors and (plot.values() < 0).any():
+        raise InputError("Stacked areas cannot show negative values. Use a line chart.")
+    if each.colors:
+        assert each.names is not None
+        style = f"labels={literal(list(each.names.values()))}, colors=list(colors.values())"
+        drawing.y = (
+            plot.rows.frame.groupby([key for key in plot.keys if key != plot.chart.color])[plot.measures]
+            .sum()
+            .sum(axis=1)
+        )
+    else:
+        style = f"labels=[{each.label}], colors=[{each.color}]"
+    x = "range(len(order))" if drawing.order else "values.index"
+    drawing.body = [
+        table_of_values(plot, is_reindexed=bool(drawing.order)),
+        f'ax.stackplot({x}, values.fillna(0).T, {style}, edgecolor="white", linewidth=0.4)',
+        "ax.margins(x=0)",
+        *ticks,
+    ]
+    drawing.before += each.before
+    drawing.keys, drawing.keys_are_chosen, drawing.from_zero = each.keys, each.is_picked, True
+    drawing.shown = [Shown("area", plot.rows.frame, plot.keys, column) for column in plot.measures]
+    return drawing
+
+
+MARK = Mark(draw, takes=frozenset({"window", "highlight", "line", "span", "stacked"}))

@@ -1,0 +1,36 @@
+"""A band between two columns. A third is a line within it."""
+
+from figloop.charts.chart import Chart
+from figloop.charts.marks.line import along_x, place, thin_out
+from figloop.charts.plot import Drawing, Mark, Plot, Shown
+from figloop.charts.rows import Rows
+from figloop.charts.series import first_color, measure_names
+from figloop.text import literal
+
+
+def problem(chart: Chart, rows: Rows) -> str | None:
+    is_right = len(chart.measures) in (2, 3) and not chart.color
+    return None if is_right else "A band needs y as its two edges, and perhaps a line. Use facet for groups."
+
+
+def draw(plot: Plot) -> Drawing:
+    thin_out(plot)
+    (drawing, ticks), (low, high, *middle) = along_x(plot), plot.measures
+    x, color, names = place(plot, drawing, plot.frame), literal(first_color(plot)), measure_names(plot, plot.measures)
+    between = f"{names[0]} to {names[1][:1].lower()}{names[1][1:]}"
+    drawing.body = [
+        f"ax.fill_between({x}, {plot.cell(low)}, {plot.cell(high)}, color={color}, alpha=0.3, "
+        f"linewidth=0, label={literal(between)})",
+        *(f"ax.plot({x}, {plot.cell(each)}, color={color}, label={literal(names[2])})" for each in middle),
+        "ax.margins(x=0)",
+        *ticks,
+    ]
+    drawing.keys = [between, *names[2:]]
+    drawing.shown = [
+        Shown("line" if each in middle else "area", plot.rows.frame, plot.keys, each) for each in plot.measures
+    ]
+    drawing.remarks.append(f"The band runs from {plot.rows.name(low).lower} to {plot.rows.name(high).lower}.")
+    return drawing
+
+
+MARK = Mark(draw, problem, takes=frozenset({"window", "line", "span"}))

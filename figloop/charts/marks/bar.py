@@ -1,0 +1,118 @@
+"""Bars: alone, side by side, or stacked."""
+
+from figloop.charts.categories import categories_of
+from figloop.charts.plot import Drawing, Mark, Plot, Shown
+from figloop.charts.series import Each, colors_of, each_series, is_by_category
+from figloop.charts.shorthand import ERROR_BARS, error_column
+from figloop.charts.steps.select import Top
+from figloop.errors import InputError
+from figloop.text import literal, quoted
+
+MOST_BARS = 50
+
+
+def table_of_values(
+    plot: Plot, columns: list[str] | None = None, *, name: str = "values", is_reindexed: bool = True
+) -> str:
+    """A row for each x, and a column for each series."""
+    columns, color = columns or plot.measures, plot.chart.color
+    if color and color != plot.x:
+        table = f"{plot.frame}.pivot(index={literal(plot.x)}, columns={literal(color)}, values={literal(columns[0])})"
+        return f"{name} = {table}.reindex({'order, ' if is_reindexed else ''}columns=list(colors))"
+    in_order = ".reindex(order)" if is_reindexed and plot.chart.facet else ""
+    return f"{name} = {plot.frame}.set_index({literal(plot.x)})[{literal(columns)}]{in_order}"
+
+
+def draw(plot: Plot) -> Drawing:
+    subtitle = _cut_to_size(plot)
+    chart, frame, is_single = (
+        plot.chart,
+        plot.rows.frame,
+        len(plot.measures) == 1 and plot.chart.color in (None, plot.x),
+    )
+    title = plot.subject() + plot.by(plot.x) + subtitle
+    drawing = Drawing([], title, str(plot.rows.name(plot.x)), str(plot.name()), y=plot.values(), from_zero=True)
+    ticks = categories_of(plot).ticks(drawing, wanted=chart.horizontal)
+    each = each_series(plot, by_color=not is_single)
+    drawing.body = [*(_single(plot, drawing, each) if is_single else _several(plot, drawing, each)), *ticks]
+    if (plot.values() < 0).any() and not chart.log:
+        drawing.body.append(f'ax.ax{"v" if drawing.horizontal else "h"}line(0, color="0.3", linewidth=0.8)')
+    drawing.y_label += f" ± {ERROR_BARS[chart.error]}" if chart.error else ""
+    drawing.shown = [Shown("bars", frame, plot.keys, column) for column in plot.measures]
+    return drawing
+
+
+def _cut_to_size(plot: Plot) -> str:
+    rows, count = plot.rows, plot.rows.distinct(plot.x)
+    if rows.is_ordered(plot.x) and not (plot.chart.sort or plot.chart.top):
+        if count > 3 * MOST_BARS:
+            raise InputError(f"{quoted(plot.x)} has {count:,} values, too many for bars. Use a line or a histogram.")
+    elif count > max(MOST_BARS, min(plot.chart.top or 0, 3 * MOST_BARS)):
+        smallest = plot.chart.sort == "ascending" and plot.chart.sort_by is None
+        Top(do="top", n=MOST_BARS, column=plot.x, by=plot.measures[0], smallest=smallest).apply(rows)
+        end = f"the {MOST_BARS} {'smallest' if smallest else 'largest'}"
+        rows.notes.append(f"{quoted(plot.x)} has {count:,} values: {end} are shown.")
+        return f": {end} of {count:,}"
+    return ""
+
+
+def _call(drawing: Drawing, errors: str) -> tuple[str, str]:
+    bars = f', {drawing.letter("y")}err={errors}, capsize=2, error_kw={{"linewidth": 0.9}}' if errors else ""
+    return "ax.barh" if drawing.horizontal else "ax.bar", bars
+
+
+def _single(plot: Plot, drawing: Drawing, each: Each) -> list[str]:
+    color = each.color
+    if is_by_category(plot):
+        colors = colors_of(plot, plot.rows.levels(plot.x), column=plot.x) if plot.rows.kind(plot.x) != "date" else None
+        if colors is None:
+            raise InputError("Bars of dates take one colour. Mark a period with a span instead.")
+        if isinstance(given := plot.chart.look.colors, dict) and not plot.chart.color and not plot.chart.layers:
+            colors = {key: own if own in given.values() else each.color.strip('"') for key, own in colors.items()}
+        usual = max(colors.values(), key=list(colors.values()).count)
+        drawing.before.append(f"colors = {literal({key: own for key, own in colors.items() if own != usual})}")
+        color = f"[colors.get(name, {literal(usual)}) for name in {plot.cell(plot.x)}]"
+    call, errors = _call(drawing, plot.cell(error_column(plot.measures[0])) if plot.chart.error else "")
+    places = f"order.get_indexer({plot.cell(plot.x)})" if plot.chart.facet else "range(len(order))"
+    return [f"{call}({places}, {each.y}, 0.7, color={color}, label={each.label}{errors})"]
+
+
+def _several(plot: Plot, drawing: Drawing, each: Each) -> list[str]:
+    assert each.names is not None
+    chart, count = plot.chart, len(each.names)
+    drawing.before += each.before
+    drawing.keys, drawing.keys_are_chosen = each.keys, each.is_picked
+    lines = [table_of_values(plot)]
+    if chart.error:
+        lines.append(table_of_values(plot, list(map(error_column, plot.measures)), name="errors"))
+    call, errors = _call(drawing, "errors.iloc[:, place]" if chart.error else "")
+    loop = (
+        "for place, name in enumerate(colors):"
+        if chart.color
+        else f"for place, (name, label) in enumerate({literal(each.names)}.items()):"
+    )
+    if not chart.stacked:
+        width = round(0.8 / count, 3)
+        drawing.least_height = drawing.least_height and max(
+            drawing.least_height, plot.page.lines(5 + 0.55 * count * plot.rows.distinct(plot.x))
+        )
+        places = f"np.arange(len(order)) + (place - {(count - 1) / 2:g}) * {width}"
+        return [*lines, loop, f"    {call}({places}, values[name], {width}, {each.style}{errors})"]
+    start = "values.iloc[:, :place].sum(axis=1)"
+    if (plot.values() < 0).any():  # Losses stack downwards from zero.
+        below, above = (f"values.iloc[:, :place].clip({side}=0).sum(axis=1)" for side in ("upper", "lower"))
+        start = f"np.where(values[name] < 0, {below}, {above})"
+    drawing.y = (
+        plot.rows.frame.groupby([key for key in plot.keys if key != chart.color])[plot.measures].sum().sum(axis=1)
+    )
+    return [
+        *lines,
+        loop,
+        f"    start = {start}",
+        f"    {call}(range(len(order)), values[name], 0.7, start, {each.style}, "
+        f'edgecolor="white", linewidth=0.4{errors})',
+    ]
+
+
+_TAKES = "error window stacked horizontal color_by_x highlight line span values note second_axis"
+MARK = Mark(draw, takes=frozenset(_TAKES.split()), has_categories=True)

@@ -1,0 +1,93 @@
+"""A grid of values by two categories; of months by year; or of the correlations between measures."""
+
+from figloop.charts.categories import Categories, categories_of
+from figloop.charts.chart import Chart
+from figloop.charts.marks.box import MOST_BOXES
+from figloop.charts.numbers import Notation
+from figloop.charts.plot import Drawing, Mark, Plot, Shown
+from figloop.charts.rows import Rows
+from figloop.charts.series import measure_names
+from figloop.charts.steps.derive import DatePart
+from figloop.text import literal
+
+_MOST_NUMBERED_CELLS = 150
+
+
+def problem(chart: Chart, rows: Rows) -> str | None:
+    is_grid = (chart.color or chart.time_unit == "month") and len(chart.measures) <= 1
+    is_right = (is_grid if chart.x else len(chart.measures) > 1 and not chart.color) and not chart.facet
+    if chart.look.colors:
+        return "A heatmap's colours follow its values, and cannot be chosen."
+    return None if is_right else "A heatmap needs two categories, x and color, and at most one measure."
+
+
+def arranged(chart: Chart, rows: Rows) -> Chart:
+    if chart.x is None or chart.color:
+        return chart
+    year = rows.free_name("year")
+    DatePart(do="date_part", column=chart.x, part="year", name=year).apply(rows)
+    return chart._changed(color=year, time_unit="month_of_year")
+
+
+def draw(plot: Plot) -> Drawing:
+    drawing, categories, scale, down = _grid(plot) if plot.chart.x else _correlations(plot)
+    notation = Notation.of(plot.values(), plot.chart.look.y_format) if plot.chart.x else Notation("{x:.2f}")
+    meaning = literal(plot.chart.y_label or (str(plot.name()) if plot.chart.x else "Correlation"))
+    ticks = Notation.of(plot.values(), None, for_ticks=True).formatter if plot.chart.x else '"{x:g}"'
+    room = plot.width - plot.page.inches(max(map(len, down)) + 17)
+    drawing.body += [
+        f'cells = ax.imshow(values.astype(float), aspect="auto", {scale})',
+        *categories.ticks(drawing, may_lie=False, room=room),
+        "ax.set_yticks(range(len(values)), values.index.astype(str))",
+        "ax.tick_params(length=0)",
+        "ax.spines[:].set_visible(False)",
+        f"bar = fig.colorbar(cells, ax=ax, label={meaning}, aspect=30, pad=0.02)",
+        f"bar.ax.yaxis.set_major_formatter({ticks})",
+    ]
+    widest = len(notation.text(-plot.values().abs().max() if plot.chart.x else -1))
+    if (
+        len(categories.texts) * len(down) <= _MOST_NUMBERED_CELLS
+        and len(categories.texts) * plot.page.inches(widest) <= room
+    ):
+        drawing.body += [
+            "for (row, column), value in np.ndenumerate(values.astype(float)):",
+            "    if not np.isnan(value):",
+            '        ink = "white" if np.dot(cells.to_rgba(value)[:3], (0.3, 0.59, 0.11)) < 0.5 else "black"',
+            f'        ax.text(column, row, {notation.code("value")}, ha="center", va="center", color=ink)',
+        ]
+    drawing.grid, drawing.least_height = "none", max(drawing.least_height, plot.page.lines(9 + 1.3 * len(down)))
+    drawing.own_fields = frozenset({"y_label", "y_format"})
+    return drawing
+
+
+def _grid(plot: Plot) -> tuple[Drawing, Categories, str, list[str]]:
+    color, measure, (low, high) = plot.chart.color or "", plot.measures[0], plot.values().agg(["min", "max"])
+    body = [
+        f"values = df.pivot(index={literal(color)}, columns={literal(plot.x)}, values={literal(measure)})"
+        f".reindex(columns=order)"
+    ]
+    drawing = Drawing(body, plot.subject() + plot.by(plot.x), str(plot.rows.name(plot.x)), str(plot.rows.name(color)))
+    drawing.shown = [Shown("field", plot.rows.frame, plot.keys, measure)]
+    is_mixed = low < -0.1 * high and high > -0.1 * low  # Where gains and losses mix, zero is white.
+    scale = 'cmap="RdBu", norm=plt.matplotlib.colors.CenteredNorm()' if is_mixed else 'cmap="viridis"'
+    return drawing, categories_of(plot), scale, [str(each) for each in plot.rows.levels(color)]
+
+
+def _correlations(plot: Plot) -> tuple[Drawing, Categories, str, list[str]]:
+    names = measure_names(plot, plot.measures)
+    drawing = Drawing([f"values = df[{literal(plot.measures)}].corr().set_axis(order)"], "Correlations")
+    drawing.remarks.append("Each cell is Pearson's correlation, over the rows that have both values.")
+    categories = Categories(plot, [f"order = pd.Index({literal(names)})"], "order", names, is_sequence=False)
+    return drawing, categories, 'cmap="RdBu_r", vmin=-1, vmax=1', names
+
+
+MARK = Mark(
+    draw,
+    problem,
+    arranged,
+    frozenset({"window", "mixed_units"}),
+    needs_x=False,
+    has_categories=True,
+    most_categories=MOST_BOXES,
+    most_colors=MOST_BOXES,
+)

@@ -1,0 +1,72 @@
+"""How many rows fall into each bin of x."""
+
+import numpy as np
+import pandas as pd
+
+from figloop.charts.chart import Chart
+from figloop.charts.plot import Drawing, Mark, Plot
+from figloop.charts.rows import Rows, cell
+from figloop.charts.series import Each, each_series
+from figloop.text import literal
+
+_EDGES = 'edgecolor="white", linewidth=0.6'
+_MOST_FILLED = 3  # More would show through each other as mud.
+
+
+def problem(chart: Chart, rows: Rows) -> str | None:
+    rows.require(chart.x, holding="number", purpose=f"a {chart.kind} chart")
+    return (
+        "Colour cannot show both several columns and a column's values. Use facet."
+        if chart.measures and chart.color
+        else None
+    )
+
+
+def distribution(plot: Plot, y_label: str) -> tuple[Drawing, Each, str]:
+    """An empty drawing of x and any further columns; the loop over them; and code for all their values."""
+    columns = [plot.x, *plot.measures]
+    each, subject = each_series(plot, columns), plot.subject(columns)
+    title = f"Distribution of {subject[:1].lower() if subject[1:2].islower() else subject[:1]}{subject[1:]}{plot.by()}"
+    drawing = Drawing([], title, str(plot.name(columns)), y_label, plot.values(columns), before=each.before)
+    drawing.keys, drawing.keys_are_chosen = each.keys, each.is_picked
+    return drawing, each, f"df[{literal(columns)}].stack()" if columns[1:] else cell(plot.x)
+
+
+def draw(plot: Plot) -> Drawing:
+    drawing, each, everything = distribution(plot, "Count")
+    values, bins, extremes = (
+        plot.values([plot.x, *plot.measures]).to_numpy(),
+        plot.chart.bins,
+        f"{everything}.min(), {everything}.max()",
+    )
+    if not np.ptp(values):
+        edges = f"{everything}.min() + np.array([-0.5, 0.5])"
+    elif plot.chart.log in ("x", "both"):
+        edges = f"np.geomspace({extremes}, {(bins or 29) + 1})"
+    elif bins:
+        edges = f"np.linspace({extremes}, {bins + 1})"
+    elif np.all(values == values.round()) and np.ptp(values) <= 40:
+        edges = f"np.arange({everything}.min() - 0.5, {everything}.max() + 1)"
+    else:
+        edges = (
+            f"plt.MaxNLocator({int(np.clip(np.sqrt(len(values)), 6, 40))}, steps=[1, 2, 5, 10]).tick_values({extremes})"
+        )
+        edges += ".round(12)" if np.ptp(values) > 1e-6 else ""  # Or 0.6 would fall short of the edge 3 * 0.2.
+    drawing.before.append(f"bins = {edges}")
+    if plot.chart.stacked and each.colors:
+        drawing.body = [
+            "below = 0",
+            *each.drawn(f"below = below + ax.hist({each.y}.dropna(), bins, bottom=below, {each.style}, {_EDGES})[0]"),
+        ]
+    else:
+        is_crowded = len(each.colors or ()) > _MOST_FILLED
+        look = f'histtype="step", linewidth={plot.page.line_width}' if is_crowded else _EDGES
+        look += ", alpha=0.55" if each.colors and not is_crowded else ""
+        drawing.body = each.drawn(f"ax.hist({each.y}.dropna(), bins, {each.style}, {look})")
+    drawing.y, drawing.from_zero = pd.Series([1, np.histogram(values, bins or 10)[0].max()]), True
+    return drawing
+
+
+MARK = Mark(
+    draw, problem, takes=frozenset({"bins", "stacked", "highlight", "line", "span", "measure_on_x"}), values="rows"
+)

@@ -1,0 +1,77 @@
+"""A line through one value for each x."""
+
+from figloop.charts.categories import categories_of
+from figloop.charts.plot import Drawing, Mark, Plot, Shown
+from figloop.charts.rows import cell
+from figloop.charts.series import GREY, each_series, values_by_name
+from figloop.charts.shorthand import ERROR_BARS, error_column
+from figloop.text import keywords, literal
+
+MOST_POINTS = 20_000
+
+
+def along_x(plot: Plot) -> tuple[Drawing, list[str]]:
+    """An empty drawing with its x axis, and the lines that finish that axis."""
+    name = plot.rows.name(plot.x)
+    drawing = Drawing([], plot.subject() + plot.by(plot.x), str(name), str(plot.name()), y=plot.values())
+    if plot.rows.kind(plot.x) != "text":
+        drawing.x = plot.rows.frame[plot.x]
+        return drawing, []
+    return drawing, categories_of(plot).ticks(drawing, may_lie=False)
+
+
+def place(plot: Plot, drawing: Drawing, rows: str) -> str:
+    return f"order.get_indexer({cell(plot.x, rows)})" if drawing.order else cell(plot.x, rows)
+
+
+def thin_out(plot: Plot) -> None:
+    """More points than pixels only cost time. The extremes of each stretch keep the shape."""
+    rows, points = plot.rows, plot.rows.distinct(plot.x)
+    if points > MOST_POINTS:
+        stretch = points // (MOST_POINTS // 5)
+        keys = ", ".join([*map(cell, plot.keys[1:]), f'{cell(plot.x)}.rank(method="dense") // {stretch}'])
+        values = f"df[{literal(plot.measures)}]"
+        rows.run(
+            f"stretches = {values}.groupby([{keys}], observed=True)",
+            f'is_extreme = ({values} == stretches.transform("min")) | ({values} == stretches.transform("max"))',
+            "df = df[is_extreme.any(axis=1)]",
+        )
+        rows.notes.append(
+            f"The line has {points:,} points: of every {stretch:,}, the highest and the lowest are drawn."
+        )
+
+
+def draw(plot: Plot) -> Drawing:
+    thin_out(plot)
+    (drawing, ticks), each, chart = along_x(plot), each_series(plot), plot.chart
+    points, x, frame = plot.rows.distinct(plot.x), place(plot, drawing, each.rows), plot.rows.frame
+    is_alone = (
+        frame[plot.measures].notna() & frame[plot.measures].shift().isna() & frame[plot.measures].shift(-1).isna()
+    )
+    look: dict[str, object] = {"marker": "o"} if points <= plot.page.letters(plot.width) / 5 else {}
+    look |= {"marker": "."} if not look and is_alone.any(axis=None) else {}  # A value between two gaps draws no line.
+    look |= {"linewidth": round(plot.page.line_width * 0.55, 1)} if points > 300 else {}
+    on_top = f', zorder=2 if {each.color} == "{GREY}" else 3' if each.is_picked else ""
+    body = [f"ax.plot({x}, {each.y}, {each.style}{keywords(look)}{on_top})"]
+    if chart.error:
+        error = (
+            f'{each.rows}[name + "{error_column("")}"]'
+            if plot.measures[1:]
+            else cell(error_column(plot.measures[0]), each.rows)
+        )
+        body.append(
+            f"ax.fill_between({x}, {each.y} - {error}, {each.y} + {error}, color={each.color}, alpha=0.18, linewidth=0)"
+        )
+        drawing.y_label += f" ± {ERROR_BARS[chart.error]}"
+    drawing.body = [*each.drawn(*body), *ticks]
+    if chart.aggregate in ("count", "distinct") and not (chart.log or chart.window):
+        drawing.body.append("ax.update_datalim([(ax.dataLim.x0, 0)])")
+    drawing.before += each.before
+    drawing.keys, drawing.keys_are_chosen, drawing.ends = each.keys, each.is_picked, values_by_name(plot, each)
+    drawing.shown = [Shown("line", frame, plot.keys, column) for column in plot.measures]
+    return drawing
+
+
+MARK = Mark(
+    draw, takes=frozenset({"error", "window", "highlight", "fit", "line", "span", "values", "note", "second_axis"})
+)

@@ -1,0 +1,82 @@
+"""A column's name as people write it: `body_mass_g` is "Body mass (g)"."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Self
+
+from figloop.text import one_line
+
+_SPELLINGS = (
+    "kg mg µg ng mm cm km µm nm mL dL ms kHz Hz mV kW MW GW kWh MWh GWh TWh mmHg kPa hPa kcal kJ ppm ppb mph bpm"
+)
+_SPELLINGS += " lb lbs oz ft ha USD EUR GBP CHF JPY CAD AUD kEUR kUSD"
+_UNITS = {each.lower(): each for each in _SPELLINGS.split()} | {
+    **dict.fromkeys(("pct", "percent", "perc"), "%"),
+    "ug": "µg",
+    "um": "µm",
+    "kmh": "km/h",
+    "kph": "km/h",
+    "m2": "m²",
+    "km2": "km²",
+    "m3": "m³",
+    "degc": "°C",
+}
+_LENGTH = "length|height|depth|width|distance|elevation|altitude|diameter|radius"
+# These are units only after a fitting word: `vitamin_c` has none.
+_SHORT_UNITS = {
+    "g": ("g", "mass|weight"),
+    "t": ("t", "mass|weight|emission"),
+    "m": ("m", _LENGTH),
+    "l": ("L", "volume"),
+    "c": ("°C", "temp"),
+    "f": ("°F", "temp"),
+    **{each: (each, "time|duration|latency|delay|wait") for each in ("s", "h", "minutes", "hours", "days")},
+    "years": ("years", "age|tenure|experience"),
+}
+
+
+@dataclass(frozen=True)
+class Name:
+    words: str
+    unit: str = ""
+
+    @classmethod
+    def of(cls, column: str) -> Self:
+        words = one_line(re.sub(r"(?<=[a-z]{2})([A-Z])(?=[a-z]{2})", lambda m: f" {m[1].lower()}", column), 80)
+        if stated := re.fullmatch(r"(.*\S)[ _]*[(\[]([^()\[\]]{1,20})[)\]]", words):
+            return cls(_readable(stated[1]), stated[2])
+        head, _, last = words.replace("_", " ").strip().rpartition(" ")
+        short, after = _SHORT_UNITS.get(last.lower(), ("", ""))
+        unit = short if short and re.search(after, head, re.IGNORECASE) else _UNITS.get(last.lower(), "")
+        has_unit = head and unit and not re.search(r"(?i)\b(per|of|in)$", head)
+        return cls(_readable(head), unit) if has_unit else cls(_readable(words) or column)
+
+    @classmethod
+    def given(cls, label: str) -> Self:
+        """The user's own words, with their unit told apart."""
+        stated = re.fullmatch(r"(.*\S) \(([^()]{1,20})\)", label)
+        return cls(stated[1], stated[2]) if stated else cls(label)
+
+    def __str__(self) -> str:
+        return f"{self.words} ({self.unit})" if self.unit else self.words
+
+    @property
+    def lower(self) -> str:
+        """Within a sentence."""
+        return in_sentence(self.words)
+
+    def worded(self, words: str) -> Self:
+        return replace(self, words=words[:1].upper() + words[1:])
+
+
+def _readable(words: str) -> str:
+    words = " ".join(words.replace("_", " ").split())
+    words = re.sub(r"^([^()]+) (max|min|mean|avg)$", r"\2 \1", words)  # As one would say it.
+    words = re.sub(r"\b(id|gdp|bmi|co2|sbp|dbp)\b", lambda word: word[0].upper(), words)
+    first = words.partition(" ")[0]
+    return words[0].upper() + words[1:] if first.islower() and first.isascii() else words
+
+
+def in_sentence(words: str) -> str:
+    """Capitalised words go into lower case; MPG and pH stay."""
+    return re.sub(r"(?<![\w(°])[A-Z][a-z]+\b", lambda word: word[0].lower(), words)

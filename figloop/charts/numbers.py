@@ -1,0 +1,62 @@
+"""One notation for all the numbers of an axis or of a set of labels."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from figloop.charts.look import NumberFormat
+from figloop.text import literal
+
+_MAGNITUDES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"))
+
+
+@dataclass(frozen=True)
+class Notation:
+    template: str
+    """For `format`, with the number as `x`."""
+    divisor: float = 1
+    has_negatives: bool = False
+
+    @classmethod
+    def of(
+        cls, values: "pd.Series[Any]", given: NumberFormat | None, *, for_ticks: bool = False, log: bool = False
+    ) -> Self:
+        given, sizes = given or NumberFormat(), values[np.isfinite(values)].abs()
+        largest, smallest = (float(sizes.max()), float(sizes.min())) if len(sizes) else (0, 0)
+        is_compact = (
+            1e6 <= largest < 1e15 and given.decimals is None and not log if given.compact is None else given.compact
+        )
+        divisor, sign = next((each for each in _MAGNITUDES if is_compact and largest >= each[0]), (1, ""))
+        if given.decimals is not None:
+            form = f",.{given.decimals}f"
+        elif largest >= 1e15 or 0 < largest < 1e-3 or (log and (smallest < 1e-3 or largest >= 1e9)):
+            form = ".0e" if log and largest > 100 * smallest else ".2e"
+        elif for_ticks:
+            form = ",.12g"
+        else:
+            is_whole = divisor == 1 and not (sizes % 1).any()
+            digits = 0 if is_whole or not largest else max(0, 2 - int(np.floor(np.log10(largest / divisor))))
+            form = f",.{digits}f"
+        prefix, suffix = (each.replace("{", "{{").replace("}", "}}") for each in (given.prefix, given.suffix))
+        return cls(
+            f"{prefix}{{x:{form}}}{sign}{suffix}", divisor, bool((values < 0).any()) and "-" not in prefix + suffix
+        )
+
+    def text(self, value: float) -> str:
+        return self.template.format(x=value / self.divisor)
+
+    def code(self, value: str) -> str:
+        scaled = f"{value} / 1e{round(np.log10(self.divisor))}" if self.divisor != 1 else value
+        return f"{literal(self.template)}.format(x={scaled}){self._minus}"
+
+    @property
+    def _minus(self) -> str:
+        return '.replace("-", "−")' if self.has_negatives else ""
+
+    @property
+    def formatter(self) -> str:
+        return (
+            literal(self.template) if self.divisor == 1 else f'lambda value, _: {self.code("value")} if value else "0"'
+        )

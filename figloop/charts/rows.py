@@ -1,0 +1,137 @@
+"""The frame `df` as a script holds it. A step's lines are run here as they will be there, so none exists twice."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from figloop.charts.names import Name
+from figloop.errors import InputError
+from figloop.tables.table import ColumnKind, Table, kind_of
+from figloop.text import listing, literal, one_line, quoted
+
+
+def cell(column: str, frame: str = "df") -> str:
+    return f"{frame}[{literal(column)}]"
+
+
+def one_or_list(columns: Sequence[str]) -> str:
+    return literal(columns[0] if len(columns) == 1 else list(columns))
+
+
+def plain(value: Any) -> Any:
+    """A cell as a value that has a literal."""
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def columns_of(table: Table) -> str:
+    return f"The columns of {table.name} are {listing(map(quoted, table.kinds), 40)}."
+
+
+def require_column(table: Table, name: str, columns: Sequence[str] | None = None) -> None:
+    """`columns` are those that steps have left, if any ran."""
+    known = list(table.kinds) if columns is None else columns
+    if name not in known:
+        close = get_close_matches(name, known, n=1)
+        guess = f" Did you mean {quoted(close[0])}?" if close else ""
+        changed = f"After the steps so far, the columns are {listing(map(quoted, known), 40)}."
+        raise InputError(
+            f"There is no column {quoted(name)}.{guess} {columns_of(table) if known == [*table.kinds] else changed}"
+        )
+
+
+@dataclass
+class Rows:
+    table: Table
+    tables: Sequence[Table] = ()
+    """Those that may be joined."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What was left out or grouped."""
+    unmet: list[str] = field(default_factory=list)
+    conditions: list[str] = field(default_factory=list)
+    """The filters in English, each to follow a noun."""
+    history: list[str] = field(default_factory=list)
+    """What else was done to the table, for the Account."""
+    names: dict[str, Name] = field(default_factory=dict)
+    rest: dict[str, str] = field(default_factory=dict)
+    """For a column whose smaller groups were put together, the name of that group."""
+
+    def __post_init__(self) -> None:
+        self.frame, self.doubts = self.table.frame, dict(self.table.doubts)
+        self.lines += self.table.load_lines()
+        self.name_columns(self.table)
+
+    def name_columns(self, table: Table) -> None:
+        for column, sign in table.units.items():
+            self.names.setdefault(column, Name(Name.of(column).words, "" if sign in Name.of(column).words else sign))
+
+    def name(self, column: str) -> Name:
+        return Name.given(self.labels[column]) if self.labels.get(column) else self.names.get(column) or Name.of(column)
+
+    def kind(self, column: str) -> ColumnKind:
+        self.require(column)
+        return kind_of(self.frame[column])
+
+    def require(self, *columns: str | None, holding: ColumnKind | None = None, purpose: str = "") -> None:
+        for column in (each for each in columns if each is not None):
+            require_column(self.table, column, list(self.frame.columns))
+            if column in self.doubts:
+                raise InputError(self.doubts[column])
+            if holding and (kind := kind_of(self.frame[column])) != holding:
+                raise InputError(f"The column {quoted(column)} holds {kind}s, and {purpose} needs {holding}s there.")
+
+    def distinct(self, column: str) -> int:
+        return int(self.frame[column].nunique())
+
+    def levels(self, column: str) -> list[Any]:
+        """In the order in which pandas groups them."""
+        return [plain(each) for each in self.frame[column].dropna().drop_duplicates().sort_values()]
+
+    def is_ordered(self, column: str) -> bool:
+        return isinstance(self.frame[column].dtype, pd.CategoricalDtype) or self.kind(column) != "text"
+
+    def free_name(self, wanted: str) -> str:
+        return next(
+            name for count in range(len(self.frame.columns) + 1) if (name := wanted + "_" * count) not in self.frame
+        )
+
+    def grouped(self, keys: Sequence[str], frame: str = "df", options: str = "") -> str:
+        """pandas 2 would also make a group of each category that has no rows."""
+        is_categorical = any(isinstance(self.frame[key].dtype, pd.CategoricalDtype) for key in keys)
+        return f"{frame}.groupby({one_or_list(keys)}{options}{', observed=True' if is_categorical else ''})"
+
+    def run(self, *lines: str, **variables: pd.DataFrame) -> None:
+        self.frame = self.evaluated("df", *lines, **variables)
+        self.lines += lines
+
+    def evaluated(self, expression: str, *lines: str, **variables: pd.DataFrame) -> Any:
+        """Only the steps' own code gets here, and all of the user's text is in it as literals."""
+        scope: dict[str, Any] = {"pd": pd, "np": np, "df": self.frame.copy(deep=False), **variables}
+        code = "\n".join([*lines, f"result = {expression}"])
+        if "stats." in code:
+            from scipy import stats
+
+            scope["stats"] = stats
+        try:
+            with warnings.catch_warnings(), np.errstate(all="ignore"):
+                warnings.simplefilter("ignore")
+                exec(code, scope)
+        except (TypeError, ValueError, KeyError, IndexError, OverflowError, MemoryError) as error:
+            raise InputError(f"A step cannot be carried out on {self.table.name}: {one_line(str(error))}") from None
+        return scope["result"]
+
+    def leave_out(self, test: str, reason: str, unit: str = "row") -> None:
+        """Keeps the rows that pass the test, and counts the others in a note."""
+        if count := len(self.frame) - int(self.evaluated(test).sum()):
+            self.run(f"df = df[{test}]")
+            self.notes.append(f"Not drawn: {count:,} {unit}{'' if count == 1 else 's'} {reason}.")
+            if self.frame.empty:
+                raise InputError(
+                    f"Nothing is left to draw without the {unit}s {reason}. Choose other columns or scales."
+                )

@@ -1,0 +1,153 @@
+"""The series of a plot: their names, their colours, and the loop that draws each."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from figloop.charts.plot import Plot
+from figloop.charts.rows import cell
+from figloop.errors import InputError
+from figloop.text import listing, literal, quoted
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#8C6D31"]
+GREY = "#B0B0B0"
+
+
+def text_of(value: Any) -> str:
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def first_color(plot: Plot, place: int = 0) -> str:
+    given = plot.chart.look.colors
+    listed = [given] if isinstance(given, str) else list(given) if isinstance(given, tuple) else []
+    free = [each for each in PALETTE if each not in listed] if plot.own_look else [f"C{n}" for n in range(10)]
+    return [*listed, *free][place % (len(listed) + len(free))]
+
+
+def colors_of(plot: Plot, keys: list[Any], names: list[str] | None = None, column: str | None = None) -> dict[Any, str]:
+    """For values of `column`, or for measures, which have `names` too."""
+    spellings = {
+        key: {text_of(key).lower(), name.lower()} for key, name in zip(keys, names or map(text_of, keys), strict=True)
+    }
+
+    def find(name: str) -> Any:
+        for key in keys:
+            if name.lower() in spellings[key]:
+                return key
+        known = listing((quoted(text_of(key)) for key in keys), 12)
+        raise InputError(f"Nothing that is drawn is named {quoted(name)}. Choose from {known}.")
+
+    colors = {key: first_color(plot, place) for place, key in enumerate(keys)}
+    if names and len(keys) == 2 and not plot.chart.look.colors and re.search("(?i)max|high", keys[0]):
+        colors = dict(zip(keys, reversed(colors.values()), strict=True))  # Readers expect the high one to be warm.
+    if column in plot.rows.rest and plot.rows.rest[column] in colors:
+        colors[plot.rows.rest[column]] = GREY
+    if highlights := plot.chart._layers("highlight"):
+        chosen = [(find(text_of(name)), each.color) for each in highlights for name in each.names]
+        accents = {key: color or first_color(plot, place) for place, (key, color) in enumerate(chosen)}
+        colors = dict.fromkeys(keys, GREY) | accents
+    if isinstance(given := plot.chart.look.colors, dict):
+        wanted = {find(name): color for name, color in given.items()}
+        colors |= wanted
+    return colors
+
+
+def is_by_category(plot: Plot) -> bool:
+    """Of a single series: its categories differ in colour."""
+    chart = plot.chart
+    is_asked = isinstance(chart.look.colors, dict | tuple) or bool(chart._layers("highlight"))
+    return len(plot.measures) == 1 and (chart.color == chart.x if chart.color else is_asked)
+
+
+@dataclass(frozen=True)
+class Each:
+    """Code that stands for one series, inside the loop over all of them."""
+
+    rows: str
+    y: str
+    color: str
+    label: str
+    opening: str = ""
+    colors: dict[Any, str] | None = None
+    names: dict[Any, str] | None = None
+    column: str = ""
+    """Code for the name of the measure."""
+    is_picked: bool = False
+
+    @property
+    def style(self) -> str:
+        return f"color={self.color}, label={self.label}"
+
+    @property
+    def before(self) -> list[str]:
+        return [f"colors = {literal(self.colors)}"] if self.colors else []
+
+    @property
+    def keys(self) -> list[str]:
+        """For a legend. Series in grey have none where others are highlighted."""
+        colors = self.colors or {}
+        return [name for key, name in (self.names or {}).items() if not (self.is_picked and colors[key] == GREY)]
+
+    def drawn(self, *lines: str) -> list[str]:
+        return [self.opening, *(f"    {line}" for line in lines)] if self.opening else list(lines)
+
+
+def each_series(plot: Plot, measures: list[str] | None = None, *, by_color: bool = True) -> Each:
+    measures, color, frame = measures or plot.measures, plot.chart.color if by_color else None, plot.frame
+    is_picked = bool(plot.chart._layers("highlight"))
+    if color:
+        levels = plot.rows.levels(color)
+        names = {key: text_of(key) for key in levels}
+        label = (
+            'f"{name:.10g}"' if isinstance(levels[0], float) else "name" if isinstance(levels[0], str) else "str(name)"
+        )
+        if any(name.startswith("_") for name in names.values()):  # A legend leaves out labels that start so.
+            names, label = {key: f" {name}" for key, name in names.items()}, 'f" {name}"'
+        opening = f"for name, rows in {plot.rows.grouped([color], frame)}:"
+        colors = colors_of(plot, levels, column=color)
+        return Each(
+            "rows",
+            cell(measures[0], "rows"),
+            "colors[name]",
+            label,
+            opening,
+            colors,
+            names,
+            literal(measures[0]),
+            is_picked,
+        )
+    if len(measures) == 1:
+        given = plot.chart.look.colors
+        own = (
+            colors_of(plot, measures, [plot.rows.name(measures[0]).words])[measures[0]]
+            if isinstance(given, dict) and by_color
+            else first_color(plot)
+        )
+        label = literal(plot.rows.name(measures[0]).words.lstrip("_"))
+        return Each(frame, cell(measures[0], frame), literal(own), label, column=literal(measures[0]))
+    names = dict(zip(measures, measure_names(plot, measures), strict=True))
+    opening = f"for name, label in {literal(names)}.items():"
+    colors = colors_of(plot, measures, list(names.values()))
+    return Each(frame, f"{frame}[name]", "colors[name]", "label", opening, colors, names, "name", is_picked)
+
+
+def measure_names(plot: Plot, measures: list[str]) -> list[str]:
+    """Without the statistic and the unit that the axis gives for all of them."""
+    names = [plot.rows.name(each) for each in measures]
+    words = [each.words if len({name.unit for name in names}) == 1 else str(each) for each in names]
+    start = re.match(r"(Total|Mean|Median|Lowest|Highest)( of)? ", words[0])
+    if start and all(each.startswith(start[0]) for each in words):
+        words = [(rest := each.removeprefix(start[0]))[:1].upper() + rest[1:] for each in words]
+    return words if len({*words}) == len(words) else measures
+
+
+def values_by_name(plot: Plot, each: Each) -> "dict[str, pd.Series[Any]]":
+    """Each series' values along x, by its label."""
+    frame, color = plot.rows.frame.set_index(plot.x), plot.chart.color
+    return {
+        name: (frame.loc[frame[color] == key, plot.measures[0]] if color else frame[key]).dropna()
+        for key, name in (each.names or {}).items()
+    }

@@ -1,0 +1,251 @@
+"""Carries out a Chart's steps, and then its flat fields, which stand for further steps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from figloop.charts.chart import MOST_PANELS, Chart
+from figloop.charts.marks import mark_of
+from figloop.charts.names import Name
+from figloop.charts.plot import Mark, Plot
+from figloop.charts.rows import Rows, cell
+from figloop.charts.steps.aggregate import Aggregate, Measure, Statistic
+from figloop.charts.steps.derive import PERIODS, DatePart
+from figloop.charts.steps.select import Keep, Sort, Top
+from figloop.charts.steps.window import WindowStep, fill_periods
+from figloop.charts.validation import validate
+from figloop.errors import InputError
+from figloop.tables.table import Table
+from figloop.text import count_of, literal, quoted
+
+ERROR_BARS = {"sd": "SD", "sem": "SEM", "ci": "95% CI"}
+_MOST_IN_GREY = 100
+
+
+def error_column(measure: str) -> str:
+    return f"{measure}_error"
+
+
+def after_steps(chart: Chart, table: Table, tables: Sequence[Table] = ()) -> Rows:
+    rows = Rows(table, tables, chart.labels)
+    for step in chart.steps:
+        step.apply(rows)
+    return rows
+
+
+def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
+    rows, mark = after_steps(chart, table, tables), mark_of(chart.kind)
+    validate(chart, rows)
+    chart = chart._changed(aggregate=None) if mark.values == "rows" or chart.x is None else chart
+    only_chooses = all(isinstance(step, Keep | Sort | Top) for step in chart.steps)
+    source = table if only_chooses else replace(table, frame=rows.frame)
+    if chart.where:
+        Keep(do="filter", where=chart.where).apply(rows)
+    size, chart = len(rows.frame), mark.arranged(chart, rows)
+    source = (
+        source if len(rows.frame) <= size and {*chart.columns} <= {*source.kinds} else replace(table, frame=rows.frame)
+    )
+    _drop_incomplete(chart, rows, mark)
+    if chart.time_unit and chart.x:
+        DatePart(do="date_part", column=chart.x, part=chart.time_unit).apply(rows)
+    is_ranked_late = bool(chart.window or chart.having)
+    _bound_groups(chart, rows, mark, with_top=not is_ranked_late)
+    plot = Plot(chart, rows, list(chart.measures), source, rows.frame)
+    _summarize(plot, mark)
+    if chart.top and is_ranked_late:
+        _top(chart, mark, plot.measures[0], "sum").apply(rows)
+    _drop_undrawable(plot, mark)
+    _put_in_order(plot, mark)
+    return plot
+
+
+def _drop_incomplete(chart: Chart, rows: Rows, mark: Mark) -> None:
+    """A row needs its place and its groups. A missing measure only leaves a gap."""
+    measures = () if chart.aggregate == "count" else chart.measures
+    is_a_place = not ("measure_on_x" in mark.takes and measures)
+    places = [name for name in (chart.x if is_a_place else None, chart.color, chart.facet, chart.pair) if name]
+    for name in dict.fromkeys([*filter(None, [chart.x]), *places, *measures]):
+        cells = rows.frame[name]
+        if not cells.count():
+            raise InputError(f"The column {quoted(name)} has no values to draw. Choose another.")
+        if cells.dtype == float and np.isinf(cells).any():
+            rows.leave_out(f"~np.isinf({cell(name)})", f"where {quoted(name)} is infinite")
+        if name in places:
+            rows.leave_out(f"{cell(name)}.notna()", f"with no {quoted(name)}")
+        elif missing := int(rows.frame[name].isna().sum()):
+            rows.notes.append(f"Not drawn: {count_of(missing, 'row')} with no {quoted(name)}.")
+    for name in filter(None, {chart.color, chart.facet} - {chart.x}):
+        if rows.kind(name) == "date" or rows.frame[name].dtype == object:
+            rows.run(f"{cell(name)} = {cell(name)}.astype(str)")
+
+
+def _top(chart: Chart, mark: Mark, by: str | None, how: Statistic) -> Top:
+    column = chart.x if mark.has_categories else chart.color
+    assert column is not None and chart.top is not None
+    smallest = chart.sort == "ascending" and chart.sort_by in (None, *chart.measures)
+    return Top(do="top", n=chart.top, column=column, by=by, how=how, smallest=smallest)
+
+
+def _bound_groups(chart: Chart, rows: Rows, mark: Mark, *, with_top: bool) -> None:
+    if chart.top and with_top:
+        by = None if chart.aggregate == "count" else next(iter(chart.measures), chart.x)
+        _top(chart, mark, by, chart.aggregate or "mean").apply(rows)
+    if chart.top and not with_top:
+        return
+    if chart.color and chart.color != chart.x and mark.most_colors:
+        bound(chart, rows, chart.color, mark.most_colors)
+    if chart.x and mark.most_categories and not chart.time_unit:
+        is_a_total = mark.values == "one" and chart.measures and chart.aggregate in (None, "sum")
+        bound(chart, rows, chart.x, mark.most_categories, chart.measures[0] if is_a_total else None)
+    if chart.facet:
+        bound(chart, rows, chart.facet, MOST_PANELS)
+
+
+def bound(chart: Chart, rows: Rows, column: str, limit: int, weight: str | None = None) -> None:
+    """Keeps the commonest values, or those with the largest total of `weight`."""
+    limit = _MOST_IN_GREY if column == chart.color and bool(chart._layers("highlight")) else limit
+    if rows.distinct(column) <= limit:
+        return
+    if mark_of(chart.kind).values == "one" and chart.aggregate is None and weight is None:
+        # The rest has no one value, so it is left out.
+        count = rows.distinct(column)
+        Top(do="top", n=limit, column=column, by=chart.measures[0], how="mean").apply(rows)
+        rows.notes.append(
+            f"{quoted(column)} has {count:,} values: "
+            f"the {limit} with the largest {quoted(chart.measures[0])} are shown."
+        )
+        rows.conditions.append(f"for the {limit} largest of {count:,}")
+        return
+    Top(do="top", n=limit - 1, column=column, by=weight, rest=True).apply(rows)
+
+
+def _summarize(plot: Plot, mark: Mark) -> None:
+    chart, rows = plot.chart, plot.rows
+    how = chart.aggregate or ("sum" if mark.values == "one" and chart.x in rows.rest else None)
+    if how:
+        count = "count" if "count" not in plot.keys else rows.free_name("count")
+        measures = (
+            [Measure(how=how, name=count)] if how == "count" else [Measure(how=how, column=y) for y in chart.measures]
+        )
+        plot.measures = [each.result for each in measures]
+        measures += [Measure(how=chart.error, column=y, name=error_column(y)) for y in chart.measures if chart.error]
+        measures += (
+            [Measure(how=how, column=chart.size)]
+            if chart.size and chart.size not in (*chart.measures, *plot.keys)
+            else []
+        )
+        if chart.sort_by not in (None, *plot.keys, *(each.result for each in measures)):
+            measures.append(Measure(how="sum" if how == "sum" else "mean", column=chart.sort_by))
+        for layer in chart._layers("second_axis"):
+            own = layer.aggregate or (how if layer.y else "count")
+            measures.append(Measure(how=own, column=None if own == "count" else layer.y, name=layer.column(True)))
+        Aggregate(do="aggregate", by=tuple(plot.keys), measures=tuple(measures)).apply(rows, in_order=_is_sorted(chart))
+        rows.names |= {each.result: Name("Count") for each in measures if each.how == "count"}
+    elif mark.values == "one" and chart.x and rows.frame.duplicated(plot.keys).any():
+        raise InputError(f"Several rows share one {quoted(chart.x)}. Choose an aggregate, such as the mean.")
+    if chart.having:
+        Keep(do="filter", where=chart.having).apply(rows)
+    is_stepwise = chart.window is not None and chart.window.how in ("rolling", "change", "growth")
+    counts = plot.measures if how in ("count", "distinct") else []
+    if (
+        chart.time_unit in PERIODS
+        and not (chart.having or chart.top or chart.sort)
+        and (is_stepwise or (counts and not mark.most_categories))
+    ):
+        fill_periods(rows, plot.x, str(chart.time_unit), plot.keys[1:], counts)
+    if chart.window:
+        _window(plot)
+
+
+def _window(plot: Plot) -> None:
+    chart, rows, window = plot.chart, plot.rows, plot.chart.window
+    assert window is not None
+    groups, unit = plot.keys[1:], chart.time_unit if chart.time_unit in PERIODS else None
+    if window.how == "share":
+        if chart.aggregate not in (None, "count", "sum", "distinct"):
+            raise InputError(f"Each {chart.aggregate} is no part of a whole. Take the share of a sum or a count.")
+        if chart.stacked and plot.measures[1:] and window.within is None:
+            columns = f"df[{literal(plot.measures)}]"
+            rows.run(f"{columns} = 100 * {columns}.div({columns}.sum(axis=1), axis=0)")
+            rows.names |= {each: Name(rows.name(each).words, "%") for each in plot.measures}
+            return
+        groups = [key for key in plot.keys if key != (chart.color or chart.x)]
+    if not rows.is_ordered(plot.x) and window.how == "cumulative":
+        _put_in_order(plot, mark_of(chart.kind), before_window=True)
+    for measure in plot.measures:
+        fields = dict(window) | {"within": groups if window.within is None else window.within}
+        WindowStep(do="window", column=measure, along=plot.x, **fields).apply(rows, unit)
+    if window.how in ("rolling", "change", "growth"):
+        known = rows.frame.dropna(subset=plot.measures, how="all")
+        if known.empty:
+            raise InputError(f"There are too few values for that {window.how} window. Make it smaller.")
+        if rows.is_ordered(plot.x):  # The first places have nothing before them.
+            rows.run(f"df = df[df[{literal(plot.measures)}].notna().any(axis=1).cummax()]")
+    for measure in plot.measures:
+        if (
+            window.how == "index"
+            and rows.frame.groupby(groups or np.zeros(len(rows.frame)))[measure].count().eq(0).any()
+        ):
+            raise InputError("A series has no value at the base of the index. Choose a `base` that all of them have.")
+
+
+def _drop_undrawable(plot: Plot, mark: Mark) -> None:
+    chart, rows, unit = plot.chart, plot.rows, "value" if plot.chart.aggregate or plot.chart.window else "row"
+    on_x = [*filter(None, [chart.x]), *(plot.measures if "measure_on_x" in mark.takes else [])]
+    on_y = [] if "measure_on_x" in mark.takes else plot.measures
+    for name in plot.measures:
+        if chart.window and np.isinf(rows.frame[name].astype(float)).any():
+            rows.leave_out(f"~np.isinf({cell(name)})", "that would divide by zero", unit)
+    for name in [*(on_x if chart.log in ("x", "both") else []), *(on_y if chart.log in ("y", "both") else [])]:
+        if rows.kind(name) == "number" and not (name == chart.x and mark.has_categories):
+            rows.leave_out(
+                f"~({cell(name)} <= 0)",
+                f"where {quoted(name)} is zero or negative, which a log scale cannot show",
+                unit,
+            )
+    if plot.measures and not rows.frame[plot.measures].count().any():
+        raise InputError("No value is left to draw. Change the filters or the columns.")
+
+
+def _is_sorted(chart: Chart) -> bool:
+    return any(isinstance(step, Sort) for step in chart.steps) and not chart.sort
+
+
+def _put_in_order(plot: Plot, mark: Mark, *, before_window: bool = False) -> None:
+    chart, rows = plot.chart, plot.rows
+    if chart.x is None or mark.values == "any" or "measure_on_x" in mark.takes:
+        return
+    is_named = mark.has_categories or rows.kind(plot.x) == "text"
+    is_ordered = rows.is_ordered(plot.x) and plot.x not in rows.rest
+    if is_named and (
+        _is_sorted(chart)
+        or (not is_ordered and not before_window and chart.window and chart.window.how == "cumulative")
+    ):
+        return
+    is_ranked = (
+        mark.has_categories
+        and mark.values == "one"
+        and "mixed_units" not in mark.takes
+        and (chart.top or not is_ordered)
+    )
+    by_value = is_named and chart.sort_by != plot.x and (chart.sort or chart.sort_by or is_ranked)
+    if not by_value:
+        descending = is_named and chart.sort == "descending"
+        is_as_listed = not is_ordered and not chart.sort_by and not (mark.has_categories and chart.pair is None)
+        if not is_as_listed and (descending or not pd.Index(rows.frame[plot.x]).is_monotonic_increasing):
+            Sort(do="sort", by=plot.x, descending=descending).apply(rows)
+        return
+    by, descending = [chart.sort_by] if chart.sort_by else plot.measures, chart.sort != "ascending"
+    if mark.values == "rows":
+        rows.run(
+            f'medians = {rows.grouped([plot.x])}[{literal(by[0])}].transform("median")',
+            f'df = df.loc[medians.sort_values(ascending={not descending}, kind="stable").index]',
+        )
+    elif len(plot.keys) == len(by) == 1:
+        Sort(do="sort", by=by[0], descending=descending).apply(rows)
+    elif chart.window and chart.window.how == "share" and chart.color and not (chart.sort or chart.sort_by):
+        Sort(do="sort", by=plot.x).apply(rows)  # Every total is 100.
+    else:
+        Sort(do="sort", by=tuple(by), descending=descending, groups=plot.x).apply(rows)

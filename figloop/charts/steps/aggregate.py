@@ -1,0 +1,126 @@
+"""The step that makes one row of each group."""
+
+import keyword
+from collections.abc import Sequence
+from typing import Literal
+
+import pandas as pd
+from pydantic import Field
+
+from figloop.charts.fields import Part
+from figloop.charts.names import Name
+from figloop.charts.rows import Rows, cell
+from figloop.errors import InputError
+from figloop.text import literal, quoted
+
+Statistic = Literal["count", "sum", "mean", "median", "min", "max", "distinct", "rate", "sd", "sem", "ci"]
+_PREFIXES = {"sum": "Total", "mean": "Mean", "median": "Median", "min": "Lowest", "max": "Highest"}
+_PREFIXES |= {"sd": "SD of", "sem": "SEM of", "ci": "95% CI of"}
+_FUNCTIONS = {
+    "distinct": '"nunique"',
+    "sd": '"std"',
+    "ci": "lambda cells: cells.sem() * stats.t.ppf(0.975, cells.count() - 1)",
+}
+_YES, _NO = ("yes", "y", "true", "t"), ("no", "n", "false", "f")
+
+
+class Measure(Part):
+    how: Statistic
+    column: str | None = None
+    """None to count rows."""
+    name: str | None = None
+
+    @property
+    def result(self) -> str:
+        return self.name or self.column or "count"
+
+
+class Aggregate(Part):
+    """`rate` is the percentage of yes among a column's answers."""
+
+    do: Literal["aggregate"]
+    by: tuple[str, ...] = Field(min_length=1)
+    measures: tuple[Measure, ...] = Field(min_length=1)
+
+    def apply(self, rows: Rows, *, in_order: bool = False) -> None:
+        """`in_order` keeps the groups in the order of the rows."""
+        rows.require(*self.by)
+        if len({*self.by, *(each.result for each in self.measures)}) < len(self.by) + len(self.measures):
+            raise InputError("Two columns of an aggregate would have one name. Give each measure a name of its own.")
+        keyed = " & ".join(f"{cell(key)}.notna()" for key in self.by)
+        rows.leave_out(keyed, f"with no {' or '.join(quoted(key) for key in self.by if rows.frame[key].hasnans)}")
+        parts = {
+            each.result: f"({literal(each.column or self.by[0])}, {_function(rows, each.column, each.how)})"
+            for each in self.measures
+        }
+        is_single = not rows.frame.duplicated(list(self.by)).any() if len(rows.frame) < 1_000_000 else False
+        names = {each.result: _name(rows, each, is_single=is_single) for each in self.measures}
+        if all(name.isidentifier() and name.isascii() and not keyword.iskeyword(name) for name in parts) and not {
+            "func",
+            "engine",
+            "engine_kwargs",
+            "self",
+        } & {*parts}:
+            listed = ", ".join(f"{name}={part}" for name, part in parts.items())
+        else:
+            listed = "**{" + ", ".join(f"{literal(name)}: {part}" for name, part in parts.items()) + "}"
+        options = ", as_index=False" + (", sort=False" if in_order else "")
+        rows.run(f"df = {rows.grouped(self.by, options=options)}.agg({listed})")
+        rows.names |= names
+        rows.labels = {
+            name: label
+            for name, label in rows.labels.items()
+            if name not in {m.column for m in self.measures} & {*names}
+        }
+
+
+def reduced(rows: Rows, keys: Sequence[str], column: str | None, how: Statistic) -> str:
+    """Code for a Series with one value for each group."""
+    if column is None and how == "count":
+        return f"{rows.grouped(keys)}.size()"
+    function = _function(rows, column, how)
+    call = f"{function[1:-1]}()" if function.startswith('"') else f"agg({function})"
+    return f"{rows.grouped(keys)}[{literal(column)}].{call}"
+
+
+def _function(rows: Rows, column: str | None, how: Statistic) -> str:
+    if column is None:
+        if how != "count":
+            raise InputError(f"The {how} needs a column.")
+        return '"size"'
+    rows.require(column)
+    cells = rows.frame[column]
+    if how == "rate":
+        return f"lambda cells: 100 * {_answers(cells, column)}.mean()"
+    if how not in ("count", "distinct") and not pd.api.types.is_bool_dtype(cells):
+        rows.require(column, holding="number", purpose=f"a {how}")
+    if how == "sum" and cells.hasnans:
+        return "lambda cells: cells.sum(min_count=1)"  # A group with no values has no total.
+    return _FUNCTIONS.get(how, literal(how))
+
+
+def _answers(cells: "pd.Series[float]", column: str) -> str:
+    known = [str(each) for each in cells.dropna().unique()[:20]]
+    if pd.api.types.is_numeric_dtype(cells) and cells.dropna().isin([0, 1]).all():
+        return "cells"
+    if {each.lower() for each in known} <= {*_YES, *_NO}:
+        return f"cells.dropna().astype(str).isin({literal([each for each in known if each.lower() in _YES])})"
+    raise InputError(
+        f"A rate needs yes or no, or 1 or 0, in {quoted(column)}. Derive such a column from a filter first."
+    )
+
+
+def _name(rows: Rows, measure: Measure, *, is_single: bool) -> Name:
+    """A single value is no mean or total."""
+    if measure.column is None or measure.how == "count":
+        return Name.of(measure.result) if measure.name else Name("Count")
+    name = rows.name(measure.column)
+    if measure.how == "distinct":
+        return Name(f"Distinct {name.lower.removesuffix(' ID')} count")
+    if measure.how == "rate":
+        return Name(name.words, "%")
+    prefix = _PREFIXES[measure.how]
+    if name.words.startswith(prefix) or (is_single and not prefix.endswith(" of")):
+        return name
+    needs_of = name.words.startswith(("Max ", "Min ", "Total ", "Mean ")) and not prefix.endswith(" of")
+    return name.worded(f"{prefix}{' of' if needs_of else ''} {name.lower}")

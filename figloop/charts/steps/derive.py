@@ -1,0 +1,174 @@
+"""Steps that add a column."""
+
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, FiniteFloat, model_validator
+
+from figloop.charts.conditions import Filter
+from figloop.charts.fields import Part
+from figloop.charts.names import Name
+from figloop.charts.rows import Rows, cell
+from figloop.errors import InputError
+from figloop.text import literal, quoted
+
+TimeUnit = Literal[
+    "hour", "day", "week", "month", "quarter", "year", "hour_of_day", "weekday", "month_of_year", "quarter_of_year"
+]
+PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+_CYCLES = {
+    "weekday": ("Day of the week", "dayofweek", "Mon Tue Wed Thu Fri Sat Sun"),
+    "month_of_year": ("Month of the year", "month - 1", "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"),
+    "quarter_of_year": ("Quarter of the year", "quarter - 1", "Q1 Q2 Q3 Q4"),
+}
+_MOST_BINS = 200
+
+
+class Arithmetic(Part):
+    op: Literal["+", "-", "*", "/"]
+    of: tuple["Expression", ...] = Field(min_length=2, max_length=50)
+
+
+Expression = str | FiniteFloat | Arithmetic | Filter
+"""A column, a number, a calculation, or a filter, which gives 1 or 0."""
+Arithmetic.model_rebuild()
+
+
+class Derive(Part):
+    """The difference of two dates is in days."""
+
+    do: Literal["derive"]
+    name: str
+    value: Expression
+
+    def apply(self, rows: Rows) -> None:
+        if isinstance(self.value, float):
+            raise InputError(f"The column {quoted(self.name)} would be one number. Derive it from a column.")
+        code, words = _code(self.value, rows), _words(self.value, rows)
+        own, unit = Name.of(self.name), _unit(self.value, rows)
+        rows.run(f"{cell(self.name)} = {code}")
+        rows.names[self.name] = own if own.unit else Name(own.words, unit)
+        rows.history.append(f"{self.name} is {words}")
+
+
+def _code(value: Expression, rows: Rows, *, inner: bool = False) -> str:
+    if isinstance(value, Filter):
+        return f"({value.test(rows)}).astype(int)"
+    if isinstance(value, Arithmetic):
+        if (
+            value.op == "-"
+            and len(value.of) == 2
+            and all(isinstance(e, str) and rows.kind(e) == "date" for e in value.of)
+        ):
+            return f"(({cell(str(value.of[0]))} - {cell(str(value.of[1]))}) / pd.Timedelta(days=1))"
+        code = f" {value.op} ".join(_code(each, rows, inner=True) for each in value.of)
+        if value.op == "/" and 0 in value.of[1:]:
+            raise InputError("A step divides by zero. Correct it.")
+        return f"({code})" if inner else code
+    if isinstance(value, str):
+        rows.require(value, holding="number" if inner else None, purpose="arithmetic")
+        is_small = inner and rows.frame[value].dtype.kind in "iu" and rows.frame[value].dtype != np.int64
+        return cell(value) + (".astype(float)" if is_small else "")
+    return literal(int(value) if value.is_integer() and abs(value) < 1e4 else value)
+
+
+def _words(value: Expression, rows: Rows, *, inner: bool = False) -> str:
+    if isinstance(value, Arithmetic):
+        words = f" {value.op} ".join(_words(each, rows, inner=True) for each in value.of)
+        return f"({words})" if inner else words
+    return (
+        f"1 {value.words(rows)}" if isinstance(value, Filter) else value if isinstance(value, str) else f"{value:.12g}"
+    )
+
+
+def _unit(value: Expression, rows: Rows) -> str:
+    """Only sums and differences keep one."""
+    if isinstance(value, Arithmetic) and value.op in "+-":
+        units = {_unit(each, rows) for each in value.of if not isinstance(each, float)}
+        return units.pop() if len(units) == 1 else ""
+    return ("days" if rows.kind(value) == "date" else rows.name(value).unit) if isinstance(value, str) else ""
+
+
+def unit_of(dates: "pd.Series[Any]") -> str:
+    """The coarsest unit that tells these dates exactly."""
+    if (dates.dt.normalize() != dates).any():
+        return "second" if dates.dt.second.any() else "hour"
+    if (dates.dt.day != 1).any():
+        return "day"
+    return "month" if (dates.dt.month != 1).any() or dates.nunique() < 2 else "year"
+
+
+class DatePart(Part):
+    """Without a `name`, it replaces the column."""
+
+    do: Literal["date_part"]
+    column: str
+    part: TimeUnit
+    name: str | None = None
+
+    def apply(self, rows: Rows) -> None:
+        rows.require(self.column, holding="date", purpose=f"grouping by {self.part.replace('_', ' ')}")
+        dates, name = f"{cell(self.column)}.dt", self.name or self.column
+        if (
+            self.part.startswith("hour")
+            and rows.evaluated(f"({dates}.normalize() == {cell(self.column)}).sum()") == rows.frame[self.column].count()
+        ):
+            raise InputError(f"{quoted(self.column)} has days and no times, so it cannot be grouped by hour.")
+        words = self.part.replace("_of_", " of the ").capitalize()
+        if self.part in _CYCLES:
+            words, number, names = _CYCLES[self.part]
+            codes = (
+                f"({dates}.{number}).fillna(-1).astype(int)" if rows.frame[self.column].hasnans else f"{dates}.{number}"
+            )
+            code = f"pd.Categorical.from_codes({codes}, {literal(names)}.split(), ordered=True)"
+        elif self.part == "hour_of_day" or (self.part == "year" and name != self.column):
+            code = f"{dates}.{self.part[:4]}"
+        else:
+            local = f"{dates}.tz_localize(None).dt" if rows.frame[self.column].dt.tz else dates
+            code = f'{local}.to_period("{PERIODS[self.part]}").dt.start_time'
+        rows.run(f"{cell(name)} = {code}")
+        rows.names[name] = Name.of(self.name) if self.name else Name(words)
+        rows.history += [f"{name} is the {words.lower()} of {self.column}"] if self.name else []
+
+
+class Bin(Part):
+    """By `edges` or by `width`. A bin holds its lower edge, and not its upper."""
+
+    do: Literal["bin"]
+    column: str
+    edges: Annotated[tuple[FiniteFloat, ...], Field(max_length=_MOST_BINS)] = ()
+    width: Annotated[FiniteFloat, Field(gt=0)] | None = None
+    name: str | None = None
+
+    @model_validator(mode="after")
+    def _has_bins(self) -> Self:
+        if bool(self.edges) == bool(self.width) or len(self.edges) == 1 or any(a >= b for a, b in pairwise(self.edges)):
+            raise ValueError('bins need a "width", or two or more rising "edges"')
+        return self
+
+    def apply(self, rows: Rows) -> None:
+        rows.require(self.column, holding="number", purpose="a bin")
+        edges, name, code = list(self.edges), self.name or self.column, cell(self.column)
+        if self.width:
+            rows.leave_out(f"np.isfinite({code})", f"with no {quoted(self.column)}")
+            first, last = (
+                int(np.floor(round(each / self.width, 9))) for each in rows.frame[self.column].agg(["min", "max"])
+            )
+            if last - first >= _MOST_BINS:
+                raise InputError(f"That width gives more than {_MOST_BINS} bins of {quoted(self.column)}. Widen them.")
+            edges = [float(f"{step * self.width:.12g}") for step in range(first, last + 2)]
+        listed = literal([int(each) if each.is_integer() else each for each in edges])
+        rows.leave_out(
+            f'{code}.between({edges[0]!r}, {edges[-1]!r}, inclusive="left")',
+            f"whose {quoted(self.column)} is in no bin",
+        )
+        old = rows.name(self.column)
+        rows.run(
+            f"edges = {listed}",
+            'names = [f"{low:,} to <{high:,}" for low, high in zip(edges, edges[1:])]',
+            f"{cell(name)} = pd.cut({code}, edges, right=False, labels=names)",
+        )
+        rows.names[name] = Name(Name.of(name).words, old.unit) if self.name else old
+        rows.history.append(f"{name} is {self.column} in bins")

@@ -1,0 +1,53 @@
+"""The step that looks up columns in another table."""
+
+from typing import Literal
+
+from figloop.charts.fields import Part
+from figloop.charts.rows import Rows, one_or_list, require_column
+from figloop.errors import InputError
+from figloop.tables.choice import table_named
+from figloop.text import count_of, listing, literal, quoted
+
+
+class Join(Part):
+    """Every row is kept. A column that both tables have comes in as `name_other`."""
+
+    do: Literal["join"]
+    table: str
+    on: str | tuple[str, ...]
+    other_on: str | tuple[str, ...] | None = None
+    """The other table's names for the keys."""
+    multiply: bool = False
+    """A row may match several, and so be repeated."""
+
+    def apply(self, rows: Rows) -> None:
+        other = table_named(rows.tables, self.table, exactly=True)
+        left, right = ([each] if isinstance(each, str) else list(each) for each in (self.on, self.other_on or self.on))
+        if not left or len(left) != len(right):
+            raise InputError("A join needs as many keys in `on` as in `other_on`.")
+        for own, theirs in zip(left, right, strict=True):
+            require_column(other, theirs)
+            if theirs in other.doubts:
+                raise InputError(other.doubts[theirs])
+            rows.require(own, holding=other.kinds[theirs], purpose=f"the join with {other.title}")
+        keys = other.frame[right].dropna()
+        matches = keys.merge(rows.frame[left].drop_duplicates().set_axis(right, axis=1))
+        if (repeated := matches[matches.duplicated()]).size and not self.multiply:
+            raise InputError(
+                f"{other.title} has several rows for {listing(quoted(str(each)) for each in repeated.iloc[0])}, "
+                f"so the join "
+                'would repeat rows and inflate totals. Join on more keys, or say "multiply": true.'
+            )
+        unmatched = len(rows.frame) - len(rows.frame[left].set_axis(right, axis=1).merge(keys.drop_duplicates()))
+        source = "other" if len(keys) == len(other.frame) else f"other.dropna(subset={literal(right)})"
+        on = f"on={one_or_list(left)}" if left == right else f"left_on={literal(left)}, right_on={literal(right)}"
+        before, columns = len(rows.frame), {*rows.frame}
+        rows.lines += other.load_lines("other")
+        rows.run(f'df = df.merge({source}, how="left", {on}, suffixes=("", "_other"))', other=other.frame)
+        rows.doubts |= {name + ("_other" if name in columns else ""): doubt for name, doubt in other.doubts.items()}
+        rows.name_columns(other)
+        rows.history.append(f"{other.title} is joined on {listing(left)}")
+        if unmatched:
+            rows.notes.append(f"{count_of(unmatched, 'row')} of {rows.table.name} found no match in {other.title}.")
+        if len(rows.frame) > before:
+            rows.notes.append(f"The join with {other.title} makes {len(rows.frame):,} rows of {before:,}.")

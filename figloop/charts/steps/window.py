@@ -1,0 +1,125 @@
+"""Steps whose value for a row depends on other rows."""
+
+from typing import Literal
+
+from pydantic import PositiveInt
+
+from figloop.charts.conditions import Filter
+from figloop.charts.fields import Part, Value
+from figloop.charts.names import Name
+from figloop.charts.rows import Rows, cell
+from figloop.charts.steps.derive import PERIODS, unit_of
+from figloop.errors import InputError
+from figloop.text import literal, quoted
+
+
+class Window(Part):
+    """`rolling` is the mean of the last `size`. `change` and `growth` look `size` back. `index` sets `base` to 100."""
+
+    how: Literal["rolling", "cumulative", "share", "change", "growth", "index"]
+    size: PositiveInt | None = None
+    base: Value | None = None
+    within: tuple[str, ...] | None = None
+    """The groups that are worked out apart."""
+
+
+class WindowStep(Window):
+    """Without a `name`, it replaces the column."""
+
+    do: Literal["window"]
+    column: str
+    along: str | None = None
+    name: str | None = None
+
+    def apply(self, rows: Rows, unit: str | None = None) -> None:
+        """`unit` is the period from one row to the next."""
+        groups = list(self.within or ())
+        rows.require(*groups, self.along)
+        rows.require(self.column, holding="number", purpose=f"a {self.how} window")
+        if self.how == "rolling" and not self.size:
+            raise InputError('A rolling mean needs a "size".')
+        if self.how != "share":
+            if self.along is None:
+                raise InputError(f'A {self.how} window needs "along", the column that orders the rows.')
+            if rows.frame.duplicated([*groups, self.along]).any():
+                raise InputError(
+                    f"Several rows share one {quoted(self.along)}. Aggregate them before a {self.how} window."
+                )
+            if rows.is_ordered(self.along) and not rows.frame[self.along].is_monotonic_increasing:
+                rows.run(f'df = df.sort_values({literal(self.along)}, kind="stable")')
+        name, old = self.name or self.column, rows.name(self.column)
+        renamed = self._name(rows, old, unit)
+        rows.run(*self._lines(rows, groups, cell(name)))
+        rows.names[name] = Name(Name.of(name).words, renamed.unit) if self.name else renamed
+        rows.labels = {column: label for column, label in rows.labels.items() if self.name or column != name}
+        rows.history += [f"{name} is the {renamed.lower}"] if self.name else []
+
+    def _lines(self, rows: Rows, groups: list[str], target: str) -> list[str]:
+        own = cell(self.column)
+        apart = f"{rows.grouped(groups)}[{literal(self.column)}]" if groups else own
+        match self.how:
+            case "rolling":
+                mean = f".rolling({self.size}).mean()"
+                return [f"{target} = {apart}{f'.transform(lambda cells: cells{mean})' if groups else mean}"]
+            case "cumulative":
+                return [f"{target} = {apart}.cumsum()"]
+            case "change":
+                return [f"{target} = {apart}.diff({self.size or ''})"]
+            case "growth":
+                return [
+                    f"before = {apart}.shift({self.size or ''})",
+                    f"{target} = 100 * ({own} - before) / before.abs()",
+                ]
+            case "share":
+                if (rows.frame[self.column] < 0).any():
+                    raise InputError(f"{quoted(self.column)} has negative values, which are no share of a whole.")
+                total = '.transform("sum")' if groups else ".sum()"
+                return [f"{target} = 100 * {own} / {apart}{total}"]
+        at_base = f"{own}.where({self._base(rows).test(rows)})"
+        keys = ", ".join(map(cell, groups))
+        base = f'{at_base}.groupby([{keys}], observed=True).transform("mean")' if groups else f"{at_base}.mean()"
+        return [f"base = {base}", f"{target} = 100 * {own} / base"]
+
+    def _base(self, rows: Rows) -> Filter:
+        """By default the first place, which must be one for all series, or their indices could not be compared."""
+        assert self.along is not None
+        first = rows.frame.dropna(subset=self.column)[self.along].iloc[0]
+        value = str(first).removesuffix(" 00:00:00") if rows.kind(self.along) != "number" else float(first)
+        base = Filter(column=self.along, value=value if self.base is None else self.base)
+        if not rows.evaluated(base.test(rows)).any():
+            raise InputError(f"No row is {base.words(rows)}, so it cannot be the base of an index.")
+        return base
+
+    def _name(self, rows: Rows, old: Name, unit: str | None) -> Name:
+        step, size = unit or "point", self.size or 1
+        earlier = f"on the previous {unit or 'value'}" if size == 1 else f"over {size} {step}s"
+        bare = old.lower.removeprefix("total ")
+        if self.how == "index":
+            base = self._base(rows)
+            when = base.words(rows).removeprefix("where ").rpartition(" is ")[2].removeprefix("in ").removeprefix("on ")
+            if rows.kind(base.column) == "date":
+                unit = unit or unit_of(rows.frame[base.column].dropna())
+            when = when.removeprefix({"month": "1 ", "quarter": "1 ", "year": "1 January "}.get(unit or "", ""))
+            return Name(old.words, f"{when} = 100")
+        return {
+            "rolling": old.worded(f"{size}-{step} rolling mean of {old.lower}"),
+            "cumulative": old.worded(f"Cumulative {bare}"),
+            "share": Name(f"Share of {'total' if old.words == 'Count' else old.lower}", "%"),
+            "change": old.worded(f"Change in {bare} {earlier}"),
+            "growth": Name(f"Growth in {bare} {earlier}", "%"),
+        }[self.how]
+
+
+def fill_periods(rows: Rows, column: str, unit: str, groups: list[str], counts: list[str]) -> None:
+    """Gives each missing period a row, so that "the previous month" is that month. Only `counts` are 0 there."""
+    code = cell(column)
+    every = f'pd.period_range({code}.min(), {code}.max(), freq="{PERIODS[unit]}").start_time'
+    periods = (
+        rows.frame[column].max().to_period(PERIODS[unit]) - rows.frame[column].min().to_period(PERIODS[unit])
+    ).n + 1
+    wanted = periods * (len(rows.frame.drop_duplicates(groups)) if groups else 1)
+    if len(rows.frame) < wanted <= 100_000:
+        grid = f"pd.DataFrame({{{literal(column)}: {every}}})"
+        grid += f'.merge(df[{literal(groups)}].drop_duplicates(), how="cross")' if groups else ""
+        zeros = f".fillna({literal(dict.fromkeys(counts, 0))})" if counts else ""
+        rows.run(f"grid = {grid}", f'df = grid.merge(df, how="left"){zeros}')

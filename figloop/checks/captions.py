@@ -1,0 +1,128 @@
+"""What is delivered beside a figure, from its Accounts: its values, their details, a caption and alt text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from figloop.accounts.account import Account
+from figloop.accounts.drawn import Drawn
+from figloop.checks.evidence import Evidence
+from figloop.render.scene import Floats, Scene
+from figloop.render.series import Series
+from figloop.text import listing, one_line, printable
+
+_NOUNS = {
+    "bars": "bar",
+    "line": "line",
+    "points": "scatter",
+    "area": "area",
+    "wedge": "pie",
+    "field": "heatmap",
+    "box": "box",
+}
+_SPREADS = {"SD": "standard deviation", "SEM": "standard error of the mean", "CI": "95% confidence interval"}
+_DESCRIBED = 6
+
+
+def _as_a_series(drawn: Drawn, scene: Scene) -> Series:
+    first = drawn.series[0]
+    lies = drawn.x_axis is scene.panels[drawn.panel].y
+    mark = first.mark.model_copy(update={"horizontal": lies})
+    labels = list(drawn.given_labels) if drawn.given_labels else None
+    return replace(
+        first,
+        mark=mark,
+        name=drawn.title,
+        x=drawn.x,
+        y=drawn.values,
+        x_axis=drawn.x_axis,
+        y_axis=drawn.value_axis,
+        x_names=labels,
+    )
+
+
+def listed_series(evidence: Evidence) -> list[Series]:
+    """For values.csv. A box plot is its medians, and not each stroke of its boxes and violins."""
+    boxes = [each.drawn for each in evidence.accounts if each.drawn.shape == "box"]
+    panels = {each.panel for each in boxes}
+    strokes = {
+        series.mark for each in boxes for series in each.series if not series.named or series.mark.kind != "points"
+    }
+    strokes |= {mark for mark in evidence.scene.marks if mark.panel in panels and mark.kind == "area"}
+    kept = [each for each in evidence.series if each.mark not in strokes]
+    return [*(_as_a_series(each, evidence.scene) for each in boxes), *kept]
+
+
+def details_of(evidence: Evidence) -> list[tuple[Series, Sequence[Floats]]]:
+    details: list[tuple[Series, Sequence[Floats]]] = []
+    for account in evidence.accounts:
+        sizes, ends, unknown = account.group_sizes, account.drawn.ends, np.full(len(account.drawn.x), np.nan)
+        if sizes is not None or ends is not None:
+            columns = [unknown if sizes is None else sizes, *(ends or (unknown, unknown))]
+            details.append((_as_a_series(account.drawn, evidence.scene), columns))
+    return details
+
+
+def caption_of(evidence: Evidence) -> str:
+    return printable(f"Caption (a draft): {_caption(evidence)}\n\nAlt text (a draft): {_alt_text(evidence)}\n")
+
+
+def _heading(evidence: Evidence) -> str:
+    titles = [text.content for role in ("suptitle", "title") for text in evidence.scene.texts if text.role == role]
+    return one_line((evidence.tracing and evidence.tracing.title) or next(iter(titles), ""), 600).rstrip(".")
+
+
+def _caption(evidence: Evidence) -> str:
+    audit, sentences = evidence.tracing, [f"{heading}."] if (heading := _heading(evidence)) else []
+    verified = [each for each in evidence.accounts if audit and audit.is_verified(each)]
+    if audit and not audit.title and verified:  # A Chart's own words say this already.
+        sentences.append(f"It shows {listing(dict.fromkeys(each.description for each in verified), _DESCRIBED)}.")
+    sentences += _sizes(verified)
+    with_ends = [each for each in evidence.accounts if each.drawn.ends is not None and "R² = " not in each.drawn.name]
+    spreads = sorted({_SPREADS.get(name, name) for each in with_ends for name in each.spreads})
+    if with_ends and not (audit and audit.remarks and not spreads and all(e.drawn.shape == "line" for e in with_ends)):
+        noun = (
+            "Bands"
+            if all(each.drawn.shape == "line" for each in with_ends)
+            and any(m.kind == "area" for m in evidence.scene.marks)
+            else "Error bars"
+        )
+        sentences.append(
+            f"{noun} show {'the ' + ' or '.join(spreads) if spreads else '[not verified: say what they are]'}."
+        )
+    if audit and not audit.title and (others := len(evidence.accounts) - len(verified)):
+        sentences.append(f"[{others:,} of the series could not be verified: say what they show.]")
+    return " ".join([*sentences, *(audit.remarks if audit else ())]) or "[Say what the figure shows.]"
+
+
+def _sizes(verified: Sequence[Account]) -> list[str]:
+    known = [each.group_sizes for each in verified if each.group_sizes is not None]
+    sizes = np.concatenate(known) if known else np.empty(0)
+    if len(sizes := sizes[sizes > 0]):
+        least, most = int(sizes.min()), int(sizes.max())
+        return [f"n = {least:,}{f' to {most:,}' if most > least else ''} for each value."] if most > 1 else []
+    rows = [each.rows for each in verified if each.rows is not None and each.view is verified[0].view]
+    return [f"n = {int(np.logical_or.reduce(rows).sum()):,}."] if rows else []
+
+
+def _alt_text(evidence: Evidence) -> str:
+    accounts = [each for each in evidence.accounts if each.verified] or list(evidence.accounts)
+    kinds = listing(dict.fromkeys(_NOUNS[each.drawn.shape] for each in accounts))
+    opening = f"{kinds} chart".strip().capitalize() + (f": {heading}." if (heading := _heading(evidence)) else ".")
+    accounts = [each for each in accounts if each.drawn.shape == "box"] or accounts  # Not the points over them.
+    described = [_extremes(each, evidence.scene) for each in accounts[:_DESCRIBED] if each.verified]
+    more = [f"There are {len(accounts) - _DESCRIBED:,} more series."] if accounts[_DESCRIBED:] else []
+    return " ".join([opening, *described, *more])
+
+
+def _extremes(account: Account, scene: Scene) -> str:
+    series = _as_a_series(account.drawn, scene)
+    ends = [int(series.y.argmin()), int(series.y.argmax())]
+    places = replace(
+        series, x=series.x[ends], x_names=series.x_names and [series.x_names[each] for each in ends]
+    ).x_text
+    form = ".0%" if account.drawn.shape == "wedge" else ",.0f" if np.abs(series.y).max() >= 1000 else ".3g"
+    low, high = (f"{series.y[end]:{form}} at {place}" for end, place in zip(ends, places, strict=True))
+    name = one_line(series.name, 80)
+    return f"{name[:1].upper()}{name[1:]}: {f'lowest {low}, highest {high}' if ends[0] != ends[1] else low}."

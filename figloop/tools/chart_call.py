@@ -1,0 +1,61 @@
+"""The Chart as a model is told of it: the flat fields as a schema, and the rest in a short notation.
+
+The whole schema refers to itself, which some services refuse, and would cost every call thousands of tokens.
+"""
+
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from figloop.charts.chart import Chart
+from figloop.charts.layers import AnyLayer
+from figloop.charts.look import Look, NumberFormat
+from figloop.charts.steps import AnyStep
+from figloop.charts.steps.aggregate import Measure
+from figloop.charts.steps.window import Window
+
+_FILTER = (
+    "All must hold. Each is {column, op, value}, {any: [filters]} or {not: filter}. "
+    "op: == != < <= > >= between contains "
+    "starts ends missing. A list value means any of these. Dates: 2024, 2024Q1, 2024-03, 2024-03-31."
+)
+
+
+def _signature(model: type[BaseModel]) -> str:
+    """Such as `top(n, column, by?)`, with the choices of a field that has a few and needs one."""
+    name, fields = "", []
+    for key, field in model.model_fields.items():
+        choices = [each for each in get_args(field.annotation) if isinstance(each, str)]
+        if key in ("do", "add"):
+            name = choices[0]
+        else:
+            listed = f": {'|'.join(choices)}" if model is Window and choices else ""
+            fields.append(f"{key}{'' if field.is_required() else '?'}{listed}")
+    return f"{name}({', '.join(fields)})" if name else f"{{{', '.join(fields)}}}"
+
+
+def _objects(description: str) -> dict[str, Any]:
+    return {"type": "array", "items": {"type": "object"}, "description": description}
+
+
+def _in_short() -> dict[str, dict[str, Any]]:
+    steps, layers = (" ".join(map(_signature, get_args(each))) for each in (AnyStep, AnyLayer))
+    return {
+        "where": _objects(_FILTER),
+        "having": _objects('Filters on the aggregated y, or on "count".'),
+        "window": {"type": "object", "description": f"On the aggregated y, along x: {_signature(Window)}"},
+        "steps": _objects(
+            f'Run first, each as {{"do": NAME, …}}: {steps}. A value is a column, a number, a filter, or '
+            f'{{"op": "/", "of": [values]}}. measures: [{_signature(Measure)}]'
+        ),
+        "layers": _objects(f'Each as {{"add": NAME, …}}: {layers}. A note is at max, min or last.'),
+        "look": {"type": "object", "description": f"{_signature(Look)}. A format is {_signature(NumberFormat)}."},
+        "panels": _objects("Whole charts, as lettered panels."),
+    }
+
+
+class ChartCall(Chart):
+    @classmethod
+    def model_json_schema(cls, *arguments: Any, **options: Any) -> dict[str, Any]:
+        whole = Chart.model_json_schema(*arguments, **options)["$defs"]["Chart"]
+        return {"type": "object", "required": ["kind"], "properties": whole["properties"] | _in_short()}

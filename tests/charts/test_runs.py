@@ -1,0 +1,78 @@
+"""A Chart through the whole loop, and what is delivered beside it."""
+
+import csv
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from PIL import Image
+
+import figloop
+from figloop import Chart
+from figloop.tools.chart_call import ChartCall
+from tests.support.paths import ROOT
+from tests.support.results import values
+from tests.support.server import call
+
+
+def test_details_and_a_caption_say_what_the_error_bars_are(sales):
+    result = figloop.plot(
+        sales, Chart(kind="bar", x="region", y="revenue", aggregate="mean", error="sd", horizontal=True)
+    )
+    with (result.folder / "details.csv").open() as file:
+        details = list(csv.DictReader(file))
+    spread = pd.read_csv(sales).query("region == 'West'").revenue.std()
+    assert result.approved and [row["x"] for row in values(result)] == ["West", "South", "North"]
+    assert [float(details[0][name]) for name in ("y", "n", "high")] == pytest.approx([334.5, 12, 334.5 + spread])
+    caption = (result.folder / "caption.txt").read_text()
+    assert "Mean revenue by region. n = 12 for each value. Error bars show the standard deviation." in caption
+
+
+def test_thinned_ticks_keep_every_name(weather):
+    result = figloop.plot(weather, Chart(kind="bar", x="date", y="precipitation", time_unit="month", aggregate="sum"))
+    assert [row["x"] for row in values(result)] == list(pd.date_range("2012", "2015-12", freq="MS").strftime("%b %Y"))
+
+
+@pytest.mark.slow
+def test_an_ordered_category_keeps_its_order_through_a_follow_up_and_a_new_page():
+    sizes = pd.Categorical(["large", "small", "medium"], ["small", "medium", "large"], ordered=True)
+    first = figloop.plot(pd.DataFrame({"size": sizes, "price": [5, 9, 1]}), "price by size")
+    result = figloop.improve(first.folder, "make it horizontal", preset="paper")
+    assert [(row["x"], row["y"]) for row in values(result)] == [("small", "9"), ("medium", "1"), ("large", "5")]
+    assert result.approved and Image.open(result.figure).width == 1051
+
+
+@pytest.mark.slow
+def test_a_missing_font_is_reported_and_svg_keeps_its_text(sales):
+    chart = Chart(kind="bar", x="region", y="revenue", aggregate="sum", look={"font": "No Such Sans"})
+    result = figloop.plot(sales, chart, formats=["svg"], svg_text=True)
+    assert not result.approved and result.unmet == ["the font No Such Sans"]
+    assert ">Total revenue</text>" in (result.folder / "figure.svg").read_text()
+
+
+def test_a_model_draws_with_steps_and_layers_and_is_told_the_page(models, sales):
+    margin = {"do": "derive", "name": "margin", "value": {"op": "/", "of": ["profit", "revenue"]}}
+    fields = {"kind": "bar", "x": "region", "y": "margin", "aggregate": "max", "layers": [{"add": "values"}]}
+    server = models([call("draw_chart", steps=[margin], **fields)], ["NO_ISSUES"])
+    result = figloop.plot(sales, "the best margin of each region", preset="paper")
+    table = pd.read_csv(sales)
+    best = (table.profit / table.revenue).groupby(table.region).max()
+    assert result.approved and {row["x"]: float(row["y"]) for row in values(result)} == pytest.approx(best.to_dict())
+    assert "labels should be 8 pt, ticks and legend 7 pt" in server.to("coder")[0].text
+
+
+def test_the_schema_is_short_and_flat():
+    schema = json.dumps(ChartCall.model_json_schema())
+    assert len(schema) < 5500 and "$ref" not in schema and schema.index('"x"') < schema.index('"steps"')
+
+
+def test_a_chart_of_the_first_release_dumps_the_fields_that_it_had():
+    runs = [json.loads(path.read_text()) for path in Path(ROOT, "tests/fixtures").rglob("run.json")]
+    stored = [chart for run in runs for each in run["rounds"] if (chart := each["draft"].get("chart"))]
+    assert stored and all(Chart(**each).model_dump(mode="json", exclude_defaults=True) == each for each in stored)
+    released = (
+        "kind x y color facet aggregate time_unit where top sort error log stacked horizontal title y_label labels"
+    )
+    dumped = Chart(kind="bar", x="a", where=[{"column": "b", "value": 1}]).model_dump()
+    assert list(dumped) == released.split() and list(dumped["where"][0]) == ["column", "op", "value"]
