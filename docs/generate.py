@@ -1,14 +1,16 @@
-"""Writes commands.md from the command line, and rules.md and its pictures from faults/. Run it with `make docs`.
+"""Writes commands.md from the command line, rules.md from faults/, and gallery.md from gallery/. Run `make docs`.
 
 Where no mechanical fix applies, a comment `instead: CODE` gives the line for the second picture.
 """
 
+import json
 import re
 import shutil
 import tempfile
 from pathlib import Path
 
 import typer
+from PIL import Image
 
 import figloop
 from figloop.apps.cli.main import app
@@ -89,7 +91,52 @@ def before_and_after(rule: str, folder: Path) -> tuple[figloop.Result, figloop.R
     return before, figloop.improve(mended, out=folder / "after", **options)
 
 
+def gallery() -> list[dict]:
+    return json.loads((DOCS / "gallery/charts.json").read_text(encoding="utf-8"))
+
+
+def gallery_page() -> str:
+    parts = [
+        "# Gallery",
+        "<!-- Generated from gallery/charts.json by `make docs`. -->",
+        "Each figure is `figloop.plot(table, figloop.Chart(**fields))`, untouched, and passes `check`. "
+        "[Charts](charts.md) explains the fields, and [the tables](gallery/README.md) have their credits.",
+    ]
+    for entry in gallery():
+        options = "".join(f', `{name}="{entry[name]}"`' for name in ("preset", "size") if name in entry)
+        fields = ",\n ".join(
+            json.dumps({name: each}, ensure_ascii=False)[1:-1] for name, each in entry["chart"].items()
+        )
+        width = 420 if entry.get("preset") == "paper" and "size" not in entry else 720
+        picture = f'<img src="images/gallery/{entry["name"]}.png" alt="{entry["heading"]}" width="{width}">'
+        parts += [f"## {entry['heading']}", picture, f"`{entry['data']}`{options}", f"```json\n{{{fields}}}\n```"]
+    return "\n\n".join(parts) + "\n"
+
+
+def gallery_table(entry: dict) -> Path:
+    return TABLE if entry["data"] == TABLE.name else DOCS / "gallery" / entry["data"]
+
+
+def gallery_figure(entry: dict, folder: Path) -> figloop.Result:
+    options = {name: entry.get(name) for name in ("preset", "size")}
+    return figloop.plot(gallery_table(entry), figloop.Chart(**entry["chart"]), out=folder, no_model=True, **options)
+
+
+def keep(result: figloop.Result, path: Path) -> None:
+    """In 256 colours, which is a third of the size."""
+    path.parent.mkdir(exist_ok=True)
+    Image.open(result.figure).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+        path, optimize=True
+    )
+
+
 def main() -> None:
+    (DOCS / "gallery.md").write_text(gallery_page(), encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        for entry in gallery():
+            keep(gallery_figure(entry, Path(folder, entry["name"])), DOCS / f"images/gallery/{entry['name']}.png")
+        demo = figloop.plot(TABLE, "show both temperature high and low", out=Path(folder, "demo"), no_model=True)
+        keep(demo, DOCS / "images/demo.png")
     (DOCS / "commands.md").write_text(commands_page(), encoding="utf-8")
     (DOCS / "rules.md").write_text(rules_page(), encoding="utf-8")
     for rule in RULES:

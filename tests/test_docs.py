@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from docs.generate import DOCS, commands_page, rules_page
+from docs.generate import DOCS, commands_page, gallery, gallery_figure, gallery_page, rules_page
 from figloop.models.replies import fenced_blocks
 from tests.support.paths import ROOT
 from tests.support.processes import output_of
@@ -49,3 +49,15 @@ def test_the_commands_page_is_current():
 
 def test_the_rules_page_is_current():
     assert (DOCS / "rules.md").read_text(encoding="utf-8") == rules_page(), "run `make docs`"
+
+
+def test_the_gallery_is_current():
+    assert (DOCS / "gallery.md").read_text(encoding="utf-8") == gallery_page(), "run `make docs`"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("entry", gallery(), ids=lambda entry: entry["name"])
+def test_a_figure_of_the_gallery_is_verified_and_needs_no_fix(entry, tmp_path):
+    result = gallery_figure(entry, tmp_path / "run")
+    assert result.approved and len(result.rounds) == 1 and result.findings == []
+    assert entry["chart"].get("kind") == "density" or any(each.verified for each in result.sources)
