@@ -87,7 +87,7 @@ def _axes(axes: Any, everyone: list[Any]) -> dict[str, Any]:
 
 def _axis(axis: Any, limits: Any, shared: Any, everyone: list[Any]) -> dict[str, Any]:
     # A twin's hidden axis has no labels of its own.
-    twins = [getattr(each, f"{axis.axis_name}axis") for each in shared.get_siblings(axis.axes)]
+    twins = [each.xaxis if axis is axis.axes.xaxis else each.yaxis for each in shared.get_siblings(axis.axes)]
     kind, names = _kind_and_names(axis if axis.get_visible() else next((e for e in twins if e.get_visible()), axis))
     return {
         "label": axis.get_label_text() if axis.label.get_visible() else "",
