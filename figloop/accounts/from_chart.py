@@ -47,18 +47,19 @@ def _reference(plot: Plot, shown: Shown, view: TableView) -> Reference:
         or (right and chart.aggregate and (right.aggregate or (None if right.y else "count")))
         or chart.aggregate
     )
-    measure = None if statistic == "count" else right.y if right else shown.column
+    is_windowed = bool(chart.window and not right and not (plot.has_overlay and shown.column == plot.measures[0]))
+    measure = (
+        None if statistic == "count" else right.y if right else plot.measures[0] if plot.has_overlay else shown.column
+    )
     keys = [
         f"{chart.time_unit.replace('_', ' ')} of {key}" if chart.time_unit and key == chart.x else key
         for key in shown.keys
     ]
-    form = chart.window.how if chart.window and not right else statistic if statistic in ("distinct", "rate") else ""
+    form = chart.window.how if chart.window and is_windowed else statistic if statistic in ("distinct", "rate") else ""
     words = f"{statistic} of {measure or 'rows'} by {keys[0]}" if statistic else f"{measure} as is"
-    words = (
-        f"{plot.rows.name(shown.column).lower}, from the {words.removesuffix(' as is')}"
-        if chart.window and not right
-        else words
-    )
+    if chart.per and not right:
+        form, words = form or "ratio", f"{words.removesuffix(' as is')}, divided by that of {chart.per}"
+    words = f"{plot.rows.name(shown.column).lower}, from the {words.removesuffix(' as is')}" if is_windowed else words
     words = " ".join([shown.words or words, *plot.rows.conditions]) + "".join(f"; {each}" for each in plot.rows.history)
     is_whole = len(plot.used) == view.size or len(plot.used.index.difference(view.table.frame.index))
     scope = np.ones(view.size, dtype=bool) if is_whole else view.table.frame.index.isin(plot.used.index)

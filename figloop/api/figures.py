@@ -9,7 +9,6 @@ from typing import Unpack
 
 from figloop.blocking import run_blocking
 from figloop.charts.chart import Chart
-from figloop.charts.planner.planning import plan
 from figloop.configs.settings import DateOrder, DecimalMark, load_settings
 from figloop.creators.options import Options, checked_request, resolve
 from figloop.creators.saved_run import SavedRun
@@ -19,6 +18,7 @@ from figloop.creators.starts.file import from_source
 from figloop.creators.starts.saved import FromSavedRun
 from figloop.creators.starts.tables import FromTables
 from figloop.errors import InputError
+from figloop.planner.planning import plan
 from figloop.render.svg import Renderer
 from figloop.runs.result import Result
 from figloop.sandbox.policy import interpreter
@@ -63,7 +63,7 @@ def suggest(
 ) -> Chart:
     """The chart that the planner would draw, with no model."""
     settings = load_settings(decimal=decimal, date_order=date_order)
-    return plan(run_blocking(load_table(data, settings=settings)), checked_request(request)).chart
+    return plan([run_blocking(load_table(data, settings=settings))], checked_request(request)).chart
 
 
 def _finished(session: Session, request: str) -> Result:

@@ -11,7 +11,7 @@ from figloop.charts.look import Look
 from figloop.charts.marks import KINDS
 from figloop.charts.steps import Step
 from figloop.charts.steps.derive import TimeUnit
-from figloop.charts.steps.window import Window
+from figloop.charts.steps.window import ChartWindow
 
 PANELS = "panels"
 MOST_PANELS = 12
@@ -53,8 +53,10 @@ class Chart(Part):
     size: str | None = optional(description="The column for a scatter's point areas.")
     pair: str | None = optional(description="The column that a paired chart has a line for each of.")
     bins: Annotated[int, Field(gt=0, le=500)] | None = optional()
+    bin_width: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = optional()
+    per: str | None = optional(description="Divides y by this column, aggregated alike: a ratio of totals.")
     having: tuple[Filter, ...] = optional(())
-    window: Window | None = optional()
+    window: ChartWindow | None = optional()
     steps: tuple[Step, ...] = optional((), max_length=50)
     layers: tuple[Layer, ...] = optional((), max_length=50)
     look: Look = optional(Look())
@@ -89,7 +91,7 @@ class Chart(Part):
     @property
     def columns(self) -> list[str]:
         """Those that are drawn."""
-        names = (self.x, *self.measures, self.color, self.facet, self.size, self.pair)
+        names = (self.x, *self.measures, self.color, self.facet, self.size, self.pair, self.per)
         return list(dict.fromkeys(name for name in names if name))
 
     def _changed(self, **fields: Any) -> "Chart":

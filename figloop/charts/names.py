@@ -65,6 +65,9 @@ class Name:
         """Within a sentence."""
         return in_sentence(self.words)
 
+    def in_unit(self, unit: str) -> Self:
+        return replace(self, unit=unit)
+
     def worded(self, words: str) -> Self:
         return replace(self, words=words[:1].upper() + words[1:])
 

@@ -51,6 +51,14 @@ class Plot:
         chart = self.chart
         return list(dict.fromkeys(filter(None, (chart.x, chart.color, chart.facet))))
 
+    @property
+    def has_overlay(self) -> bool:
+        return bool(self.chart.window and self.chart.window.overlay)
+
+    @property
+    def _subjects(self) -> list[str]:
+        return self.measures[:1] if self.has_overlay else self.measures
+
     def cell(self, column: str) -> str:
         return cell(column, self.frame)
 
@@ -60,7 +68,7 @@ class Plot:
 
     def name(self, columns: Sequence[str] | None = None) -> Name:
         """One for all of the measures: the words that they share, and their unit."""
-        names = [self.rows.name(each) for each in columns or self.measures]
+        names = [self.rows.name(each) for each in columns or self._subjects]
         if len(names) == 1:
             return names[0]
         others = [each.words.lower().split() for each in names]
@@ -72,7 +80,7 @@ class Plot:
 
     def subject(self, columns: Sequence[str] | None = None) -> str:
         """The measures for a title, such as "Max and min temperature"."""
-        first, *rest = (self.rows.name(each).words for each in columns or self.measures)
+        first, *rest = (self.rows.name(each).words for each in columns or self._subjects)
         start, end = f"{first.partition(' ')[0]} ", f" {first.rpartition(' ')[2]}"
         rest = [each.removeprefix(start) for each in rest] if all(each.startswith(start) for each in rest) else rest
         names = [first, *map(in_sentence, rest)]

@@ -43,6 +43,8 @@ def colors_of(plot: Plot, keys: list[Any], names: list[str] | None = None, colum
     colors = {key: first_color(plot, place) for place, key in enumerate(keys)}
     if names and len(keys) == 2 and not plot.chart.look.colors and re.search("(?i)max|high", keys[0]):
         colors = dict(zip(keys, reversed(colors.values()), strict=True))  # Readers expect the high one to be warm.
+    if names and plot.has_overlay:
+        colors = dict(zip(keys, (GREY, first_color(plot)), strict=True))
     if column in plot.rows.rest and plot.rows.rest[column] in colors:
         colors[plot.rows.rest[column]] = GREY
     if highlights := plot.chart._layers("highlight"):

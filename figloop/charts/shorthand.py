@@ -50,7 +50,7 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
     _drop_incomplete(chart, rows, mark)
     if chart.time_unit and chart.x:
         DatePart(do="date_part", column=chart.x, part=chart.time_unit).apply(rows)
-    is_ranked_late = bool(chart.window or chart.having)
+    is_ranked_late = bool(chart.window or chart.having or chart.per)
     _bound_groups(chart, rows, mark, with_top=not is_ranked_late)
     plot = Plot(chart, rows, list(chart.measures), source, rows.frame)
     _summarize(plot, mark)
@@ -76,6 +76,11 @@ def _drop_incomplete(chart: Chart, rows: Rows, mark: Mark) -> None:
             rows.leave_out(f"{cell(name)}.notna()", f"with no {quoted(name)}")
         elif missing := int(rows.frame[name].isna().sum()):
             rows.notes.append(f"Not drawn: {count_of(missing, 'row')} with no {quoted(name)}.")
+    if chart.per:  # Both totals must be of the same rows.
+        rows.leave_out(
+            f"df[{literal([*measures, chart.per])}].notna().all(axis=1)",
+            f"with no {quoted(chart.per)} or no value to divide",
+        )
     for name in filter(None, {chart.color, chart.facet} - {chart.x}):
         if rows.kind(name) == "date" or rows.frame[name].dtype == object:
             rows.run(f"{cell(name)} = {cell(name)}.astype(str)")
@@ -123,6 +128,7 @@ def bound(chart: Chart, rows: Rows, column: str, limit: int, weight: str | None 
 
 def _summarize(plot: Plot, mark: Mark) -> None:
     chart, rows = plot.chart, plot.rows
+    names = {each: rows.name(each) for each in chart.columns}
     how = chart.aggregate or ("sum" if mark.values == "one" and chart.x in rows.rest else None)
     if how:
         count = "count" if "count" not in plot.keys else rows.free_name("count")
@@ -136,6 +142,7 @@ def _summarize(plot: Plot, mark: Mark) -> None:
             if chart.size and chart.size not in (*chart.measures, *plot.keys)
             else []
         )
+        measures += [Measure(how=how, column=chart.per)] if chart.per else []
         if chart.sort_by not in (None, *plot.keys, *(each.result for each in measures)):
             measures.append(Measure(how="sum" if how == "sum" else "mean", column=chart.sort_by))
         for layer in chart._layers("second_axis"):
@@ -145,6 +152,8 @@ def _summarize(plot: Plot, mark: Mark) -> None:
         rows.names |= {each.result: Name("Count") for each in measures if each.how == "count"}
     elif mark.values == "one" and chart.x and rows.frame.duplicated(plot.keys).any():
         raise InputError(f"Several rows share one {quoted(chart.x)}. Choose an aggregate, such as the mean.")
+    if chart.per:
+        _divide(plot, chart.per, names)
     if chart.having:
         Keep(do="filter", where=chart.having).apply(rows)
     is_stepwise = chart.window is not None and chart.window.how in ("rolling", "change", "growth")
@@ -157,6 +166,17 @@ def _summarize(plot: Plot, mark: Mark) -> None:
         fill_periods(rows, plot.x, str(chart.time_unit), plot.keys[1:], counts)
     if chart.window:
         _window(plot)
+
+
+def _divide(plot: Plot, per: str, names: dict[str, Name]) -> None:
+    rows = plot.rows
+    rows.leave_out(f"{cell(per)} != 0", "that would divide by zero", "value")
+    for measure in plot.measures:
+        rows.run(f"{cell(measure)} = {cell(measure)} / {cell(per)}")
+        units = [names[each].unit for each in (measure, per)]
+        unit = "" if units[0] == units[1] else units[0] if not units[1] else f"{units[0] or 1}/{units[1]}"
+        rows.names[measure] = Name(f"{names[measure].words} ÷ {names[per].lower}", unit)
+        rows.labels = {column: label for column, label in rows.labels.items() if column != measure}
 
 
 def _window(plot: Plot) -> None:
@@ -174,8 +194,14 @@ def _window(plot: Plot) -> None:
         groups = [key for key in plot.keys if key != (chart.color or chart.x)]
     if not rows.is_ordered(plot.x) and window.how == "cumulative":
         _put_in_order(plot, mark_of(chart.kind), before_window=True)
+    fields = window.model_dump(exclude={"overlay"}) | {"within": groups if window.within is None else window.within}
+    if window.overlay:
+        smooth = rows.free_name("smoothed")
+        WindowStep(do="window", column=plot.measures[0], along=plot.x, name=smooth, **fields).apply(rows, unit)
+        rows.names[smooth] = Name(f"{window.size}-{unit or 'point'} rolling mean", rows.name(plot.measures[0]).unit)
+        plot.measures.append(smooth)
+        return
     for measure in plot.measures:
-        fields = dict(window) | {"within": groups if window.within is None else window.within}
         WindowStep(do="window", column=measure, along=plot.x, **fields).apply(rows, unit)
     if window.how in ("rolling", "change", "growth"):
         known = rows.frame.dropna(subset=plot.measures, how="all")

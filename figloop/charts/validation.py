@@ -7,7 +7,7 @@ from figloop.charts.rows import Rows
 from figloop.errors import InputError
 from figloop.text import listing
 
-_OPTIONAL = ("error", "window", "size", "pair", "bins")
+_OPTIONAL = ("error", "window", "size", "pair", "bins", "bin_width")
 
 
 def validate(chart: Chart, rows: Rows) -> None:
@@ -16,6 +16,7 @@ def validate(chart: Chart, rows: Rows) -> None:
     mark = mark_of(chart.kind)
     if chart.aggregate not in ("count", "distinct", "rate") or mark.values == "rows":
         rows.require(*chart.measures, holding="number", purpose=f"a {chart.kind} chart")
+    rows.require(chart.per, holding="number", purpose="a ratio")
     if chart.x is None and mark.needs_x:
         raise InputError(f"A {chart.kind} chart needs a column for x.")
     if problem := mark.problem(chart, rows) or _unused(chart, mark) or _problem(chart, mark, rows):
@@ -40,6 +41,16 @@ def _problem(chart: Chart, mark: Mark, rows: Rows) -> str | None:
         return "A top few can be kept only of categories."
     if chart.error and chart.aggregate != "mean":
         return "Error bars go on a bar or line chart of a mean."
+    if chart.per and (
+        chart.error or chart.per in chart.measures or chart.aggregate == "count" or mark.values == "rows"
+    ):
+        return "`per` divides one column's aggregate by another's, and takes no error bars."
+    if (
+        chart.window
+        and chart.window.overlay
+        and (chart.kind, chart.window.how, color, chart.measures[1:]) != ("line", "rolling", None, ())
+    ):
+        return "Only a single line can have its rolling mean drawn over it."
     if chart.error and chart.window:
         return "Error bars do not carry through a window. Leave out one of them."
     if len(set(roles)) < len(roles):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes.constraints import Constraints
 from figloop.checks.fixes.fix import Fix, merged, written
 from figloop.checks.fixes.invariants import is_kept
 from figloop.checks.fixes.target import Target
 from figloop.checks.run_rules import Measured, measure
 from figloop.editing.source import ScriptSource
+from figloop.planner.constraints import Constraints
 from figloop.render.capture import CapturedFigure
 
 MAX_RENDERINGS = 80

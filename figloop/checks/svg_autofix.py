@@ -10,9 +10,9 @@ import numpy as np
 from figloop.checks import colors, geometry
 from figloop.checks.autofix import MAX_RENDERINGS
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes.constraints import Constraints
 from figloop.checks.run_rules import measure
 from figloop.editing.svg_source import with_attributes
+from figloop.planner.constraints import Constraints
 from figloop.records import Box
 from figloop.render import svg_document
 from figloop.render.capture import CapturedFigure

@@ -5,14 +5,11 @@ from dataclasses import dataclass, field
 
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
-from figloop.charts.planner.planning import Plan, plan
-from figloop.charts.planner.words import FILLER, split
 from figloop.creators.protocols import Brief
 from figloop.editing.house_style import HouseStyle
-from figloop.errors import InputError
 from figloop.notes import tell_user
-from figloop.records import Draft
-from figloop.tables.parser import stacked
+from figloop.planner.planning import plan
+from figloop.records import Draft, Round
 from figloop.tables.table import Table
 from figloop.text import listing, quoted
 
@@ -37,25 +34,23 @@ class PlannerCoder:
 
     def answer(self, brief: Brief) -> tuple[Draft, list[str]]:
         """The draft and its notes. Raises if the request is not understood, so it is asked before a run begins."""
-        drawn = brief.last_drawn
-        previous = Chart.model_validate(drawn.draft.chart) if drawn else None
-        requests = [self._without_settled(each) for each in brief.open_requests]
-        if (key := repr((previous, requests))) not in self._answers:
-            self._answers[key] = self._planned(requests, previous)
+        earlier, requests = _charts_in(brief.history), [self._without_settled(each) for each in brief.open_requests]
+        if (key := repr((earlier, requests))) not in self._answers:
+            self._answers[key] = self._planned(requests, earlier)
         return self._answers[key]
 
-    def _planned(self, requests: list[str], previous: Chart | None) -> tuple[Draft, list[str]]:
-        together = stacked(self.tables)
-        tables, unused = [together] if together else self.tables, []
+    def _planned(self, requests: list[str], earlier: list[Chart]) -> tuple[Draft, list[str]]:
+        unknown, doubts, notes = list[str](), list[str](), list[str]()
         for request in requests:
-            table, planned = _best_plan(tables, request, previous, "Table" if together else None)
-            previous = planned.chart
-            unused += planned.unused
-        chart = planned.chart._changed(table=table.title) if tables[1:] and not planned.chart.panels else planned.chart
-        compiled = compile_chart(chart, self.tables, self.house)
-        notes = [f"Without a model one table is drawn, and {table.name} fits the request best."] if tables[1:] else []
-        notes += [f"Not understood, and so without effect: {listing(map(quoted, unused), 12)}."] if unused else []
-        draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.", unused)
+            planned = plan(self.tables, request, earlier)
+            earlier = [*earlier, planned.chart]
+            unknown, doubts, notes = [*unknown, *planned.unknown], [*doubts, *planned.doubts], [*notes, *planned.notes]
+        chart, compiled = planned.chart, compile_chart(planned.chart, self.tables, self.house)
+        used = {chart.table, *(step.table for step in chart.steps if step.do == "join")}
+        if chart.table and (unused := [each.title for each in self.tables if each.title not in used]):
+            notes.append(f"The request needs nothing from {listing(unused)}.")
+        notes += [f"Not understood, and so without effect: {listing(map(quoted, unknown), 12)}."] if unknown else []
+        draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.", [*unknown, *doubts])
         return draft, [*notes, *compiled.notes]
 
     def _without_settled(self, request: str) -> str:
@@ -64,18 +59,11 @@ class PlannerCoder:
         return request
 
 
-def _best_plan(
-    tables: Sequence[Table], request: str, previous: Chart | None, compared: str | None
-) -> tuple[Table, Plan]:
-    plans, errors = [], []
-    for table in tables:
-        try:
-            fits = previous is not None and {*previous.columns} <= {*table.kinds}
-            if previous is not None and fits and all(word.stem in FILLER for word in split(request)):
-                return table, Plan(previous, [])
-            plans.append((table, plan(table, request, previous if fits else None, compared=compared)))
-        except InputError as error:
-            errors.append(str(error))
-    if not plans:
-        raise InputError(" ".join(errors))
-    return min(plans, key=lambda entry: len(entry[1].unused))
+def _charts_in(history: Sequence[Round]) -> list[Chart]:
+    """Those that "undo" goes back through. A return to the one before takes the last off the list."""
+    charts: list[Chart] = []
+    for round in history:
+        if round.failure is None and round.draft.chart:
+            chart = Chart.model_validate(round.draft.chart)
+            charts = charts[:-1] if charts[-2:-1] == [chart] else charts if charts[-1:] == [chart] else [*charts, chart]
+    return charts

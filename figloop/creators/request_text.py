@@ -3,8 +3,9 @@
 import re
 from importlib.util import find_spec
 
-from figloop.checks.fixes.constraints import COLORS, Constraints
 from figloop.configs.settings import Settings
+from figloop.planner.constraints import Constraints
+from figloop.planner.vocabulary import COLORS
 from figloop.text import one_line
 
 _CLAUSES = re.compile(
@@ -25,9 +26,6 @@ _CHANGES = re.compile(r"(?i)\b(make|add|change|turn|set|move|remove|swap|replace
 _ONE_LETTER = ("blue", "green", "red", "cyan", "magenta", "yellow", "white")
 _LENGTH = r"(\d+(?:\.\d+)?)\s*(inches|inch|in|cm|mm|px|pixels)?"
 _SIZE = re.compile(rf"(?i)(?<![\w.]){_LENGTH}\s*(?:(?:x|×|by)\s*{_LENGTH}(?!\w)|(wide))")
-_RESIZES = re.compile(
-    r"(?i)\b(it|figure|plot|chart)( \w+){0,2} (wider|narrower|taller|shorter|bigger|larger|smaller|square)\b"
-)
 _MADE_UP = re.compile(
     r"(?i)\b(made-up|make up (some|a|data|values|numbers)|invent|simulate|(?<!the )(?<!this )(?<!our )(?<!my )"
     r"(made up|invented|random|toy|synthetic|simulated|fake|mock|dummy|placeholder|hypothetical|illustrative) "
@@ -52,26 +50,13 @@ def changes_asked(request: str, source: str) -> list[str]:
 
 def _holds_already(clause: str, source: str) -> bool:
     """Like "both blue" or "y axis from 90 to 95", of a source that has just that."""
-    values = re.findall(rf"(?i)\b(?:{COLORS})\b|(?<![\w.])\d+(?:\.\d+)?|(?<=x)\d+(?:\.\d+)?", clause)
+    values = re.findall(rf"(?i)\b(?:{'|'.join(COLORS.split())})\b|(?<![\w.])\d+(?:\.\d+)?|(?<=x)\d+(?:\.\d+)?", clause)
     spellings = [
         rf"(?<![\w.]){re.escape(each)}(?![\w.])" + (f"|[\"']{each[0]}[\"']" if each in _ONE_LETTER else "")
         for each in values
     ]
     is_a_constraint = Constraints.read(clause, Settings()) != Constraints() and not _CHANGES.search(clause)
     return bool(values) and is_a_constraint and all(re.search(each, source, re.IGNORECASE) for each in spellings)
-
-
-def size_asked(request: str) -> tuple[str, str] | None:
-    """A size for the figure, as `--size` takes it, and the words that gave it. An empty size is "some other"."""
-    for match in _SIZE.finditer(request):
-        width, first, height, second, _ = match.groups()
-        is_of_a_part = re.search(
-            r"(?i)\b(bars?|lines?|markers?|margins?|legend|panels?)\b[^.,;]*$", request[: match.start()]
-        )
-        if (unit := (second or first or "").lower()) and not is_of_a_part:
-            unit = {"inches": "in", "inch": "in", "pixels": "px"}.get(unit, unit)
-            return f"{width}x{height}{unit}" if height else f"{width}{unit}", match[0]
-    return ("", "") if _RESIZES.search(request) else None
 
 
 def asks_for_made_up_data(request: str) -> bool:

@@ -5,7 +5,6 @@ import json
 from autogen_core.models import ChatCompletionClient, LLMMessage, SystemMessage
 from pydantic import ValidationError
 
-from figloop.checks.fixes.constraints import Constraints
 from figloop.configs.settings import Settings
 from figloop.creators.coder_pictures import with_pictures
 from figloop.creators.feedback import current_source, feedback
@@ -16,6 +15,7 @@ from figloop.creators.request_text import asks_for_made_up_data, numbers_given, 
 from figloop.editing.source import with_usual_imports
 from figloop.errors import InputError
 from figloop.models.replies import fenced_blocks, questions_in, script_in, without_thinking
+from figloop.planner.constraints import Constraints
 from figloop.records import Draft
 from figloop.tables.profile import profile, variables_for
 from figloop.text import fenced, one_line

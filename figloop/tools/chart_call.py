@@ -12,7 +12,7 @@ from figloop.charts.layers import AnyLayer
 from figloop.charts.look import Look, NumberFormat
 from figloop.charts.steps import AnyStep
 from figloop.charts.steps.aggregate import Measure
-from figloop.charts.steps.window import Window
+from figloop.charts.steps.window import ChartWindow
 
 _FILTER = (
     "All must hold. Each is {column, op, value}, {any: [filters]} or {not: filter}. "
@@ -29,7 +29,7 @@ def _signature(model: type[BaseModel]) -> str:
         if key in ("do", "add"):
             name = choices[0]
         else:
-            listed = f": {'|'.join(choices)}" if model is Window and choices else ""
+            listed = f": {'|'.join(choices)}" if model is ChartWindow and choices else ""
             fields.append(f"{key}{'' if field.is_required() else '?'}{listed}")
     return f"{name}({', '.join(fields)})" if name else f"{{{', '.join(fields)}}}"
 
@@ -43,7 +43,7 @@ def _in_short() -> dict[str, dict[str, Any]]:
     return {
         "where": _objects(_FILTER),
         "having": _objects('Filters on the aggregated y, or on "count".'),
-        "window": {"type": "object", "description": f"On the aggregated y, along x: {_signature(Window)}"},
+        "window": {"type": "object", "description": f"On the aggregated y, along x: {_signature(ChartWindow)}"},
         "steps": _objects(
             f'Run first, each as {{"do": NAME, …}}: {steps}. A value is a column, a number, a filter, or '
             f'{{"op": "/", "of": [values]}}. measures: [{_signature(Measure)}]'

@@ -43,7 +43,7 @@ async def test_the_planner_follows_up_too_and_console_shows_it(weather, capsys):
     assert "mean of temp_max and temp_min by month" in capsys.readouterr().out
     assert len((creator.result.folder / "values.csv").read_text().splitlines()) == 1 + 2 * 48
     refusal = (await creator.run(task="zorble it")).messages[-1]
-    assert "cannot draw" in refusal.content
+    assert "cannot carry out" in refusal.content
     assert creator.result.approved
 
 

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from figloop.charts.compiler import compile_chart
-from figloop.charts.planner.planning import plan
 from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import findings_in
 from figloop.configs.settings import Settings
@@ -15,6 +14,7 @@ from figloop.critics.verdict import read_verdict
 from figloop.errors import InputError
 from figloop.group_chats.tags import with_pictures, with_placeholders
 from figloop.models.replies import fenced_blocks, first_json_object
+from figloop.planner.planning import plan
 from figloop.render.capture import read_result
 from figloop.render.series import series_in
 from figloop.runs.values import values_csv
@@ -84,7 +84,7 @@ def requests(data):
     chart = None
     with suppress(InputError):
         for request in data.decode(errors="replace").split("\f")[:2]:
-            planned = plan(_table(), request, chart)
+            planned = plan([_table()], request, [chart] if chart else [])
             chart = planned.chart
             assert planned.reading
             compile(compile_chart(chart, [_table()]).script, "figure.py", "exec")

@@ -7,9 +7,11 @@ from figloop.charts.chart import Chart
 from figloop.charts.plot import Drawing, Mark, Plot
 from figloop.charts.rows import Rows, cell
 from figloop.charts.series import Each, each_series
+from figloop.errors import InputError
 from figloop.text import literal
 
 _EDGES = 'edgecolor="white", linewidth=0.6'
+_MOST_BINS = 500
 _MOST_FILLED = 3  # More would show through each other as mud.
 
 
@@ -43,6 +45,13 @@ def draw(plot: Plot) -> Drawing:
         edges = f"{everything}.min() + np.array([-0.5, 0.5])"
     elif plot.chart.log in ("x", "both"):
         edges = f"np.geomspace({extremes}, {(bins or 29) + 1})"
+    elif width := plot.chart.bin_width:
+        if np.ptp(values) / width > _MOST_BINS:
+            raise InputError(f"That width gives more than {_MOST_BINS} bins. Widen them.")
+        edges = (
+            f"({width:.12g} * np.arange({everything}.min() // {width:.12g}, {everything}.max() "
+            f"// {width:.12g} + 2)).round(12)"
+        )
     elif bins:
         edges = f"np.linspace({extremes}, {bins + 1})"
     elif np.all(values == values.round()) and np.ptp(values) <= 40:
@@ -68,5 +77,8 @@ def draw(plot: Plot) -> Drawing:
 
 
 MARK = Mark(
-    draw, problem, takes=frozenset({"bins", "stacked", "highlight", "line", "span", "measure_on_x"}), values="rows"
+    draw,
+    problem,
+    takes=frozenset({"bins", "bin_width", "stacked", "highlight", "line", "span", "measure_on_x"}),
+    values="rows",
 )

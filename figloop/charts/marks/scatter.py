@@ -11,8 +11,8 @@ MOST_POINTS = 20_000
 
 
 def problem(chart: Chart, rows: Rows) -> str | None:
-    if chart.aggregate == "count" or rows.kind(chart.x or "") == "text":
-        return "A scatter chart needs numbers or dates on both axes. Use a bar chart for categories and counts."
+    if rows.kind(chart.x or "") == "text":
+        return "A scatter chart needs numbers or dates on both axes. Use a bar chart for categories."
     return None
 
 

@@ -118,7 +118,8 @@ def _name(rows: Rows, measure: Measure, *, is_single: bool) -> Name:
     if measure.how == "distinct":
         return Name(f"Distinct {name.lower.removesuffix(' ID')} count")
     if measure.how == "rate":
-        return Name(name.words, "%")
+        words = name.lower.removeprefix("is ").rstrip("?")
+        return name.worded(f"Share {words}" if words.endswith("ed") else f"{words} rate").in_unit("%")
     prefix = _PREFIXES[measure.how]
     if name.words.startswith(prefix) or (is_single and not prefix.endswith(" of")):
         return name

@@ -9,7 +9,7 @@ from figloop.charts.fields import Part
 from figloop.charts.rows import Rows, cell
 from figloop.charts.steps.aggregate import Statistic, reduced
 from figloop.errors import InputError
-from figloop.text import literal, quoted
+from figloop.text import listing, literal, quoted
 
 
 class Keep(Part):
@@ -24,15 +24,17 @@ class Keep(Part):
             rows.run(f"df = df[{test}]")
             rows.conditions.append(words)
             if rows.frame.empty:
-                cells = before[each.columns[0]].dropna()
-                extent = (
-                    f" There, {quoted(each.columns[0])} runs from {cells.min()} to {cells.max()}."
-                    if len(cells) and rows.kind(each.columns[0]) != "text"
-                    else ""
-                )
-                raise InputError(
-                    f"No row of {rows.table.name} is left {words}.{extent.replace(' 00:00:00', '')} Change that filter."
-                )
+                column = each.columns[0]
+                cells, extent = before[column].dropna(), ""
+                if len(cells) and rows.kind(column) == "text":
+                    extent = (
+                        f" There, {quoted(column)} has {listing((quoted(str(e)) for e in cells.unique()[:50]), 8)}."
+                    )
+                elif len(cells):
+                    extent = f" There, {quoted(column)} runs from {cells.min()} to {cells.max()}.".replace(
+                        " 00:00:00", ""
+                    )
+                raise InputError(f"No row of {rows.table.name} is left {words}.{extent} Change that filter.")
 
 
 class Top(Part):

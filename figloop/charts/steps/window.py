@@ -23,6 +23,11 @@ class Window(Part):
     """The groups that are worked out apart."""
 
 
+class ChartWindow(Window):
+    overlay: bool = False
+    """A rolling mean is drawn over the values themselves."""
+
+
 class WindowStep(Window):
     """Without a `name`, it replaces the column."""
 

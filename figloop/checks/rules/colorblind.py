@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from figloop.checks import series_identity
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes.constraints import Constraints
 from figloop.checks.part_names import in_panel, name_pairs
 from figloop.checks.rule import Fault, Rule
+from figloop.planner.constraints import Constraints
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:

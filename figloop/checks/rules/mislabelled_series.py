@@ -2,13 +2,12 @@ import re
 from collections.abc import Iterator
 
 from figloop.accounts.account import Account
-from figloop.accounts.words import stems
-from figloop.charts.planner.mentions import words_of
-from figloop.charts.planner.words import FILLER, split
+from figloop.accounts.words import meanings, stems
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
 from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
+from figloop.planner.words import split
 from figloop.text import quoted
 
 
@@ -47,19 +46,15 @@ def _is_a_category(label: str, account: Account) -> bool:
     return any(label.lower() == str(each).lower() for name in texts for each in table.frame[name].unique())
 
 
-def _meanings(column: str) -> set[str]:
-    return {word.meaning for word in words_of(column) if word.stem not in FILLER}
-
-
 def _other_column_named(label: str, column: str, account: Account) -> str | None:
     # What follows "by" or "per" names the grouping, not the measure.
     head = re.split(r"\b(?:by|per|vs|versus|against|for|over|across)\b", label, flags=re.IGNORECASE)[0]
     said = {word.meaning for word in split(head)}
     assert account.view is not None
-    own, frame = _meanings(column), account.view.table.frame
+    own, frame = meanings(column), account.view.table.frame
     computed = {{"mean": "average", "sum": "total"}.get(each, each) for each in account.statistics}
     for other, kind in account.view.table.kinds.items():
-        theirs = _meanings(other)
+        theirs = meanings(other)
         if (
             kind == "number"
             and stems(label) == stems(other) != stems(column)

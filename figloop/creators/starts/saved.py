@@ -17,7 +17,6 @@ from figloop.creators.planner_coder import PlannerCoder
 from figloop.creators.protocols import Brief, Coder, Medium, NoCoder
 from figloop.creators.reference import PLACEHOLDERS
 from figloop.creators.region_text import pointed_at
-from figloop.creators.request_text import size_asked
 from figloop.creators.saved_run import SavedRun
 from figloop.creators.session import Context, Setup
 from figloop.creators.starts.drawing import DEFAULT_SIZE, canvas_size
@@ -25,6 +24,7 @@ from figloop.creators.starts.file import FromPicture
 from figloop.editing.final_script import without_model_mark
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
+from figloop.planner.constraints import size_asked
 from figloop.records import USER, Box, Draft, Region, Round, Working
 from figloop.render.svg import Renderer
 from figloop.runs.folder import PICTURE, RESERVED, round_file
@@ -63,9 +63,10 @@ class FromSavedRun:
         options.listener(Working(step="Opening the run"))
         named = named_in(self.users_words, any_url=False, confinement=options.confinement)
         settled = [*map(without_url_secrets, named), *PLACEHOLDERS]
-        if saved.run.medium == "plot" and (size := size_asked(task.request)):  # The request outranks --size.
-            options = replace(options, settings=options.settings.model_copy(update={"size": size[0]}))
-            settled += filter(None, size[1:])
+        if (
+            saved.run.medium == "plot" and (size := size_asked(task.request)) is not None
+        ):  # The request outranks --size.
+            options = replace(options, settings=options.settings.model_copy(update={"size": size}))
         models, tables = await context.models(), await self._tables(saved, named, options)
         task = _for_the_page(task, saved, tables, options)
         coder, notes = (self.coder, []) if self.coder else _coder(saved, task, models, tables, options, settled)

@@ -1,7 +1,7 @@
 """A run that starts from tables and a request."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from figloop.blocking import in_daemon_thread
 from figloop.charts.chart import Chart
@@ -15,6 +15,7 @@ from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Context, NewRun, Setup
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
+from figloop.planner.constraints import size_asked
 from figloop.records import GIVEN_CHART, Working
 from figloop.runs.folder import RESERVED, RunFolder
 from figloop.sandbox.policy import Policy
@@ -34,6 +35,8 @@ class FromTables:
 
     async def __call__(self, context: Context) -> Setup:
         request, options = context.request, context.options
+        if size := size_asked(request):  # The request outranks --size.
+            options = replace(options, settings=options.settings.model_copy(update={"size": size}))
         house = HouseStyle.from_settings(options.settings)
         warm_up()
         options.listener(Working(step="Reading the data"))
@@ -65,4 +68,6 @@ class FromTables:
         def medium(folder: RunFolder) -> ScriptMedium:
             return ScriptMedium(Policy(folder.paths(files), limits=options.limits), options.settings, house, tables)
 
-        return Setup(NewRun("plot", request), Task(request, start), medium, coder, files, tables, notes)
+        return Setup(
+            NewRun("plot", request), Task(request, start), medium, coder, files, tables, notes, options.settings
+        )

@@ -24,7 +24,7 @@ def test_requests_become_charts_that_pass_the_critic(weather, words, wanted):
     assert figloop.plot(weather, words).findings == []
 
 
-@pytest.mark.parametrize("words", ["something nice", "a sankey diagram of wind", "box of weather"])
+@pytest.mark.parametrize("words", ["something witty", "a sankey diagram of wind", "box of weather"])
 def test_what_is_not_understood_is_refused_with_the_columns(weather, words, tmp_path):
     with pytest.raises(InputError, match="'temp_max', 'temp_min'"):
         figloop.plot(weather, words)
@@ -84,9 +84,8 @@ def test_filters_narrow_the_drawn_values(orders):
 
 
 def test_a_filter_that_cannot_be_used_is_named(orders):
-    assert "where region is Atlantis" in " ".join(
-        figloop.plot(orders, "total sales by channel where region is Atlantis").notes
-    )
+    with pytest.raises(InputError, match=r"where region is Atlantis.* 'East', 'West' and 'North'"):
+        figloop.plot(orders, "total sales by channel where region is Atlantis")
 
 
 def test_many_groups_are_bounded_and_it_is_said(orders):

@@ -9,16 +9,14 @@ from itertools import pairwise
 _SYNONYMS = """
 max maximum high highest; min minimum low lowest; average avg mean; temperature temp tmp;
 precipitation precip prcp rain rainfall; quantity qty; number num nbr; amount amt; percent pct percentage;
-price cost; sale revenue turnover sold; profit earning profitability; salary pay wage income; weight mass wt; height ht;
-population pop; year yr; month mo; category cat; country nation origin originate; gender sex;
-department dept; customer client; product item; speed velocity; duration runtime length; score rating;
+sale revenue turnover sold; profit earning profitability; salary pay wage; weight mass wt weigh heavy; height ht;
+population pop; year yr; month mo; category cat; country nation origin; gender sex; arm treatment; car vehicle;
+company firm manufacturer;
+department dept; customer client; speed velocity; duration runtime; score rating; mpg mileage economy;
 latitude lat; longitude lon lng; humidity hum; pressure pres; volume vol; employee staff; city town
 """
-_LOOSE = """
-country region location place area; category type kind class genre group; sale gross profit salary; price budget spend;
-duration time long; mpg mileage economy efficiency; horsepower power hp; weight heavy; temperature hot warm cold
-"""
-_STANDARD = {word: group.split()[0] for group in _SYNONYMS.split(";") for word in group.split()}
+_GROUPS = {word: group.split() for group in _SYNONYMS.split(";") for word in group.split()}
+_ENDINGS = ("ation", "ion", "ing", "ed", "ment", "e")
 
 _FILLER = """
 a about all also an and any are as at be been between both but by can chart could create data dataset diagram did
@@ -39,16 +37,21 @@ class Word:
     """As it was typed."""
     stem: str
     start: int
-    used: bool = False
 
     @property
     def meaning(self) -> str:
-        return _STANDARD.get(self.stem, self.stem)
+        return synonyms(self.stem)[0]
 
 
-def loosely(meaning: str) -> set[str]:
-    """Words that will do for it when no column comes closer."""
-    return {word for group in _LOOSE.split(";") if meaning in group.split() for word in group.split()}
+def synonyms(word: str) -> list[str]:
+    return _GROUPS.get(word, [word])
+
+
+def roots(word: str) -> set[str]:
+    """ "Infected" and "infection" have one in common, as do "aged" and "age"."""
+    bare = {word.removesuffix(ending) for ending in _ENDINGS if len(word) - len(ending) >= 3}
+    bare |= {word[:-1]} if word.endswith("ed") and word[3:] else set()
+    return {word, *bare, *(re.sub(r"([gmnpt])\1$", r"\1", each) for each in bare - {word})}
 
 
 def split(text: str) -> list[Word]:
@@ -69,4 +72,4 @@ def stem(word: str) -> str:
     if len(plain) > 4 and plain.endswith(("sses", "xes", "ches", "shes")):
         return plain[:-2]
     is_plural = len(plain) > 3 and plain.endswith("s") and not plain.endswith(("ss", "us", "is", "series"))
-    return plain[:-1] if is_plural else plain
+    return plain[:-1] if is_plural or plain == "ids" else plain

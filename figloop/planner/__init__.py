@@ -1,0 +1,1 @@
+"""English to Charts, and to edits of a Chart, with no model."""

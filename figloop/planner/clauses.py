@@ -1,0 +1,124 @@
+"""What a request can say. A first request is made of these, and so is a follow-up, whose clauses are its edits."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from figloop.charts.conditions import Filter
+
+Role = Literal["x", "y", "color", "facet", "size", "right"]
+Aspect = Literal["size", "colors", "axis_range", "legend_place", "font_size", "label_angle"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """With no column it is a count of rows, or in a follow-up only another statistic."""
+
+    column: str | None
+    how: str | None = None
+    formula: Any = None
+    """The expression that derives the column."""
+    per: str | None = None
+    role: Role | None = None
+    is_counted: bool = False
+    """As in "the number of visitors", which may add a column up, count its values, or group by it."""
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """With no column it is by time."""
+
+    column: str | None
+    unit: str | None = None
+    role: Role | None = None
+    link: Literal["by", "each", "split", "against", "adjective", "values", ""] = "by"
+    """How it was said. A column that was only named has none."""
+    is_by_year: bool = False
+    """As in "by month and year"."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    filter: Filter
+    is_on_totals: bool = False
+    steps: tuple[dict[str, Any], ...] = ()
+    """Those that make its column."""
+
+
+@dataclass(frozen=True)
+class Order:
+    descending: bool | None = None
+    by: Literal["label", "value", "bars", "x", "y"] | Measure | None = None
+
+
+@dataclass(frozen=True)
+class Top:
+    count: int
+    smallest: bool = False
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    is_passing: bool = False
+    """As in "green bars", which in a follow-up asks for no other kind."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """It settles a choice that the other clauses leave open."""
+
+    name: Literal["distribution", "relation", "proportion", "trend", "rows", "adding", "whole", "panels"]
+
+
+@dataclass(frozen=True)
+class Window:
+    how: str
+    size: int | None = None
+    unit: str | None = None
+    base: Any = None
+    overlay: bool = False
+
+
+@dataclass(frozen=True)
+class Layer:
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A field of the Chart or of its look. Where it has an `axis`, that is the one on the page."""
+
+    name: str
+    value: Any
+    axis: str | None = None
+
+
+@dataclass(frozen=True)
+class Removal:
+    """Of a column, a column's filters, all filters, a kind of layer, or a field."""
+
+    what: Literal["column", "filter", "layer", "field"]
+    name: str | None
+
+
+@dataclass(frozen=True)
+class Size:
+    size: str
+    """As `--size` takes it."""
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Something said about an aspect of the look that a Chart has no field for. To keep it asks for nothing."""
+
+    aspect: Aspect
+    is_to_keep: bool = False
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+Edit = Condition | Order | Top | Window | Layer | Setting | Removal | Size | Wish
+Clause = Measure | Grouping | Kind | Hint | Undo | Edit

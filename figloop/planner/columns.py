@@ -1,0 +1,64 @@
+"""Settles what a clause means on this table, in a first request and in a follow-up alike."""
+
+from dataclasses import replace
+
+from figloop.errors import InputError
+from figloop.planner.clauses import Grouping, Measure
+from figloop.planner.patterns import Context
+
+OF_ROWS = ("histogram", "density", "ecdf")
+OF_SAMPLES = ("box", "violin")
+_FINEST_FIRST = ["hour_of_day", "hour", "weekday", "day", "week", "month_of_year", "month", "quarter_of_year"]
+_FINEST_FIRST += ["quarter", "year"]
+
+
+def dated(grouping: Grouping, context: Context) -> Grouping:
+    """With the column that a unit of time, or "over time", is about."""
+    traits, unit, column = context.traits, grouping.unit, context.calendar
+    if grouping.column is not None:
+        return grouping
+    if not traits.is_date(column):
+        named = [name for name, words in traits.words.items() if words[-1:] == [unit]]
+        column = next(iter(named or ([] if unit not in (None, "year") else [column] if column else traits.times)), None)
+    if column is None or (unit and column != context.calendar and unit not in traits.words[column]):
+        wanted = f"each {unit.replace('_', ' ')}" if unit else "a course over time"
+        raise InputError(f"It asks for {wanted}, and the table has no dates for that.")
+    return replace(grouping, column=column, unit=unit if traits.is_date(column) else None)
+
+
+def merged(groups: list[Grouping], context: Context) -> list[Grouping]:
+    """One for each column, with the most telling of what was said about it."""
+    found: dict[str | None, Grouping] = {}
+    for each in groups:
+        known = found.setdefault(each.column, each)
+        link = known.link if known.link not in ("", "values") else each.link or known.link
+        found[each.column] = known = replace(known, role=known.role or each.role, link=link)
+        units = sorted({unit for unit in (each.unit, known.unit) if unit}, key=_FINEST_FIRST.index)
+        if units:
+            found[each.column] = (
+                _in_two_units(known, *units, context=context) if units[1:] else replace(known, unit=units[0])
+            )
+    return list(found.values())
+
+
+def _in_two_units(grouping: Grouping, *units: str, context: Context) -> Grouping:
+    """Months by year are a calendar. "Daily sales by month" is plain only if there is a row for each day."""
+    fine, coarse = units
+    if coarse == "year" and fine.startswith(("month", "quarter")):
+        return replace(grouping, unit=fine.partition("_")[0], is_by_year=True)
+    if fine != "day" or not context.traits.is_daily(grouping.column):
+        context.doubts.append(f"it names both the {fine} and the {coarse}, and only the last is used".replace("_", " "))
+    return replace(grouping, unit=coarse)
+
+
+def counted(measure: Measure, keys: list[str | None], context: Context) -> Measure:
+    """ "The number of X" counts rows, counts the different values of X, or adds X up."""
+    traits, column = context.traits, measure.column
+    if column is None or measure.how not in ("count", "distinct"):
+        return measure
+    names_rows = traits.is_unique(column) and column not in traits.measures and not traits.table.frame[column].hasnans
+    if column in keys or names_rows:
+        return Measure(None, "count", role=measure.role)
+    if measure.how == "count" and traits.yes_in(column) is not None and not traits.is_number(column):
+        raise InputError(f"Say 'number of rows where {column} is {traits.yes_in(column)}'.")
+    return replace(measure, how=None if measure.how == "count" and column in traits.measures else "distinct")

@@ -1,0 +1,51 @@
+"""What the user asked of the look in so many words, which no fix may undo."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from figloop.configs.settings import Settings
+
+if TYPE_CHECKING:
+    from figloop.planner.parser import ParsedRequest
+
+_MOST_CHARACTERS = 6000
+_ASPECTS = {"colors": "colors", "range": "axis_range", "legend": "legend_place", "font_size": "font_size"}
+
+
+def parsed_alone(text: str) -> "ParsedRequest":
+    """With no table, so only what it says of the look is understood."""
+    import pandas as pd  # A check with no request does not wait for these.
+
+    from figloop.planner.parser import parse
+    from figloop.planner.traits import Traits
+    from figloop.tables.table import Table
+
+    return parse(text[-_MOST_CHARACTERS:], Traits(Table("", pd.DataFrame(), b"", ())))
+
+
+@dataclass(frozen=True)
+class Constraints:
+    size: bool = False
+    colors: bool = False
+    axis_range: bool = False
+    legend_place: bool = False
+    font_size: bool = False
+    label_angle: bool = False
+
+    @classmethod
+    def read(cls, request: str, settings: Settings) -> Self:
+        text, aspects = f"{request}\n{settings.guide}".strip(), {"size"} if settings.size or settings.preset else set()
+        for term in parsed_alone(text).terms if text else ():
+            if term.tag == "WISH":
+                aspects.add(term.value.aspect)
+            elif term.tag == "SIZE" or (term.tag == "LAYER" and term.value.fields.get("color")):
+                aspects.add("size" if term.tag == "SIZE" else "colors")
+            elif term.tag == "SETTING" and term.value.name in _ASPECTS and term.value.value != (0, None):
+                aspects.add(_ASPECTS[term.value.name])
+        return cls(**dict.fromkeys(aspects, True))
+
+
+def size_asked(request: str) -> str | None:
+    """A size for the figure, as `--size` takes it. An empty one is "some other"."""
+    terms = parsed_alone(request).terms if request else []
+    return next((term.value.size for term in terms if term.tag == "SIZE"), None)

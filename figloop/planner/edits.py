@@ -1,0 +1,260 @@
+"""Carries out one clause on a Chart, and leaves the rest of it as it is."""
+
+from functools import singledispatch
+from typing import Any
+
+from figloop.charts.chart import Chart
+from figloop.charts.conditions import Filter
+from figloop.charts.look import Look
+from figloop.charts.marks import mark_of
+from figloop.errors import InputError
+from figloop.planner.clauses import Condition, Layer, Measure, Order, Removal, Setting, Size, Top, Window, Wish
+from figloop.planner.columns import OF_ROWS
+from figloop.planner.patterns import Context
+from figloop.planner.statistics import rows_of
+from figloop.text import quoted
+
+_PER_YEAR = {"month": 12, "quarter": 4, "week": 52}
+_BOUNDS = {">": "low", ">=": "low", "<": "high", "<=": "high"}
+
+
+@singledispatch
+def edited(clause: object, chart: Chart, context: Context) -> Chart:
+    return chart
+
+
+def with_look(chart: Chart, **fields: Any) -> Chart:
+    return chart._changed(look=Look.model_validate(dict(chart.look) | fields))
+
+
+def _role_on(side: str | None, chart: Chart) -> str:
+    """The Chart's x or y, for an axis of the page. With none named, it is that of the values."""
+    if side is None:
+        return "x" if chart.kind in OF_ROWS else "y"
+    return {"x": "y", "y": "x"}.get(side, side) if chart.horizontal else side
+
+
+@edited.register
+def _filtered(clause: Condition, chart: Chart, context: Context) -> Chart:
+    test = clause.filter
+    if clause.is_on_totals:
+        measure = "count" if chart.aggregate == "count" else chart.measures[0]
+        return chart._changed(having=(*chart.having, _renamed(test, measure)))
+    made = [step for step in clause.steps if all(getattr(each, "name", None) != step["name"] for each in chart.steps)]
+    end = next(
+        (
+            place
+            for place, step in enumerate(chart.steps)
+            if step.do in ("aggregate", "filter") or (step.do == "date_part" and not step.name)
+        ),
+        None,
+    )
+    if end is not None:  # The rows are gone by the time that `where` is applied.
+        return chart._changed(steps=(*chart.steps[:end], *made, {"do": "filter", "where": [test]}, *chart.steps[end:]))
+    return chart._changed(steps=(*chart.steps, *made), where=(*chart.where, test))
+
+
+def _renamed(test: Filter, measure: str) -> Filter:
+    parts = {name: tuple(_renamed(each, measure) for each in getattr(test, name)) for name in ("any_of", "all_of")}
+    return test.model_copy(update=parts | {"column": measure if test.column == "*" else test.column})
+
+
+def with_room_for(clause: Condition, chart: Chart, *, is_added: bool) -> tuple[Chart, Condition | None]:
+    """In a follow-up, a filter replaces the one that it contradicts. "Add" widens that one instead."""
+    new, name = clause.filter, "having" if clause.is_on_totals else "where"
+    kept = []
+    for old in getattr(chart, name):
+        if {*old.columns} != {*new.columns} and not clause.is_on_totals:
+            kept.append(old)
+        elif (
+            old.column
+            and old.op in ("==", "!=")
+            and new.column
+            and new.op in ("==", "!=")
+            and (is_added or new.op == "!=")
+        ):
+            is_widened = old.op == new.op
+            values = (
+                dict.fromkeys([*old.values, *new.values])
+                if is_widened
+                else [e for e in old.values if e not in new.values]
+            )
+            if not is_widened and len(values) == len(old.values) and new.op == "!=":
+                kept.append(old)
+                continue
+            merged = [old.model_copy(update={"value": tuple(values)})] if values else []
+            others = [each for each in getattr(chart, name) if each is not old]
+            return chart._changed(**{name: (*others, *merged)}), None if merged or old.op == "!=" else clause
+        elif new.op in _BOUNDS and old.op == "==" and str(new.value).startswith(f"{old.value}-"):
+            kept.append(old)  # "From March on" is within the year that was chosen.
+        elif new.op == "!=" or new.negation or {_BOUNDS.get(old.op), _BOUNDS.get(new.op)} == {"low", "high"}:
+            kept.append(old)
+    return chart._changed(**{name: tuple(kept)}), clause
+
+
+@edited.register
+def _ordered(clause: Order, chart: Chart, context: Context) -> Chart:
+    traits, by, x = context.traits, clause.by, chart.x
+    is_a_scale = not mark_of(chart.kind).has_categories and x not in traits.values
+    if isinstance(by, Measure):
+        is_a_value = by.how or by.column in chart.measures
+        by = (
+            "label"
+            if by.column == x and not by.how
+            else "value"
+            if is_a_value and (not chart.measures[1:] or not by.column)
+            else by
+        )
+    elif by in ("x", "y"):
+        by = "label" if _role_on(by, chart) == "x" else "value"
+    elif by == "bars":
+        by = "value"
+        context.doubts += (
+            [] if context.previous else ["the bars could be sorted by value, as drawn, or by name: say which"]
+        )
+    elif by is None:
+        by = "label" if (chart.sort_by == x and x) or is_a_scale else "value"
+    descending = (
+        (by == "value" or (isinstance(by, Measure) and by.column in chart.measures))
+        if clause.descending is None
+        else clause.descending
+    )
+    if is_a_scale:  # Its points stand where their values put them.
+        if by == "label" and descending and x and chart.kind not in OF_ROWS:
+            ends = rows_of(chart, context).frame[x].agg(["max", "min"])
+            return with_look(chart, x_range=tuple(str(each) if traits.is_date(x) else float(each) for each in ends))
+        context.doubts += (
+            ["a line cannot be sorted by its values: ask for bars"]
+            if by != "label" and chart.kind in ("line", "area")
+            else []
+        )
+        return chart
+    if chart.top and by == "value" and chart.sort and (chart.sort == "descending") != descending:
+        context.doubts.append("the top few are shown in their own order")
+        return chart
+    sort_by = x if by == "label" else by.column if isinstance(by, Measure) else None
+    return chart._changed(sort="descending" if descending else "ascending", sort_by=sort_by)
+
+
+@edited.register
+def _cut(clause: Top, chart: Chart, context: Context) -> Chart:
+    return chart._changed(top=clause.count, sort="ascending" if clause.smallest else "descending", sort_by=None)
+
+
+@edited.register
+def _windowed(clause: Window, chart: Chart, context: Context) -> Chart:
+    if clause.how == "share" and (chart.kind == "pie" or chart.aggregate == "rate"):
+        return chart
+    if chart.window and chart.window.how != clause.how and not context.previous:
+        context.doubts.append(
+            f"it asks for both a {chart.window.how} and a {clause.how} window, and only the last is drawn"
+        )
+    unit, size = chart.time_unit, clause.size
+    if clause.unit and not context.traits.is_date(chart.x):
+        if clause.unit not in context.traits.words.get(chart.x or "", ()):
+            raise InputError(f"It compares each {clause.unit} with others, and has no dates on its x axis.")
+    elif clause.unit and unit in (None, clause.unit):
+        unit = clause.unit  # type: ignore[assignment]
+    elif clause.unit == "year" and clause.how != "rolling" and unit in _PER_YEAR:
+        size = _PER_YEAR[unit]
+    elif clause.unit:
+        raise InputError(f"It asks for both each {unit} and a window of {clause.unit}s. Give one unit.")
+    stacked = chart.stacked or bool(
+        clause.how == "share" and chart.color and chart.kind == "bar" and not context.previous
+    )
+    return chart._changed(
+        window={
+            "how": clause.how,
+            "size": size,
+            "base": clause.base,
+            "overlay": clause.overlay and clause.how == "rolling",
+        },
+        time_unit=unit,
+        stacked=stacked,
+    )
+
+
+@edited.register
+def _layered(clause: Layer, chart: Chart, context: Context) -> Chart:
+    fields = dict(clause.fields)
+    if "side" in fields:
+        fields["axis"] = _role_on(fields.pop("side"), chart)
+    column = fields.pop("column") if fields["add"] == "highlight" else None
+    if column and column not in (chart.x, chart.color):
+        if chart.color or chart.measures[1:]:
+            raise InputError(f"To highlight one {quoted(column)}, the chart must be split by it.")
+        chart = chart._changed(color=column)
+    kept = [each for each in chart.layers if each.add != fields["add"] or each.add in ("line", "span", "note")]
+    return chart._changed(layers=(*kept, fields))
+
+
+@edited.register
+def _set(clause: Setting, chart: Chart, context: Context) -> Chart:
+    name, value, role = clause.name, clause.value, _role_on(clause.axis, chart)
+    match name:
+        case "label":
+            return chart._changed(y_label=value) if role == "y" else with_look(chart, x_label=value)
+        case "range":
+            return with_look(chart, **{f"{role}_range": value})
+        case "log":
+            return chart._changed(log=role if chart.log in (None, role) else "both")
+        case "decimals":
+            return with_look(chart, y_format=dict(chart.look.y_format or {}) | {"decimals": value})
+        case "colors" if isinstance(value, dict) and isinstance(chart.look.colors, dict):
+            return with_look(chart, colors=chart.look.colors | value)
+        case "colors" if isinstance(value, str) and chart.color not in (None, chart.x):
+            raise InputError(
+                f"Each {quoted(chart.color or '')} has a colour of its own. Say which one is to be {value}."
+            )
+        case "colors" if isinstance(value, str) and chart.kind == "pie":
+            raise InputError(f"Each slice has a colour of its own. Say which one is to be {value}.")
+        case "swapped" if chart.kind == "scatter" and len(chart.measures) == 1 and not chart.aggregate:
+            look = {
+                f"{a}_{name}": getattr(chart.look, f"{b}_{name}")
+                for a, b in ("xy", "yx")
+                for name in ("range", "format")
+            }
+            log = {"x": "y", "y": "x"}.get(chart.log or "", chart.log)
+            return with_look(chart, x_label=chart.y_label, **look)._changed(
+                x=chart.y, y=chart.x, y_label=chart.look.x_label, log=log
+            )
+        case "swapped":
+            return chart._changed(horizontal=not chart.horizontal)
+        case "error":
+            if chart.aggregate not in (None, "mean"):
+                raise InputError(f"Error bars go on a mean, and this is a {chart.aggregate}.")
+            return chart._changed(error=value, aggregate="mean")
+    return with_look(chart, **{name: value}) if name in Look.model_fields else chart._changed(**{name: value})
+
+
+@edited.register
+def _removed(clause: Removal, chart: Chart, context: Context) -> Chart:
+    name = clause.name
+    match clause.what:
+        case "field":
+            return chart._changed(**{str(name): None}, **({"sort_by": None} if name == "sort" else {}))
+        case "layer":
+            return chart._changed(layers=tuple(each for each in chart.layers if each.add != name))
+        case "filter":
+            steps = tuple(
+                step
+                for step in chart.steps
+                if step.do != "filter" or (name and all(name not in e.columns for e in step.where))
+            )
+            return chart._changed(
+                where=tuple(each for each in chart.where if name and name not in each.columns), steps=steps
+            )
+    roles = {role: None for role in ("color", "facet", "size", "per") if getattr(chart, role) == name}
+    layers = tuple(each for each in chart.layers if getattr(each, "y", None) != name)
+    if not roles and layers == chart.layers and name not in (chart.x, *chart.measures):
+        raise InputError(f"{quoted(name or '')} is not in the chart.")
+    measures = tuple(each for each in chart.measures if each != name)
+    return chart._changed(y=measures, x=None if chart.x == name else chart.x, layers=layers, **roles)
+
+
+@edited.register
+def _wished(clause: Wish | Size, chart: Chart, context: Context) -> Chart:
+    """A Size is the run's to carry out."""
+    if isinstance(clause, Wish) and not clause.is_to_keep:
+        context.doubts.append(f"what it says about the {clause.aspect.replace('_', ' ')} needs a model")
+    return chart

@@ -1,0 +1,116 @@
+"""Changes what a Chart measures, what it groups by, and its kind."""
+
+from figloop.charts.chart import Chart
+from figloop.charts.marks import mark_of
+from figloop.errors import InputError
+from figloop.planner.clauses import Grouping, Kind, Measure
+from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated
+from figloop.planner.edits import with_look
+from figloop.planner.parser import ParsedRequest
+from figloop.planner.places import second_axis
+from figloop.text import quoted
+
+
+def with_other_columns(chart: Chart, parsed: ParsedRequest) -> Chart:
+    traits, measures, groups = parsed.context.traits, parsed.all(Measure), []
+    for each in parsed.all(Grouping):
+        is_a_measure = (
+            each.column in traits.measures and each.link == "" and each.role is None and each.column != chart.x
+        )
+        measures += [Measure(each.column)] if is_a_measure else []
+        groups += [] if is_a_measure else [dated(each, parsed.context)]
+    for each in groups:
+        chart = _grouped(chart, each, parsed, is_first=each is groups[0])
+    return _measured(chart, measures, parsed) if measures else chart
+
+
+def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_first: bool) -> Chart:
+    column, role, traits = grouping.column, grouping.role, parsed.context.traits
+    if column in chart.columns and role is None and not parsed.hints("panels"):
+        return chart._changed(time_unit=grouping.unit) if grouping.unit and column == chart.x else chart
+    is_a_split = grouping.link in ("split", "values") or parsed.hints("adding") or not is_first or chart.kind in OF_ROWS
+    is_a_split |= chart.kind == "scatter" and not traits.is_number(column)
+    takes_no_color = chart.measures[1:] or chart.kind in ("pie", *OF_SAMPLES)
+    is_taken = takes_no_color or (chart.color and parsed.hints("adding"))
+    role = role or (
+        "facet" if parsed.hints("panels") or (is_a_split and is_taken) else "color" if is_a_split and chart.x else "x"
+    )
+    if grouping.unit and role != "x":
+        name = grouping.unit.replace("_", " ")
+        step = {"do": "date_part", "column": column, "part": grouping.unit, "name": name}
+        return chart._changed(steps=(*chart.steps, step), **{role: name})
+    freed = {each: None for each in ("color", "facet", "size") if getattr(chart, each) == column}
+    if role != "x":
+        return chart._changed(**freed | {role: column})
+    if chart.kind == "scatter" and column in chart.measures:
+        return chart._changed(x=column, y=chart.x)
+    kind = "bar" if chart.kind in ("line", "area") and column in traits.values else chart.kind
+    chart = with_look(chart, x_label=None, x_range=None, x_format=None) if column != chart.x else chart
+    sort_by = column if chart.sort_by == chart.x else chart.sort_by
+    return chart._changed(**freed, x=column, time_unit=grouping.unit, kind=kind, sort_by=sort_by)
+
+
+def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> Chart:
+    context = parsed.context
+    measures = [counted(each, [chart.x, chart.color, chart.facet], context) for each in measures]
+    for each in [each for each in measures if each.role == "right"]:
+        layer = second_axis(each, context.traits)
+        chart = chart._changed(
+            y=tuple(name for name in chart.measures if name != each.column), layers=(*chart.layers, layer)
+        )
+    measures = [each for each in measures if each.role != "right"]
+    hows, names = {each.how for each in measures} - {None}, [each.column for each in measures if each.column]
+    is_added = parsed.hints("adding") and bool(chart.measures or chart.aggregate)
+    if (
+        hows
+        and (chart.kind in (*OF_ROWS, *OF_SAMPLES) or any(step.do == "aggregate" for step in chart.steps))
+        and not parsed.all(Kind)
+    ):
+        raise InputError(f"This {chart.kind} chart has no one statistic to change. Ask for it afresh.")
+    if len(hows) > 1 or (
+        is_added and ((hows - {chart.aggregate} and chart.aggregate) or chart.aggregate == "count") and measures
+    ):
+        raise InputError("One axis shows one statistic. Put the other 'on a second axis'.")
+    if hows and not names and not chart.measures and hows != {"count"}:
+        raise InputError(f"The chart counts rows. Say which column's {hows.pop()} is wanted.")
+    steps = (
+        *chart.steps,
+        *({"do": "derive", "name": each.column, "value": each.formula} for each in measures if each.formula),
+    )
+    if chart.kind in OF_ROWS and names and not hows:
+        drawn = [*([chart.x, *chart.measures] if is_added else []), *names]
+        return with_look(chart, x_label=None)._changed(x=drawn[0], y=tuple(drawn[1:]), steps=steps)
+    y = () if hows == {"count"} else (*chart.measures, *names) if is_added else tuple(names) or chart.measures
+    is_replaced = bool(names) and not is_added and {*y} != {*chart.measures}
+    how = next(
+        iter(hows), None if is_replaced and chart.aggregate in ("count", "distinct", "rate") else chart.aggregate
+    )
+    if is_replaced and not hows and how == "sum" and context.traits.usual_statistic(names[0]) == "mean":
+        context.doubts.append(
+            f"the chart adds {quoted(names[0])} up, as it did the last measure: say 'average' or 'total'"
+        )
+    if (is_replaced or hows == {"count"}) and chart.y_label:
+        context.notes.append(f"The label {quoted(chart.y_label)} was that of the last measure, so it is dropped.")
+        chart = chart._changed(y_label=None)
+    per = measures[0].per if is_replaced or (measures and measures[0].per) else chart.per
+    having = () if is_replaced else chart.having
+    return chart._changed(
+        y=y, aggregate=how, per=per, steps=steps, having=having, error=chart.error if how == "mean" else None
+    )
+
+
+def as_kind(chart: Chart, kind: str) -> Chart:
+    """What the new kind has no use for is dropped, and its columns take their parts in it."""
+    mark = mark_of(kind)
+    fields: dict[str, object] = {
+        name: False if name == "stacked" else None
+        for name in ("stacked", "horizontal", "bins", "bin_width", "size", "pair", "error")
+        if name not in mark.takes
+    }
+    if kind in OF_ROWS and chart.kind not in OF_ROWS and chart.measures:
+        group = chart.x if mark_of(chart.kind).has_categories and not chart.time_unit else chart.color
+        fields |= {"x": chart.measures[0], "y": chart.measures[1:], "color": group, "time_unit": None, "sort": None}
+    elif chart.kind in OF_ROWS and kind not in OF_ROWS:
+        fields |= {"x": chart.color, "y": (chart.x, *chart.measures), "color": None}
+    fields |= {"aggregate": None} if mark.values == "rows" else {}
+    return chart._changed(kind=kind, **fields)

@@ -1,0 +1,37 @@
+"""Takes titles and labels out of a request before it is parsed, since their words ask for nothing."""
+
+import re
+
+from figloop.planner.clauses import Setting
+from figloop.planner.terms import Term, terms_of
+
+_TEXT = r"""(?:["“](?P<a>[^"”\n]*)["”]|['‘](?P<b>[^\n]*?)['’](?!\w)|(?P<c>[^\s"“].{0,300}?)(?=NEXT))"""
+_VERBS = "make|label|call|put|move|add|set|use|show|title|sort|colou?r|the|legend|no|only|log|x|y"
+_NEXT = rf"\.?\s*$|[;\n]|\.\s|(?:,|,?\ and|,?\ then)\ (?:{_VERBS})\b"
+_AXIS = r"(?:the\ )?(?P<axis>x|y|horizontal|vertical)(?:[-\ ]?axis)?"
+_IS = r"(?:\s*[:=]|\ (?:to\ be|to\ say|to\ read|to|as|is|of|with|should\ (?:be|say|read)|says|reads|reading|saying))"
+_ASKS = r"(?:(?:set|change|make|add|give\ it|with)\ )?(?:(?:the|an?)\ )?"
+_A_WISH = r"\ ?(?:in\ )?(?:bold|bigger|larger|smaller|shorter|longer|off|and|font|size|label|title)s?\b"
+_FIGURE = r"(?:it|this|the\ (?:chart|plot|figure))"
+_LEADS = (
+    rf"(?:(?:re)?label|call|(?:re)?name|title)\ {_AXIS}\b(?:\ label)?{_IS}?(?!{_A_WISH})",
+    rf"{_ASKS}{_AXIS}[-\ ]?(?:label|title)(?:l?ed)?\b{_IS}?(?!{_A_WISH})",
+    rf"{_ASKS}(?:title|heading|headline)(?:{_IS}?(?=\s*[\"“'‘])|\s*[:=]|\ should\ (?:be|say|read)(?!{_A_WISH}))",
+    rf"(?:set|change)\ (?:the\ )?(?:title|heading)\ to|(?:re)?title\ {_FIGURE}(?:\ as)?:?|(?:en)?titled:?",
+    rf"(?:call|name)\ {_FIGURE}:?|called(?=\ [\"“'‘])",
+)
+_PATTERNS = [re.compile(rf"\b(?:{lead})\s*{_TEXT.replace('NEXT', _NEXT)}", re.IGNORECASE) for lead in _LEADS]
+
+
+def with_free_text(text: str) -> list[Term]:
+    """The terms of the text, with each title or label as one Setting."""
+    found: list[Term] = []
+    for pattern in _PATTERNS:
+        for match in pattern.finditer(text):
+            axis = (match.groupdict().get("axis") or "").lower()
+            letter = {"horizontal": "x", "vertical": "y"}.get(axis, axis)
+            words = (match["a"] or match["b"] or match["c"] or "").strip()
+            setting = Setting("label", words, letter) if axis else Setting("title", words)
+            found.append(Term("", *match.span(), "SETTING", setting))
+            text = text[: match.start()] + " " * (match.end() - match.start() - 1) + ";" + text[match.end() :]
+    return sorted([*found, *terms_of(text)], key=lambda term: term.start)

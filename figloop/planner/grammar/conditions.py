@@ -1,0 +1,310 @@
+"""Filters on cells and on numbers, and how they combine."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from figloop.charts.conditions import Filter
+from figloop.planner.clauses import Condition, Grouping, Measure
+from figloop.planner.mentions.spelled import Cell
+from figloop.planner.patterns import Match, Rules, Tagged
+from figloop.planner.terms import stems_of
+from figloop.text import listing, quoted
+
+_SHORTHANDS = {
+    "IS": "(is | are | was | were | be | being | = | of | has | have | equal to?)*",
+    "WHERE": "(where | with | whose | if | when | having | (that | which | who) (has | have)?)?",
+    "MORE": "greater | more | higher | larger | bigger | longer | older | taller | heavier",
+    "LESS": "less | fewer | lower | smaller | shorter | younger | lighter",
+    "NEGATION": "not (including | counting)? | except for? | excluding | exclude | without | other than | apart from | "
+    "(leave | leaving | left | filter | filtering) out | omit | omitting | ignore | ignoring | remove | removing | "
+    "drop | dropping | hide | non | no | get rid of",
+    "GLUE": (
+        "(ROW | anything | those | any | all | one | belong | come | live | go | to | of | that | which | who | "
+        "is | are | was | were | in | from | at | with | for)*"
+    ),
+}
+units, comparisons, cells, combinations = (Rules(_SHORTHANDS) for _ in range(4))
+_OPPOSITES = {"==": "!=", "!=": "=="}
+_UNITS = {"dollar": "usd", "pound": "gbp", "euro": "eur", "gram": "g", "degree": "c", "percent": "%"}
+_UNITS |= {"$": "usd", "£": "gbp", "€": "eur"}
+_SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9}
+
+
+@units.on("number:NUM scale:(k | thousand | million | billion | bn)")
+def _scaled(match: Match) -> Tagged | None:
+    """Not where a column is in that unit already."""
+    spellings = {match["scale"], "keur", "kusd"}
+    is_a_unit = any(
+        spellings & {*words, *match.context.traits.units(name)} for name, words in match.context.traits.words.items()
+    )
+    return None if is_a_unit else Tagged("NUM", match["number"] * _SCALES[match["scale"]])
+
+
+@units.on("number:NUM unit:(WORD | % | year) (?! old)", "number:NUM year old")
+def _with_a_unit(match: Match) -> Tagged | None:
+    traits = match.context.traits
+    unit = _UNITS.get(match["unit"], match["unit"])
+    is_known = match.has("old") or (any(unit in traits.units(name) for name in traits.measures) and unit != "per")
+    named = [
+        each.value
+        for each in (*match.before[-4:], *match.after[:1])
+        if each.tag == "COL" and traits.is_number(each.value)
+    ]
+    fits = not named or match.has("old") or any(unit in traits.units(name) for name in named)
+    return Tagged("NUM", match["number"]) if is_known and fits else None
+
+
+for _op, _pattern in {
+    ">=": "at least NUM | >= NUM | (MORE | >) than? or equal to NUM | (no | not) LESS than NUM",
+    "<=": "at most NUM | <= NUM | (LESS | <) than? or equal to NUM | (no | not) MORE than NUM",
+    ">": "(MORE than | above | over | exceed | exceeding | >) NUM",
+    "<": "(LESS than | below | under | <) NUM",
+    "!=": "!= NUM",
+}.items():
+    comparisons.add(_pattern, lambda match, op=_op: Tagged("TEST", (op, match.all("NUM")[0], match.terms[0].stem)))
+for _op, _pattern in {
+    ">=": "NUM (or | and) (MORE | over | above | up) | NUM plus (?! COL)",
+    "<=": "NUM (or | and) (LESS | under | below)",
+}.items():
+    comparisons.add(_pattern, lambda match, op=_op: Tagged("TEST", (op, match.all("NUM")[0], match.terms[-1].stem)))
+
+
+@comparisons.on("column:COL IS (between NUM and NUM | from NUM to NUM)")
+def _between(match: Match) -> object:
+    ends, traits = match.all("NUM"), match.context.traits
+    are_years = all(1500 <= each <= 2200 for each in ends) and traits.calendars and not traits.is_year(match["column"])
+    is_named = any(each.stem in ("with", "where", "whose", "if") for each in match.before[-2:]) or match.has("is")
+    if (are_years and not is_named) or not traits.is_number(match["column"]):
+        return None
+    return [match.terms[0], Tagged("TEST", ("between", tuple(ends), ""))]
+
+
+def _tested(match: Match, column: str | None, *, is_on_totals: bool = False) -> Filter | None:
+    traits, tests = match.context.traits, match.all("TEST")
+    if column is None or not (is_on_totals or traits.is_number(column)):
+        return None
+
+    def stored(value: Any) -> Any:
+        return (
+            tuple(map(stored, value))
+            if isinstance(value, tuple)
+            else value
+            if is_on_totals
+            else traits.as_stored(column, value)
+        )
+
+    parts = tuple(Filter(column=column, op=op, value=stored(value)) for op, value, _ in tests)
+    return parts[0] if len(parts) == 1 else Filter(any_of=parts) if match.has("or") else Filter(all_of=parts)
+
+
+_TESTS = "TEST ((and | or | but) TEST)*"
+
+
+@comparisons.on(
+    f"(column:COL | ROW)? (where | with | whose | that | having) how:(STAT | COUNT) (of? named:COL | ROW)? IS {_TESTS}",
+    f"column:COL (with | having | that (has | have)) {_TESTS} how:ROW",
+)
+def _on_totals(match: Match) -> object:
+    how = match["how"] if match.groups["how"][0].tag == "STAT" else "count"
+    test = _tested(match, match["named"] or ("count" if how == "count" else "*"), is_on_totals=True)
+    assert test is not None
+    return [
+        *match.groups.get("column", ()),
+        Condition(test, is_on_totals=True),
+        Tagged("TOTAL", Measure(match["named"], how)),
+    ]
+
+
+@comparisons.on(f"lead:WHERE column:COL IS negated:not? {_TESTS}", f"lead:WHERE {_TESTS} column:COL")
+def _comparison(match: Match) -> object:
+    if (test := _tested(match, match["column"])) is None:
+        return None
+    condition = negated(Condition(test)) if match["negated"] else Condition(test)
+    is_drawn_too = not match["lead"] and match.before and match.before[-1].tag == "STAT"
+    return [*match.groups["column"], condition] if is_drawn_too else [Tagged("FILTERED", match["column"]), condition]
+
+
+@comparisons.on("TEST")
+def _of_no_named_column(match: Match) -> Condition | None:
+    """ "Older than 50" is of the age, and "over 5 kg" of the one column in that unit."""
+    word = {"older": "age", "younger": "age", "taller": "height", "heavier": "weight", "lighter": "weight"}.get(
+        match.all("TEST")[0][2]
+    )
+    traits = match.context.traits
+    said = {_UNITS.get(each, each) for each in (*stems_of(match.words), *re.findall("[$£€]", match.words))}
+    columns = [name for name in traits.measures if traits.words[name] == [word] or said & traits.units(name)]
+    return Condition(test) if len(columns) == 1 and (test := _tested(match, columns[0])) else None
+
+
+@comparisons.on(
+    "(at | for | with) NUM column:COL", "WHERE column:COL (IS | in) negated:not? NUM ((COMMA | and | or)+ NUM)*"
+)
+def _equality(match: Match) -> object:
+    traits, column, numbers = match.context.traits, match["column"], match.all("NUM")
+    is_a_year = 1500 <= numbers[0] <= 2200 and bool(traits.calendars) and not traits.is_year(column)
+    is_stated = match.has("is", "=", "equal", "where", "whose")
+    is_a_count = match.after and (
+        match.after[0].stem in ("bar", "bin", "bucket", "interval", "to") or match.after[0].tag == "COL"
+    )
+    if (
+        not traits.is_number(column)
+        or ((is_a_year or is_a_count) and not is_stated)
+        or (traits.is_year(column) and not is_stated)
+    ):
+        return None
+    values = tuple(traits.as_stored(column, each) for each in numbers)
+    return Condition(
+        Filter(column=column, op="!=" if match["negated"] else "==", value=values if values[1:] else values[0])
+    )
+
+
+@comparisons.on(
+    "WHERE column:COL IS negated:not? op:(contain | containing | (start | starting | begin | beginning | end | "
+    "ending) with) text:(QUOTE | VAL | WORD)"
+)
+def _text_match(match: Match) -> Condition:
+    op: Any = {"con": "contains", "end": "ends"}.get(match["op"][:3], "starts")
+    kept = Condition(
+        Filter(column=match["column"], op=op, value=match.context.words(*match.groups["text"]).strip("\"“”'‘’"))
+    )
+    return negated(kept) if match["negated"] else kept
+
+
+@comparisons.on(
+    "(with | have | has | having | containing) (letter | word | text)? text:(QUOTE | WORD) in (their | its) column:COL"
+)
+def _within_a_cell(match: Match) -> Condition | None:
+    words = match.context.words(*match.groups["text"]).strip("\"“”'‘’")
+    return (
+        None if words in ("letter", "word") else Condition(Filter(column=match["column"], op="contains", value=words))
+    )
+
+
+@comparisons.on(
+    "WHERE column:COL (is | are) negated:not? (missing | blank | empty | null)",
+    "(with | having) (missing | no | blank) column:COL",
+)
+def _missing(match: Match) -> Condition:
+    kept = Condition(Filter(column=match["column"], op="missing"))
+    return negated(kept) if match["negated"] else kept
+
+
+@cells.on("VAL ((COMMA | and | or | vs | versus)+ VAL)*")
+def _listed(match: Match) -> object:
+    by_column: dict[tuple[str, ...], list[str]] = {}
+    listed: list[Cell] = match.all("VAL")
+    shared = tuple(name for name in listed[0].columns if all(name in each.columns for each in listed))
+    for each in listed:
+        by_column.setdefault(shared or each.columns, []).append(each.text)
+    parts: list[Any] = [Tagged("CELLS", (columns, tuple(dict.fromkeys(texts)))) for columns, texts in by_column.items()]
+    joiner = next((each for each in match.terms if each.stem in ("or", "and")), None)
+    return [each for part in parts for each in (joiner, part) if each][bool(joiner) :]
+
+
+@cells.on(
+    "lead:WHERE column:COL (IS | COMMA) negated:(not | !=)? (in | from | to)? CELLS",
+    "CELLS column:COL",
+    "CELLS",
+)
+def _among(match: Match) -> object:
+    ((columns, texts),), context = match.all("CELLS"), match.context
+    if match["column"] not in (None, *columns):
+        return None
+    named = [each.value for each in (*match.before, *match.after) if each.tag == "COL" and each.value in columns]
+    lead = match.before[-1].stem if match.before else ""
+    meant = [
+        name for name in columns if {"to": "destination", "from": "origin"}.get(lead) in context.traits.words[name]
+    ]
+    candidates = (
+        [match["column"]] if match["column"] else meant or [name for name in columns if name not in named] or columns
+    )
+    if candidates[1:]:
+        context.doubts.append(f"{quoted(texts[0])} is in {listing(map(quoted, candidates))}: say which is meant")
+    test = Filter(column=candidates[0], op="!=" if match["negated"] else "==", value=texts if texts[1:] else texts[0])
+    is_grouped = match["column"] and not match["lead"] and lead in ("by", "per", "each") and match.terms[0].tag == "COL"
+    return [*(match.groups["column"] if is_grouped else ()), Condition(test)]
+
+
+@cells.on(
+    "(where | whose | if) column:COL (is | are | =) negated:not? text:(QUOTE | WORD+)",
+    "column:COL (IS | in) text:QUOTE",
+)
+def _absent_value(match: Match) -> Condition | None:
+    """The compiler then says that no row has it."""
+    words = match.context.words(*match.groups["text"]).strip("\"“”'‘’")
+    is_text = match["column"] in match.context.traits.values and match.groups["text"][0].stem != "on"
+    return (
+        Condition(Filter(column=match["column"], op="!=" if match["negated"] else "==", value=words))
+        if is_text
+        else None
+    )
+
+
+cells.add(
+    "first:COL (vs | versus | and | or) (not | non) second:COL",
+    lambda match: Grouping(match["first"]) if match["first"] == match["second"] else None,
+)
+
+
+@cells.on(
+    "((that | which | who) (is | are | was | were) | is | are | was | were | anything | either | or | NEGATION | only) "
+    "not? flag:COL",
+    "flag:COL (?= ROW | only | one)",
+)
+def _flag(match: Match) -> object:
+    yes = match.context.traits.yes_in(match["flag"])
+    is_asked_for = not match.before and match.terms[0].stem in ("is", "are")
+    if yes is None or is_asked_for or (match.after and match.after[0].stem in ("rate", "vs", "versus")):
+        return None
+    return [*match.terms[:-1], Condition(Filter(column=match["flag"], value=yes))]
+
+
+def negated(condition: Condition) -> Condition:
+    test = condition.filter
+    opposite = test.model_copy(update={"op": _OPPOSITES[test.op]}) if test.column and test.op in _OPPOSITES else None
+    return replace(condition, filter=opposite or test.negation or Filter(negation=test))
+
+
+@combinations.on(
+    "neither CONDITION (nor CONDITION)+",
+    "NEGATION GLUE (COL GLUE)? FILTERED? CONDITION (ROW? (and | or) GLUE CONDITION)*",
+)
+def _without(match: Match) -> object:
+    if (match.terms[0].stem == "not" and match.all("CONDITION")[1:]) or any(
+        match.context.traits.is_number(each) for each in match.all("COL")
+    ):
+        cut = next(place for place, term in enumerate(match.terms) if term.tag == "CONDITION")
+        return None if match.all("COL") else [negated(match.terms[cut].value), *match.terms[cut + 1 :]]
+    return [negated(each) for each in match.all("CONDITION")]
+
+
+@combinations.on("take CONDITION (out | off | away)", "(leave | leaving) CONDITION out")
+def _taken_out(match: Match) -> Condition:
+    return negated(match.all("CONDITION")[0])
+
+
+@combinations.on("either? CONDITION (ROW? or GLUE FILTERED? CONDITION)+")
+def _either(match: Match) -> Condition | None:
+    parts: list[Condition] = match.all("CONDITION")
+    test = Filter(any_of=tuple(each.filter for each in parts))
+    return (
+        None
+        if any(each.is_on_totals for each in parts)
+        else Condition(test, steps=tuple(s for each in parts for s in each.steps))
+    )
+
+
+@combinations.on("CONDITION (combined | pooled | together)?")
+def _compared(match: Match) -> list[object] | None:
+    """Several values that are named are meant to be told apart."""
+    (condition,), traits = match.all("CONDITION"), match.context.traits
+    test = condition.filter
+    if test.op != "==" or len(test.values) < 2 or test.column not in traits.values:
+        return None
+    if match.has("combined", "pooled", "together"):
+        return [condition]
+    if " or " in match.words.lower():
+        return None
+    is_all = len(test.values) == traits.table.distinct(test.column)
+    return [*([] if is_all and not match.context.previous else [condition]), Grouping(test.column, link="values")]

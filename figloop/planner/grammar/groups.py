@@ -1,0 +1,229 @@
+"""What the measures are split by, which part each column plays, and in what order."""
+
+from dataclasses import replace
+from typing import Any
+
+from figloop.planner.clauses import Grouping, Hint, Kind, Measure, Order, Setting, Top
+from figloop.planner.grammar.shorthands import SHORTHANDS
+from figloop.planner.patterns import Match, Rules, Tagged
+from figloop.planner.terms import Term
+
+_OWN = {
+    "SORT": "sort | sorted | sorting | order | ordered | rank | ranked | ranking | arrange | arranged",
+    "SHOW": "show | display | list",
+    "KEY": "AXIS | MEASURE | COL | name | label | value | size | bar | number | category",
+    "BY": "(group | grouped | grouping | broken (down | out) | break (it | them)? down | breakdown | aggregated | "
+    "binned | bin)? "
+    "(by | per | across | among | (for | in | of | at | from | on)? (each | every | different | various) | "
+    "based on | according to | as per)",
+    "SOME": "(each | every | different | various | all | their | its | individual | same | attribute)*",
+    "GROUP": "COL | UNIT | ROW",
+    "PANEL": (
+        "panel | subplot | facet | small multiple | (separate | different | multiple | own | one) (KIND | "
+        "chart | plot | graph)"
+    ),
+}
+early, rules = Rules(SHORTHANDS | _OWN), Rules(SHORTHANDS | _OWN)
+_ADJECTIVES = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month", "quarterly": "quarter"}
+_ADJECTIVES |= {"yearly": "year", "annual": "year", "annually": "year"}
+_NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_SPELLED = " | ".join(_NUMBERS)
+
+
+@early.on(
+    f"end:(top | bottom | best | worst) count:(NUM | {_SPELLED})",
+    f"count:(NUM | {_SPELLED}) end:(HIGHEST | LOWEST) (common | frequent | popular)?",
+)
+def _top(match: Match) -> Top | None:
+    count = _NUMBERS.index(match["count"]) + 2 if match["count"] in _NUMBERS else match["count"]
+    is_a_share = match.after and match.after[0].stem in ("%", "percent")
+    smallest = match["end"] in ("bottom", *SHORTHANDS["LOWEST"].split())
+    return Top(int(count), smallest) if 1 <= count < 1000 and count % 1 == 0 and not is_a_share else None
+
+
+early.add(
+    "(so | as | in | with)? NUM kind:(bar | line | KIND)",
+    lambda match: match.groups["kind"][0] if match.all("NUM")[0] < 100 else None,
+)
+
+
+@early.on(f"count:({_SPELLED} | NUM) column:COL")
+def _so_many(match: Match) -> Term | None:
+    """ "The four regions", where there are four."""
+    count = _NUMBERS.index(match["count"]) + 2 if match["count"] in _NUMBERS else match["count"]
+    traits = match.context.traits
+    return (
+        match.terms[1] if match["column"] in traits.values and traits.table.distinct(match["column"]) == count else None
+    )
+
+
+@early.on(
+    "(do | doe) (higher | more | larger | bigger) first:COL COUNT? (STAT+ | lead to | have) (higher | lower | "
+    "more | less) second:COL"
+)
+def _a_question_of_cause(match: Match) -> list[object]:
+    return [*match.groups["second"], Term("vs", match.terms[0].start, match.terms[0].end), *match.groups["first"]]
+
+
+@rules.on("lead:(COMMA | STOP | and | to | you) ~rank (?= by | in | DIR | AXIS | MEASURE | name | bar | it | them)")
+def _rank_as_a_verb(match: Match) -> list[Term] | None:
+    is_listed = (
+        match["lead"] == "and" and match.before and match.before[-1].tag == "COL" and match.after[0].stem == "in"
+    )
+    return None if is_listed else [match.terms[0], replace(match.terms[1], tag="", value=None)]
+
+
+@rules.on(
+    "(SORT | SHOW) (it | them | bar | result | COL (?= by))? by key:KEY (of? ROW)? (in | from | COMMA)? DIR",
+    "(SORT | SHOW | by)? (it | them | bar | result)? (in | by)? DIR (by | of | on) SOME key:KEY",
+    "SORT key:KEY (in | from | by)? DIR",
+    "SHOW key:(AXIS | name | bar | number) (in | from)? DIR",
+    "(COMMA | and | to | you) SHOW key:(MEASURE | COL) (in | from)? DIR",
+    "SORT (it | them | bar | result)? by SOME key:KEY",
+    "key:AXIS (in | from)? DIR",
+    "SORT? (it | them)? in? DIR",
+    "sort | sorted | rank | ranked | ranking | arrange",
+)
+def _order(match: Match) -> list[object]:
+    by, descending = next(iter(match.all("DIR")), (None, None))
+    key: Any = match["key"]
+    term = next(iter(match.groups.get("key", ())), None)
+    if term and term.tag == "COL":
+        is_plural = match.context.words(term).lower() == "names"
+        key = "label" if is_plural else Measure(key)
+    elif term and not term.tag:
+        by_bars = "label" if match.has("by") else "bars"
+        key = {"name": "label", "label": "label", "category": "label", "bar": by_bars}.get(key, "value")
+    if term is None and match.after and match.after[0].stem == "by":
+        match.context.doubts.append(f"it does not name a column after '{match.words} by'")
+    return [Order(descending, by or key), *([Kind("bar", is_passing=True)] if key == "bars" else [])]
+
+
+@rules.on("which kept:(SAME_SENTENCE{1,6}) end:(HIGHEST | LOWEST)")
+def _ranking(match: Match) -> list[object]:
+    return list(match.groups["kept"])  # The figure shows them all, which answers it.
+
+
+@rules.on("adjective:(hourly | daily | weekly | monthly | quarterly | yearly | annual | annually)")
+def _adjective(match: Match) -> Grouping:
+    return Grouping(None, _ADJECTIVES[match["adjective"]], link="adjective")
+
+
+rules.add(
+    "unit:(hour | day | week | month | quarter | year | weekday) interval?", lambda match: Tagged("UNIT", match["unit"])
+)
+rules.add("date | time", Tagged("UNIT", None))
+
+
+def _grouping(term: Term, **fields: Any) -> Grouping | Measure | Hint:
+    if term.tag == "MEASURE":
+        measure: Measure = term.value
+        return Grouping(measure.column, **fields) if measure.is_counted else replace(measure, role=fields.get("role"))
+    if term.tag == "ROW":
+        return Hint("rows")
+    return Grouping(None, term.value, **fields) if term.tag == "UNIT" else Grouping(term.value, **fields)
+
+
+def _in_the_role(role: str | None, link: str = "by", *others: object) -> Any:
+    def read(match: Match) -> list[object] | None:
+        named = [term for term in match.terms if term.tag in ("COL", "UNIT", "ROW", "MEASURE")]
+        if any(term.tag == "MEASURE" and not term.value.is_counted for term in named[:1]) and link != "against":
+            return None
+        said = "each" if link == "by" and match.has("each", "every", "per") else link
+        made = [
+            _grouping(term, role=role, link=said) if term.tag != "MEASURE" or term.value.is_counted else term
+            for term in named
+        ]
+        kinds = [term for term in match.terms if term.tag == "KIND"]
+        return [*made, *others, *kinds]
+
+    return read
+
+
+rules.add("(one | separate | different) (color | colour) EACH SOME GROUP", _in_the_role("color"))
+rules.add(
+    "(~color | ~colour | colored | coloured | coloring | colouring | distinguished) (coded | code | MARK | it | "
+    "them)? (by | =) SOME (GROUP | MEASURE)",
+    _in_the_role("color"),
+)
+rules.add(
+    "(one | separate)? line EACH SOME GROUP",
+    lambda match: (
+        _in_the_role("color", "by", Kind("line"))(match)
+        if match.terms[0].stem != "line" or match.has("per", "each")
+        else None
+    ),
+)
+rules.add("(one | separate)? line each", Kind("line"))
+rules.add(
+    "(stacked | stack) (bar | it | them)? (by | on) SOME GROUP", _in_the_role("color", "by", Setting("stacked", True))
+)
+rules.add(
+    "(PANEL | faceted | facetted | faceting | one) (one? EACH | on) SOME (GROUP | MEASURE)", _in_the_role("facet")
+)
+rules.add("(size | sized) (MARK | bubble)? by COL", _in_the_role("size"))
+rules.add(
+    "PANEL | separately | faceted",
+    lambda match: [Hint("panels"), *(each for each in match.terms if each.tag == "KIND")],
+)
+rules.add("stacked | stack", Setting("stacked", True))
+
+
+@rules.on(
+    "what:(COL | MEASURE | UNIT) (as kind:(bar | line))? (is | should be)? (on | in | as | along) its? own? axis:AXIS",
+    "what:(COL | MEASURE | UNIT) COMMA axis:AXIS COMMA",
+    "axis:AXIS (= | is | COMMA | as | representing | depicting | showing | for | their | should be)* what:(COL | "
+    "MEASURE | UNIT)",
+    "what:(COL | MEASURE) axis:AXIS",
+)
+def _on_an_axis(match: Match) -> list[object] | None:
+    term, role = match.groups["what"][0], match["axis"]
+    if term.tag == "COL" and role != "x" and match.context.traits.is_number(term.value):
+        return [Measure(term.value, role=role)]
+    if term.tag == "MEASURE" and role != "x":
+        return [replace(term.value, role=role)]
+    return [_grouping(term, role=role), *([Kind(match["kind"])] if match["kind"] else [])]
+
+
+_GROUPS = "SOME (GROUP | MEASURE) (AND (by | per)? SOME GROUP)*"
+rules.add("(bin | binned | binning) (by | into) UNIT", _in_the_role(None))
+rules.add(
+    f"(split | separated | segregated | divided | segmented | categorized | categorised | partitioned | broken out) "
+    f"(it | them | up | out)? (by | based on | into) {_GROUPS}",
+    _in_the_role(None, "split"),
+)
+rules.add(
+    "(vs | versus | against | as function of | compared (to | with)) SOME (GROUP | MEASURE)",
+    _in_the_role(None, "against"),
+)
+rules.add(f"(BY | over | group) {_GROUPS}", _in_the_role(None))
+rules.add("GROUP wise", _in_the_role(None))
+rules.add("COL | UNIT", _in_the_role(None, ""))
+
+rules.add("distribution | distributed | spread | range (?= of)", Hint("distribution"))
+rules.add(
+    "correlation | correlate | correlated | relationship | relation | pair | compare to | relate | related | "
+    "(vary | varie | change) with | affect | depend | vs | versus | against",
+    Hint("relation"),
+)
+rules.add("trend | trending | evolution | evolve | evolved | history | progression | curve", Hint("trend"))
+rules.add(
+    "seasonality | seasonal",
+    lambda match: (
+        []
+        if any(each.tag == "GROUPING" and "of" in (each.value.unit or "") for each in (*match.before, *match.after))
+        else None
+    ),
+)
+rules.add("(color | colour | colored | coloured) (coded)? (?= STOP | COMMA | $)", [])
+rules.add(
+    "(good | nice | great | fine | best | plain | single | standard | regular | normal | basic | clear) "
+    "(?= KIND | bar | line | chart | plot | graph | figure | COMMA | STOP | $)",
+    [],
+)
+rules.add(
+    "smooth | smoothed", lambda match: [] if any(e.tag == "WINDOW" for e in (*match.before, *match.after)) else None
+)
+rules.add("kind:(bar | line)", lambda match: Kind(match["kind"]))
+rules.add("column (?= of) | as column", Kind("bar"))
+rules.add("(as | with) (point | dot)", Kind("scatter"))

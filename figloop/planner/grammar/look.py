@@ -1,0 +1,230 @@
+"""How it looks: colours, legend, scales, sizes, and what must stay as it is."""
+
+from figloop.planner.clauses import Aspect, Hint, Kind, Layer, Removal, Setting, Size, Wish
+from figloop.planner.grammar.shorthands import SHORTHANDS
+from figloop.planner.patterns import Match, Rules
+
+early, rules = Rules(SHORTHANDS), Rules(SHORTHANDS)
+"""The early rules take their numbers before any comparison can."""
+
+_ASPECTS: dict[Aspect, str] = {
+    "font_size": "font",
+    "size": "size dimension width height",
+    "colors": "color colour palette",
+    "axis_range": "range limit axis axe zoom",
+    "legend_place": "legend",
+}
+_LENGTH = "(inch | inche | in | cm | mm | px | pixel)"
+
+
+@early.on(
+    "keep:(KEEP | not (change | touch | alter | move | resize) | (never | without) (changing | touching | "
+    "altering | moving | resizing | change)) SAME_SENTENCE{1,12}"
+)
+def _keep(match: Match) -> list[object] | None:
+    """The rest of the sentence is still read."""
+    has_an_axis = bool(match.all("AXIS"))
+    aspects = [
+        aspect
+        for aspect, words in _ASPECTS.items()
+        if match.has(*words.split()) or (has_an_axis and aspect == "axis_range")
+    ]
+    if not aspects or match.has("out", "off"):
+        return None
+    rest = [
+        term
+        for term in match.terms[len(match.groups["keep"]) :]
+        if term.tag or term.stem not in " ".join(_ASPECTS.values()).split()
+    ]
+    return [
+        *(Wish(each, is_to_keep=True) for each in aspects),
+        *(rest if match.all("AXIS") == [] or match.all("NUM") else [e for e in rest if e.tag != "AXIS"]),
+    ]
+
+
+@early.on(
+    f"width:NUM first:{_LENGTH}? (AXIS | × | by) height:NUM second:{_LENGTH}",
+    f"width:NUM first:{_LENGTH} (AXIS | × | by) height:NUM",
+    f"width:NUM first:{_LENGTH} wide",
+)
+def _size(match: Match) -> Size | Wish:
+    if any(each.stem in ("bar", "line", "marker", "margin", "legend", "panel") for each in match.before[-3:]):
+        return Wish("size")
+    unit = {"inch": "in", "inche": "in", "pixel": "px"}.get(unit := match["second"] or match["first"], unit)
+    return Size(f"{match['width']:g}x{match['height']:g}{unit}" if match["height"] else f"{match['width']:g}{unit}")
+
+
+early.add(
+    "(it | figure | plot | chart) WORD{0,2} (wider | narrower | taller | shorter | bigger | larger | smaller | "
+    "square) (?! than)",
+    [Size(""), Wish("size")],
+)
+early.add(
+    "NUM (AXIS | × | by) NUM | NUM (inch | inche | in | px | pixel) (high | tall) | figsize | (single | one | "
+    "double | two) column (wide | width | figure)",
+    Wish("size"),
+)
+early.add(
+    "(font size? | fontsize | text size) (to | of | at)? size:NUM (pt | point)?",
+    lambda match: Setting("font_size", match["size"]),
+)
+early.add(
+    "size:NUM (pt | point (?= font | text | type)) (font | text | type)?",
+    lambda match: Setting("font_size", match["size"]),
+)
+
+
+@early.on(
+    "axis:AXIS? (range | limit)? (should? (go | run | range))? (from | between | of | to)? low:NUM % ? (to | and | "
+    "dash) high:NUM % ? (on second:AXIS)?",
+    "(start | begin) axis:AXIS? (at | from) low:NUM",
+    "axis:AXIS (should | must | to)? (start | starting | begin)? (at | from) low:NUM",
+    "(cap | end | stop | limit) axis:AXIS (at | to) high:NUM",
+)
+def _range(match: Match) -> Setting | None:
+    is_zoomed = any(
+        each.stem in ("zoom", "zoomed", "scale", "axis", "axe", "ylim", "xlim") for each in match.before[-4:]
+    )
+    is_year = 1500 <= (match["low"] or 0) <= 2200 and not match["axis"]
+    is_meant = (
+        match["axis"] or match["second"] or is_zoomed or (match.has("range", "limit", "start", "begin") and not is_year)
+    )
+    return (
+        Setting("range", (match["low"], match["high"]), match["axis"] or match["second"] or "y") if is_meant else None
+    )
+
+
+early.add(
+    "((start | begin) AXIS? | AXIS (should | must)? (start | starting)?) (at | from) zero",
+    lambda match: Setting("range", (0, None), next(iter(match.all("AXIS")), None)),
+)
+early.add("xlim | ylim | (zoom | zoomed) in", Wish("axis_range"))
+early.add(
+    "(horizontal | upright | unrotated) WORD? label | label WORD? horizontal | not rotate | "
+    "rotate WORD{0,3} NUM degree?",
+    Wish("label_angle"),
+)
+early.add(
+    "(with | to | use | show)? count:NUM decimal (place | point)?",
+    lambda match: Setting("decimals", int(min(99, match["count"]))),
+)
+early.add("no decimal", Setting("decimals", 0))
+
+
+@early.on(
+    "(with | into | in | using)? count:NUM (bin | bucket)", "(COUNT (bin | bucket) | bin =) (is | = | of)? count:NUM"
+)
+def _bins(match: Match) -> list[object] | None:
+    return (
+        None
+        if match.after and match.after[0].stem in ("size", "width")
+        else [Setting("bins", match["count"]), Hint("distribution")]
+    )
+
+
+@early.on(
+    "bin (width | size) (of | = | is)? width:NUM",
+    "width:NUM (ROW | COL)? bin (width | size)",
+    "(bin | interval | bucket) of width:NUM",
+    "by width:NUM interval",
+)
+def _bin_width(match: Match) -> list[object]:
+    return [Setting("bin_width", match["width"]), Hint("distribution")]
+
+
+rules.add("REMOVE legend | legend off", Setting("legend", "none"))
+rules.add("REMOVE (title | heading) | untitled", Setting("title", ""))
+rules.add("REMOVE axis:AXIS (label | title)", lambda match: Setting("label", "", match["axis"]))
+
+
+@rules.on(
+    "legend (WORD | COMMA){0,4} PLACE ((PLACE | of | on | to | hand | side | corner | plot | chart | figure)* "
+    "PLACE)? (side | corner)?"
+)
+def _legend(match: Match) -> Setting | Wish:
+    side = "left" if match.has("left") else "right" if match.has("right") else ""
+    level = (
+        "upper"
+        if match.has("top", "upper", "above")
+        else "lower"
+        if match.has("bottom", "lower", "below", "under", "underneath", "beneath")
+        else ""
+    )
+    if match.has("not", "center", "centre", "middle") or (match.has("inside") and not (side and level)):
+        return Wish("legend_place")
+    if side and level and not match.has("outside"):
+        return Setting("legend", f"{level} {side}")
+    return (
+        Wish("legend_place")
+        if side == "left"
+        else Setting("legend", side or {"upper": "top", "lower": "bottom", "": "right"}[level])
+    )
+
+
+rules.add("(label | name) line directly | direct label", Setting("legend", "ends"))
+rules.add(
+    "(add | show | with | include) legend", lambda match: Setting("legend", "top") if match.context.previous else []
+)
+
+rules.add(
+    "(REMOVE | turn off) LOG scale? | turn LOG scale? off | LOG scale? off | linear (scale | AXIS | axis)? "
+    "(?! fit | regression | trend | model)",
+    Removal("field", "log"),
+)
+rules.add("log log scale? | LOG scale? (on | for)? both (axis | axe)", Setting("log", True, "both"))
+
+
+@rules.on(
+    "LOG scale? (on | for)? axis:AXIS scale?", "axis:AXIS (on | in | to | as | should be)? LOG scale?", "LOG scale?"
+)
+def _log(match: Match) -> Setting:
+    return Setting("log", True, match["axis"])
+
+
+@rules.on(
+    "(highlight | highlighting | emphasise | emphasize) MARK? (for | of)? CONDITION GROUPING? MARK? (in? COLOR)? "
+    "(COMMA? (and | with)? (COLOR out? (all? (other | rest) | everything else) | (make | keep)? (other | rest | "
+    "everything else) in? COLOR))?",
+    "CONDITION GROUPING? highlighted (in COLOR)?",
+)
+def _highlight(match: Match) -> Layer | None:
+    test, colors = match.all("CONDITION")[0].filter, match.all("COLOR")
+    if match.has("other", "rest", "else") and colors.pop() not in ("grey", "gray", "lightgrey", "lightgray"):
+        return None
+    fields = {"add": "highlight", "names": test.values, "color": next(iter(colors), None), "column": test.column}
+    return Layer(fields) if test.op == "==" and test.column else None
+
+
+@rules.on("(make | color | colour | paint)? named:(CONDITION | COL) MARK? (in | should be | is)? color:COLOR")
+def _color_of_one(match: Match) -> object:
+    named, previous = match["named"], match.context.previous
+    if isinstance(named, str):
+        is_one_of_several = previous is not None and named in previous.measures and previous.measures[1:]
+        return Setting("colors", {named: match["color"]}) if is_one_of_several else None
+    is_meant = previous is not None or match.has("make", "color", "colour", "paint")
+    if not is_meant or named.filter.op != "==" or not named.filter.column:
+        return None
+    return Setting("colors", dict.fromkeys(map(str, named.filter.values), match["color"]))
+
+
+@rules.on(
+    "((color | colour | paint | colored | coloured) (it | them | to)?)? MARK? (should be | in | to)? "
+    "COLOR ((COMMA | and)+ COLOR)* (MARK | color | colour)?"
+)
+def _colors(match: Match) -> list[object]:
+    colors = match.all("COLOR")
+    kinds = [Kind(name, is_passing=True) for name in ("bar", "line") if match.has(name)]
+    return [Setting("colors", tuple(colors) if colors[1:] else colors[0]), *kinds]
+
+
+rules.add("pastel | monochrome | grayscale | greyscale | palette | cream", Wish("colors"))
+rules.add("(swap | flip | switch | transpose) (axe | axis | AXIS and AXIS)", Setting("swapped", True))
+rules.add("flip? (it | them)? (horizontal | horizontally | sideway)", Setting("horizontal", True))
+rules.add("vertical | vertically | upright", Setting("horizontal", False))
+rules.add(
+    "(not | no) (stacked | stacking) | unstack | unstacked | side by side | clustered | grouped (?= KIND | bar)",
+    Setting("stacked", False),
+)
+rules.add(
+    "REMOVE SETTING", lambda match: Removal("field", "error") if match.all("SETTING")[0].name == "error" else None
+)

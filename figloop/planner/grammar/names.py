@@ -1,0 +1,46 @@
+"""Puts the words that name one column together: "customer's region", "origin city", "country of origin"."""
+
+from figloop.planner.clauses import Hint
+from figloop.planner.patterns import Match, Rules, Tagged
+from figloop.planner.terms import Term
+from figloop.planner.vocabulary import HEADS
+
+rules = Rules({"NAME": "COL | PART", "HEAD": " | ".join(sorted(HEADS))})
+
+
+@rules.on("FAMILY")
+def _family(match: Match) -> object:
+    """ "Temperature" is both temp_max and temp_min, unless one of them is named too."""
+    (columns,), joiner = match.all("FAMILY"), Term("and", match.terms[0].start, match.terms[0].end)
+    if any(each.tag in ("COL", "PART") and each.value in columns for each in (*match.before, *match.after)):
+        return []
+    return [each for column in columns for each in (joiner, Tagged("COL", column))][1:]
+
+
+@rules.on("first:NAME of? second:NAME")
+def _one_name(match: Match) -> object:
+    traits, first, second = match.context.traits, match["first"], match["second"]
+    is_part = match.groups["first"][0].tag == "PART"
+    if first == second or (
+        match.has("of")
+        and match.groups["second"][0].tag == "PART"
+        and not traits.is_number(second)
+        and traits.is_unique(second, 0.2)
+        and not traits.is_number(first)
+    ):
+        return Tagged("COL", first)
+    is_an_owner = is_part and not match.has("of") and (traits.is_identifier(first) or traits.words[first][-1] == "name")
+    return match.groups["second"][0] if is_an_owner else None
+
+
+rules.add(
+    "ROW+ name:NAME", lambda match: None if match.context.traits.yes_in(match["name"]) else match.groups["name"][0]
+)
+rules.add("name:NAME HEAD", lambda match: match.groups["name"][0])
+rules.add(
+    "name:PART", lambda match: Term(match.terms[0].stem, match.terms[0].start, match.terms[0].end, "COL", match["name"])
+)
+rules.add("first:ROW ROW+", lambda match: match.terms[-1])
+rules.add(
+    "(all | both) (COL | ROW | year | month) (combined | together | pooled) | all ROW (?= STOP | $)", Hint("whole")
+)

@@ -1,0 +1,1 @@
+"""Finds the columns and the cells that a request names."""

@@ -1,0 +1,139 @@
+"""Columns that are meant by a part of their name or by a synonym, and the word for what rows are."""
+
+from collections.abc import Collection, Sequence
+
+from figloop.planner import vocabulary
+from figloop.planner.mentions.matching import Taken, covered_words, named_in_full, spans
+from figloop.planner.patterns import Context
+from figloop.planner.terms import Term
+from figloop.planner.words import roots, synonyms
+from figloop.text import listing, quoted
+
+_NOUNS = {"kind", "result", "return", "note", "point", "date", "color", "title", "start", "target", "area"}
+_NAMES = ("name", "title", "id", "code", "no", "number", "key")
+_MOST_IN_A_FAMILY = 4
+_VAGUE = ("total", "number", "of", "order", "by", "count", "mean", "average", "to", "from", "per", "and", "each")
+_NO_NOUNS = ("per", "change", "index", "total", "group", "call", "percent", "percentage", "pct", "ratio")
+
+
+def implied(terms: list[Term], context: Context, keywords: Collection[str]) -> list[Term]:
+    """Tags what rows are as ROW, and as COL the columns that are meant by a part of their name or a synonym."""
+    traits, taken = context.traits, Taken(terms)
+    for start, end in spans(taken.terms, 3):
+        run = taken.terms[start:end]
+        if any(term.tag for term in run):
+            continue
+        word, before, after = run[0].stem, taken.terms[start - 1] if start else None, taken.terms[end : end + 1]
+        is_plural = context.words(*run).lower() == f"{word}s" and word in vocabulary.TOTALS | {"return"}
+        is_own = len(run) > 1 or word not in keywords or is_plural or _is_a_noun(word, before, after, context)
+        owners = _owners(run, context) if is_own and (len(run) == 1 or not all(e.stem in _VAGUE for e in run)) else []
+        is_of_rows = (
+            len(run) > 1
+            and all(term.stem in traits.row_words for term in run)
+            and all(map(traits.is_identifier, owners))
+        )
+        is_of_rows |= len(run) > 1 and "".join(term.stem for term in run) in traits.row_words
+        if is_own and (is_of_rows or (len(run) == 1 and _is_a_row(word, owners, before, context))):
+            taken.take(start, end, "ROW", word)
+        elif owners and not (_is_unknown(before, context, keywords) and not named_in_full(run, context)):
+            owners = _narrowed(owners, run, taken.terms, before, context)
+            is_a_family = 1 < len(owners) <= _MOST_IN_A_FAMILY and all(each in traits.measures for each in owners)
+            if owners[1:] and not is_a_family:
+                context.doubts.append(
+                    f"{quoted(context.words(*run))} could be {listing(map(quoted, owners)).replace(' and ', ' or ')}"
+                )
+            if len(run) == 1 and not any(each[:3] == word[:3] for each in traits.words[owners[0]]):
+                context.notes.append(f"{quoted(context.words(*run))} is read as {quoted(owners[0])}.")
+            taken.take(start, end, *(("FAMILY", tuple(owners)) if is_a_family else ("PART", owners[0])))
+    return taken.result()
+
+
+def _is_a_noun(word: str, before: Term | None, after: Sequence[Term], context: Context) -> bool:
+    """Of a word that the grammar has too."""
+    following = after[0] if after else Term("", 0, 0, "STOP")
+    is_first = before is None or before.tag in ("STOP", "COMMA") or before.stem in ("and", "to", "you")
+    if word in ("before", "after"):
+        return following.tag not in ("DATE", "NUM")
+    if word in ("order", "return", "note", "color", "title", "start", "view", "size"):
+        is_a_verb = (
+            following.stem == "by"
+            or following.tag in ("DIR", "AXIS", "KIND")
+            or (is_first and following.stem != "rate" and word != "order")
+        )
+        return not is_a_verb and not (before and before.tag == "DIR")
+    if word == "time":
+        return not (before and before.stem in ("over", "across", "through"))
+    is_a_quantity = word in vocabulary.TOTALS | vocabulary.AVERAGES | vocabulary.HEADS and word not in _NO_NOUNS
+    return word in _NOUNS or is_a_quantity or (word in context.traits.row_words and word not in vocabulary.HARMLESS)
+
+
+def _owners(run: Sequence[Term], context: Context) -> list[str]:
+    traits = context.traits
+    parts = {column: covered for column in traits.words if (covered := covered_words(run, column, context))}
+    stems = {term.stem for term in run}
+    if not parts and len(run) == 1:
+        places = vocabulary.PLACES.get(run[0].stem, frozenset())
+        return [column for column, values in traits.values.items() if places & {each.lower() for each in values}][:1]
+
+    # One that has the very word goes before one that has a synonym, and the last word of a name says what it is.
+    def fit(column: str) -> tuple[bool, bool, bool]:
+        words = traits.words[column]
+        return (
+            parts[column] == {*words},
+            bool(parts[column] & stems),
+            words[-1] in parts[column] and not traits.is_identifier(column),
+        )
+
+    best = max(map(fit, parts), default=None)
+    return [column for column in parts if fit(column) == best]
+
+
+def _is_a_row(word: str, owners: list[str], before: Term | None, context: Context) -> bool:
+    traits = context.traits
+    if not any(each in traits.row_words for each in (word, *synonyms(word))):
+        return False
+    if any(len(traits.words[each]) == 1 or each == traits.implied for each in owners):
+        return False
+    repeated = [each for each in owners if traits.words[each] == [word, "id"] and not traits.is_unique(each)]
+    is_an_amount = word in (
+        "sale",
+        "revenue",
+        "profit",
+        "cost",
+        "spend",
+        "spending",
+        "expense",
+        "population",
+        "rainfall",
+    )
+    return not repeated and (not is_an_amount or bool(before and before.tag == "COUNT"))
+
+
+def _is_unknown(term: Term | None, context: Context, keywords: Collection[str]) -> bool:
+    """ "Tail length" is not the body length."""
+    if term is None or term.tag or term.stem in keywords or term.stem in context.traits.row_words:
+        return False
+    return not _owners([term], context) and not term.stem.endswith(("ed", "ing"))
+
+
+def _narrowed(
+    owners: list[str], run: Sequence[Term], terms: list[Term], before: Term | None, context: Context
+) -> list[str]:
+    traits, stems = context.traits, {term.stem for term in run}
+    named = {term.value for term in terms if term.tag in ("COL", "PART")}
+    others = {root for term in terms if not term.tag and term.stem not in stems for root in roots(term.stem)}
+    is_counted = bool(before and before.tag == "COUNT")
+    tests = [
+        lambda column: traits.is_number(column) and column in traits.measures and bool(before and before.tag == "STAT"),
+        lambda column: {*traits.words[column][:-1]} == stems and traits.words[column][-1] in _NAMES,
+        lambda column: (
+            traits.words[column][-1] == ("id" if is_counted else "name") and traits.words[column][-1] not in stems
+        ),
+        lambda column: column in named or bool(context.previous and column in context.previous.columns),
+        lambda column: any(roots(word) & others for word in traits.words[column] if word not in vocabulary.HARMLESS),
+        lambda column: {*traits.words[column]} - stems <= traits.row_words,
+        lambda column: not traits.is_identifier(column),
+    ]
+    for test in tests:
+        owners = list(filter(test, owners)) or owners
+    return owners

@@ -1,0 +1,94 @@
+"""Whether a run of words is a column's name, or a part of it."""
+
+from collections.abc import Iterator, Sequence
+
+from figloop.planner import vocabulary
+from figloop.planner.patterns import Context
+from figloop.planner.terms import Term
+from figloop.planner.words import roots, synonyms
+
+LONGEST = 8
+_BETWEEN = ("of", "the", "in", "a")
+
+
+def spans(terms: Sequence[Term], longest: int) -> Iterator[tuple[int, int]]:
+    """The runs of words and numbers, the longest first."""
+    for length in range(min(longest, len(terms)), 0, -1):
+        for start in range(len(terms) - length + 1):
+            if all(term.tag in ("", "NUM", "ISO") for term in terms[start : start + length]):
+                yield start, start + length
+
+
+class Taken:
+    """Terms, of which runs are replaced without moving the others."""
+
+    def __init__(self, terms: list[Term]) -> None:
+        self.terms = list(terms)
+
+    def take(self, start: int, end: int, tag: str, value: object) -> None:
+        run = self.terms[start:end]
+        self.terms[start:end] = [Term("", run[0].start, run[-1].end, "GONE")] * len(run)
+        self.terms[start] = Term(run[0].stem if len(run) == 1 else "", run[0].start, run[-1].end, tag, value)
+
+    def result(self) -> list[Term]:
+        return [term for term in self.terms if term.tag != "GONE"]
+
+
+def is_akin(typed: str, named: str) -> bool:
+    """The same word in another form, a synonym, or one cut short: `acc` and `account`."""
+    short, long = sorted((typed, named), key=len)
+    is_cut = long.startswith(short) and len(long) > len(short) + 2 and len(short) >= (3 if short == named else 4)
+    is_cut &= short not in vocabulary.HARMLESS and short not in (
+        "count",
+        "mean",
+        "year",
+        "month",
+        "week",
+        "day",
+        "hour",
+    )
+    return (
+        typed == named or bool(roots(typed) & roots(named)) or named in synonyms(typed) or (is_cut and short.isalpha())
+    )
+
+
+def covered_words(run: Sequence[Term], column: str, context: Context) -> set[str] | None:
+    """The words of the column's name that the run has, if it has no others."""
+    own, covered = context.traits.words[column], set[str]()
+    stems = [term.stem for term in run]
+    if stems[0] in _BETWEEN or stems[-1] in _BETWEEN:
+        return None
+    if stems[:2] in (["number", "of"], ["count", "of"]) and not is_akin(stems[0], own[0]):
+        return None  # "The number of trains" is not Train_Num.
+    while stems:
+        initials = {"".join(each[0] for each in stems[:count]): count for count in range(2, len(stems) + 1)}
+        free = [word for word in own if word not in covered]
+        if word := next((each for each in free if each == stems[0]), None) or next(
+            (each for each in free if is_akin(stems[0], each)), None
+        ):
+            count = 1
+        elif word := next((each for each in free if _has_initials(each, initials, stems)), None):
+            count = initials.get(word) or initials[word[1:]]
+        elif stems[0] in _BETWEEN or (covered and stems[0] in context.traits.units(column)):
+            word, count = None, 1
+        else:
+            return None
+        covered, stems = covered | ({word} if word else set()), stems[count:]
+    return covered
+
+
+def _has_initials(word: str, initials: dict[str, int], stems: list[str]) -> bool:
+    """`mpg` is "miles per gallon", and `sbp` a "blood pressure"."""
+    count = initials.get(word, 0) if len(word) > 2 or word in ("bp", "hp") else 0
+    count = count or (initials.get("bp", 0) if word in ("sbp", "dbp") else 0)
+    return bool(count) and not {stems[0], stems[count - 1]} & vocabulary.HARMLESS
+
+
+def named_in_full(run: Sequence[Term], context: Context) -> list[str]:
+    if len(run) > LONGEST or any(term.tag not in ("", "NUM") for term in run):
+        return []
+    return [
+        column
+        for column, words in context.traits.words.items()
+        if words and covered_words(run, column, context) == {*words}
+    ]

@@ -1,0 +1,133 @@
+"""Columns and cells that are named in full."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from figloop.planner import vocabulary
+from figloop.planner.mentions.matching import LONGEST, Taken, named_in_full, spans
+from figloop.planner.patterns import Context
+from figloop.planner.terms import Term, stems_of, terms_of
+
+_SEXES = {"f": "female woman women girl", "m": "male man men boy"}
+_SEXES |= {words.split()[0]: words for words in _SEXES.values()}
+_STATISTICS = ("total", "sum", "mean", "average", "median", "max", "min", "cumulative", "of")
+_CALENDAR = {each[:end] for each in (*vocabulary.MONTHS, *vocabulary.WEEKDAYS) for end in (3, None)} - {"may"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    columns: tuple[str, ...]
+    """Those that hold it."""
+    text: str
+
+
+def spelled_out(terms: list[Term], context: Context, keywords: Collection[str]) -> list[Term]:
+    """Tags the columns that are named in full as COL, and the cells as VAL."""
+    traits, taken = context.traits, Taken(_unquoted(terms, context))
+    names = {"".join(words): column for column, words in traits.words.items() if words}
+    names |= {"".join(stems_of(column)): column for column in traits.words}
+    cells = _cells(context)
+    for start, end in spans(taken.terms, 2 * LONGEST):
+        run = taken.terms[start:end]
+        spelling, words = "".join(term.stem for term in run), context.words(*run)
+        is_everyday = (
+            all((e.stem in keywords and e.stem not in _CALENDAR) or len(e.stem) < 2 for e in run)
+            or not words[0].isalpha()
+        )
+        is_measured = (
+            start and taken.terms[start - 1].stem in _STATISTICS and named_in_full(run, context)
+        )  # "Total rain".
+        if column := words if words in traits.words else names.get(spelling):
+            if not (is_everyday and len(spelling) <= 4 and spelling in vocabulary.HARMLESS) or words == column:
+                taken.take(start, end, "COL", column)
+        elif len(run) > 1 and len(whole := named_in_full(run, context)) == 1 and spelling not in cells:
+            taken.take(start, end, "COL", whole[0])
+            _take_siblings(taken, start, end, run, context)
+        elif (
+            (cell := cells.get(spelling))
+            and not is_measured
+            and (not is_everyday or _is_stated(taken.terms, start, end, cell, context))
+        ):
+            taken.take(start, end, "VAL", cell)
+    return [_as_a_name(term, names, cells) for term in taken.result()]
+
+
+def _unquoted(terms: list[Term], context: Context) -> list[Term]:
+    """Quotes around the whole request mean nothing."""
+    is_whole = len(terms) == 1 and terms[0].tag == "QUOTE"
+    return terms_of(terms[0].value, terms[0].start + 1) if is_whole else terms
+
+
+def _as_a_name(term: Term, names: dict[str, str], cells: dict[str, Cell]) -> Term:
+    spelling = "".join(stems_of(term.value)) if term.tag == "QUOTE" else None
+    if spelling in names:
+        return replace(term, tag="COL", value=names[spelling])
+    return replace(term, tag="VAL", value=cells[spelling]) if spelling in cells else term
+
+
+def _cells(context: Context) -> dict[str, Cell]:
+    found: dict[str, Cell] = {}
+    for column, values in context.traits.values.items():
+        is_sex = {each.lower() for each in values} <= {*_SEXES, "u", "x", "other", "unknown", "na", ""}
+        for value in (each for each in values if len(each) < 100):
+            adjectives = (
+                (f"{value}y", f"{value}{value[-1:]}y")
+                if value in ("sun", "rain", "fog", "snow", "wind", "cloud")
+                else ()
+            )
+            for spelling in filter(
+                None, (_spelling(value), *adjectives, *(_SEXES.get(value.lower(), "") if is_sex else "").split())
+            ):
+                known = found.get(spelling)
+                if known is None or (known.text == value and column not in known.columns):
+                    found[spelling] = Cell((*(known.columns if known else ()), column), value)
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def _spelling(value: str) -> str:
+    return "".join(stems_of(value))
+
+
+def _is_stated(terms: list[Term], start: int, end: int, cell: Cell, context: Context) -> bool:
+    """An everyday word or a number is a cell only after its column's name, or where its capital shows it."""
+    words = context.words(*terms[start:end])
+    lead = [each for each in terms[max(0, start - 4) : start] if each.stem not in ("is", "not", "=", "or", "and")]
+    is_led = any(
+        (
+            each.tag == "VAL"
+            and each.value.columns == cell.columns
+            and each.end + 6 > terms[start].start
+            and words == cell.text
+        )
+        or (
+            each.stem in context.traits.words[cell.columns[0]][-1:]
+            and (words == cell.text or each.end + 1 < terms[start].start)
+        )
+        for each in lead[-1:]
+    )
+    following = next(iter(terms[end:]), None)
+    heads = {*context.traits.row_words, *context.traits.words[cell.columns[0]][-1:], "only"}
+    is_led |= bool(following and following.stem in heads and len(words) > 2 and words[0].isalpha())
+    is_led |= (
+        bool(start)
+        and terms[start - 1].stem in ("only", "excluding", "exclude", "except")
+        and words.lower() not in vocabulary.HARMLESS
+    )
+    is_inside = start and terms[start - 1].tag not in ("STOP", "COMMA")
+    return is_led or bool(is_inside and words == cell.text and words[0].isupper() and words not in ("I", "X", "Y", "A"))
+
+
+def _take_siblings(taken: Taken, start: int, end: int, run: Sequence[Term], context: Context) -> None:
+    """Names may share words: "high and low temperature"."""
+    for link, place in ((start - 1, start - 2), (end, end + 1)):
+        if 0 <= place < len(taken.terms) and taken.terms[link].stem in ("and", "vs") and not taken.terms[place].tag:
+            word = taken.terms[place]
+            beyond = taken.terms[place + 1 : place + 2] if place > link else taken.terms[max(0, place - 1) : place]
+            if any(named_in_full(pair, context) for each in beyond for pair in [[word, each]]):
+                continue
+            for shared in (run[1:], run[:-1]):
+                if len(other := named_in_full([word, *shared], context)) == 1 and other[0] != taken.terms[start].value:
+                    taken.take(place, place + 1, "COL", other[0])
+                    break

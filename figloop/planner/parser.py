@@ -1,0 +1,118 @@
+"""Reads a request as typed clauses. Every word ends up in a clause, or is harmless, or is listed as not understood."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby, pairwise
+from typing import Any, TypeVar
+
+from figloop.charts.chart import Chart
+from figloop.planner import vocabulary
+from figloop.planner.clauses import Clause, Hint, Setting
+from figloop.planner.free_text import with_free_text
+from figloop.planner.grammar import changes, conditions, dates, groups, layers, look, measures, names, phrases
+from figloop.planner.mentions.implied import implied
+from figloop.planner.mentions.spelled import spelled_out
+from figloop.planner.mentions.typos import with_typos_corrected
+from figloop.planner.patterns import Context, Rules
+from figloop.planner.terms import Term, stems_of
+from figloop.planner.traits import Traits
+from figloop.planner.words import roots
+from figloop.text import listing, quoted
+
+Wanted = TypeVar("Wanted")
+
+_BEFORE_NAMES = (phrases.rules, dates.dates)
+_FILTERS = (
+    *(names.rules, look.early, groups.early),
+    *(conditions.units, layers.early, measures.early),
+    *(conditions.comparisons, dates.filters, conditions.cells),
+)
+_REST = (conditions.combinations, layers.rules, look.rules, measures.rules, groups.rules)
+_IN_A_FIRST_REQUEST = {"add", "also", "include", "plus"}
+
+
+@dataclass
+class ParsedRequest:
+    clauses: list[Any]
+    unknown: list[str]
+    """The runs of words that no clause accounts for."""
+    context: Context
+    terms: list[Term]
+
+    def all(self, kind: type[Wanted]) -> list[Wanted]:
+        return [each for each in self.clauses if isinstance(each, kind)]
+
+    def has(self, *kinds: type) -> bool:
+        return any(isinstance(each, kinds) for each in self.clauses)
+
+    def hints(self, *names: str) -> bool:
+        return any(each.name in names for each in self.all(Hint))
+
+
+@cache
+def _keywords() -> frozenset[str]:
+    stages: tuple[Rules, ...] = (*_BEFORE_NAMES, *_FILTERS, *_REST, changes.rules)
+    return vocabulary.HARMLESS.union(*(rule.keywords for stage in stages for rule in stage.listed))
+
+
+def parse(text: str, traits: Traits, previous: Chart | None = None) -> ParsedRequest:
+    """With a previous Chart, the text is a follow-up."""
+    context, keywords = Context(text, traits, previous), _keywords()
+    terms = with_typos_corrected(with_free_text(text), context, keywords)
+    terms = spelled_out(terms, context, keywords)
+    letters = [after for term, after in pairwise(terms) if term.stem == "letter" and not after.value]
+    terms = [term for term in terms if term.tag or term.stem not in vocabulary.SKIPPED or term in letters]
+    for stage in _BEFORE_NAMES:
+        terms = stage.applied(terms, context)
+    terms = implied(terms, context, keywords)
+    context.calendar = _calendar(terms, context)
+    for stage in (*_FILTERS, *([changes.rules] if previous else []), *_REST):
+        terms = stage.applied(terms, context)
+    terms = [_as_a_title(term) for term in terms]
+    clauses = [term.value for term in terms if isinstance(term.value, Clause) and term.tag != "TOTAL"]
+    _doubt_the_calendar(clauses, terms, context)
+    runs = groupby(terms, lambda term: _is_accounted_for(term, terms, context))
+    return ParsedRequest(clauses, [context.words(*run) for is_known, run in runs if not is_known], context, terms)
+
+
+def _as_a_title(term: Term) -> Term:
+    """Quoted words that name nothing in the table."""
+    return Term("", term.start, term.end, "SETTING", Setting("title", term.value)) if term.tag == "QUOTE" else term
+
+
+def _calendar(terms: list[Term], context: Context) -> str | None:
+    drawn = [context.previous.x, *(each.column for each in context.previous.where)] if context.previous else []
+    named = [*(term.value for term in terms if term.tag in ("COL", "PART")), *drawn, *context.traits.calendars]
+    return next((each for each in named if each in context.traits.calendars), None)
+
+
+def _doubt_the_calendar(clauses: list[Any], terms: list[Term], context: Context) -> None:
+    traits, column = context.traits, context.calendar
+    rivals = [each for each in traits.calendars if traits.is_date(each) == traits.is_date(column)]
+    is_used = any(
+        getattr(each, "unit", None) or column in getattr(getattr(each, "filter", None), "columns", ())
+        for each in clauses
+    )
+    said = {root for each in stems_of(context.text) for root in roots(each)}
+    is_named = bool(column) and any(
+        roots(word) & said for word in traits.words[column or ""] if word not in ("date", "year")
+    )
+    if rivals[1:] and is_used and not is_named and context.previous is None:
+        context.doubts.append(f"the dates could be those of {listing(map(quoted, rivals))}: name one")
+
+
+def _is_accounted_for(term: Term, terms: list[Term], context: Context) -> bool:
+    if term.tag:
+        return isinstance(term.value, Clause) or term.tag in ("ROW", "COMMA", "STOP", "FILTERED")
+    traits = context.traits
+    own = {root for word in (*traits.row_words, *traits.constant_words) for root in roots(word)}
+    own |= {
+        word[:-2] for words in traits.words.values() for word in words if word.endswith(("er", "or"))
+    }  # Investors invest.
+    is_a_thing = context.words(term).lower() in ("orders", "returns", "views", "plays", "checks", "builds", "changes")
+    is_a_thing &= context.words(term).lower() != "changes" or not any(each.stem == "how" for each in terms)
+    return (
+        (term.stem in vocabulary.HARMLESS and not is_a_thing)
+        or bool(roots(term.stem) & own)
+        or (term.stem in _IN_A_FIRST_REQUEST and not context.previous)
+    )

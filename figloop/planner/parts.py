@@ -1,0 +1,223 @@
+"""Sorts the columns of a first request into what is measured and what it is grouped by."""
+
+from dataclasses import dataclass, replace
+
+from figloop.charts.conditions import Filter
+from figloop.charts.marks import mark_of
+from figloop.charts.plot import MOST_SERIES
+from figloop.errors import InputError
+from figloop.planner.clauses import Condition, Grouping, Layer, Measure, Order, Top, Window
+from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated, merged
+from figloop.planner.parser import ParsedRequest
+from figloop.planner.traits import Traits
+from figloop.text import quoted
+
+_TALLIES = (["count"], ["n"], ["number"], ["frequency"], ["freq"], ["cnt"])
+_FEW_ROWS = 50
+
+
+@dataclass
+class Parts:
+    parsed: ParsedRequest
+    kind: str | None
+    """The one that the request names."""
+    measures: list[Measure]
+    groups: list[Grouping]
+
+    @property
+    def traits(self) -> Traits:
+        return self.parsed.context.traits
+
+    @property
+    def is_count(self) -> bool:
+        return self.measures[0].how == "count"
+
+    @property
+    def is_raw(self) -> bool:
+        return not any(each.how or each.per for each in self.measures)
+
+    @property
+    def is_related(self) -> bool:
+        """One measure is said to be by, or against, another."""
+        linked = {each.column for each in self.parsed.all(Grouping) if each.link in ("by", "each", "against")}
+        has_a_fit = any(each.fields["add"] == "fit" for each in self.parsed.all(Layer)) and len(self.measures) > 1
+        return has_a_fit or self.parsed.hints("relation") or any(each.column in linked for each in self.measures)
+
+    @property
+    def times(self) -> list[Grouping]:
+        return [each for each in self.groups if self.traits.is_time(each.column)]
+
+
+def parts_of(parsed: ParsedRequest, kind: str | None, compared: str | None) -> Parts:
+    """`compared` is a column to group by, named or not."""
+    context, said = parsed.context, parsed.all(Measure)
+    parts = Parts(parsed, kind, [each for each in said if each.column or each.how == "count"], [])
+    parts.groups = merged([dated(each, context) for each in parsed.all(Grouping)], context)
+    _drop_what_is_said_in_passing(parts)
+    _group_by_what_is_counted(parts)
+    measured = _measured(parts)
+    parts.groups = [each for each in parts.groups if each not in measured]
+    parts.measures += [Measure(each.column, role=each.role) for each in measured]
+    parts.measures = parts.measures or [Measure(each) for each in filter(None, [parts.traits.implied])]
+    _apply_statistics(parts, [each.how for each in said if each.column is None and each.how not in (None, "count")])
+    keys = [each.column for each in parts.groups]
+    parts.measures = _without_repeats([counted(each, keys, context) for each in parts.measures])
+    parts.groups += [Grouping(compared, link="split")] if compared and compared not in keys else []
+    _add_a_measure(parts)
+    _drop_names_and_flags(parts)
+    _add_a_group(parts)
+    return parts
+
+
+def _drop_what_is_said_in_passing(parts: Parts) -> None:
+    traits, measures = parts.traits, parts.measures
+    stated = {each.column for each in measures if not each.is_counted and each.how != "distinct"}
+    groups = [e for e in parts.groups if e.column not in stated or e.role == "x" or not traits.is_number(e.column)]
+    if any(each.is_counted for each in measures):  # "The number of visitors; sort by the total number."
+        parts.measures = [each for each in measures if each.column]
+    sorted_by = [each.by.column for each in parts.parsed.all(Order) if isinstance(each.by, Measure) and not each.by.how]
+    groups = groups or [Grouping(each) for each in sorted_by if each in traits.values]  # "Goods ordered by category."
+    # "The sales of companies by industry", where there is a column Company.
+    things = {each.column for each in groups if not each.link and not each.role and traits.is_a_thing(each.column)}
+    keys = {each.column for each in groups if each.column not in traits.measures}
+    keys |= {each.column for each in measures if each.is_counted and each.column in traits.values}
+    parts.groups = [
+        each for each in groups if each.column not in things or not (keys - things or parts.kind == "scatter")
+    ]
+
+
+def _group_by_what_is_counted(parts: Parts) -> None:
+    """ "The number of cylinders" is of cars by their cylinders, as "the number of colours" is of rows by colour."""
+    traits = parts.traits
+    for each in [each for each in parts.measures if each.is_counted or each.how == "distinct"]:
+        others = [other for other in parts.measures if other is not each]
+        is_a_level = each.is_counted and each.column in traits.measures and traits.is_discrete(each.column)
+        is_alone = not parts.groups and not (traits.is_number(each.column) and any(other.column for other in others))
+        if is_alone or (is_a_level and traits.usual_statistic(each.column) != "sum"):
+            keys = [group.column for group in parts.groups]
+            parts.groups = parts.groups if each.column in keys else [Grouping(each.column), *parts.groups]
+            has_numbers = any(key in traits.measures and not traits.is_discrete(key) for key in keys)
+            parts.measures = others or ([] if has_numbers else [Measure(None, "count")])
+
+
+def _measured(parts: Parts) -> list[Grouping]:
+    """Of the columns of numbers that have no statistic, those that are measures."""
+    traits, parsed, kind = parts.traits, parts.parsed, parts.kind
+    numbers = [each for each in parts.groups if traits.is_number(each.column) and not traits.is_time(each.column)]
+    free = [each for each in numbers if each.role in (None, "y")]
+    levels = [each for each in free if traits.is_discrete(each.column) or traits.is_identifier(each.column)]
+    plain, has_others = [each for each in free if each not in levels], len(free) < len(parts.groups)
+    if parts.measures:
+        if all(each == Measure(None, "count") for each in parts.measures) and (kind != "scatter" or not numbers[1:]):
+            return []
+        named = [each for each in plain if not each.link]
+        return named if len(named) < len(parts.groups) else named[:-1]
+    is_of_rows = kind in ("scatter", "paired", "band") or (kind == "line" and parsed.hints("rows"))
+    if is_of_rows or (kind is None and parsed.hints("relation") and not levels):
+        return free
+    if has_others:
+        is_spread = parsed.hints("distribution") and kind not in OF_SAMPLES
+        is_counted = all(each.link for each in (free if not is_spread else [e for e in parts.groups if e not in free]))
+        return plain or (
+            [] if is_counted or all(e.link for e in free) else sorted(free, key=lambda e: bool(e.link))[:1]
+        )
+    if len(free) == 1:
+        is_drawn_itself = kind in (*OF_SAMPLES, "line") or parsed.hints("rows")
+        return [] if free[0].link in ("by", "each") or (levels and not is_drawn_itself) else free
+    keys = levels if plain else [each for each in levels if each.link] or levels[:1]
+    if not keys and kind in ("bar", "pie", "line", "area"):
+        keys = [each for each in free[1:] if each.link][:1] or ([] if traits.naming_column else free[:1])
+    return [each for each in free if each not in keys[: len(free) - 1]]
+
+
+def _apply_statistics(parts: Parts, loose: list[str | None]) -> None:
+    """Those that stood before no column."""
+    if not loose:
+        return
+    has_rows = any(each.tag == "ROW" for each in parts.parsed.terms)
+    is_a_count = loose == ["sum"] and (has_rows or not (parts.parsed.unknown or parts.traits.measures))
+    if not parts.measures and not is_a_count:
+        raise InputError(f"It asks for a {'total' if loose[0] == 'sum' else loose[0]}, and names no column of numbers.")
+    parts.measures = [
+        replace(each, how=loose[0]) if each.is_counted or not each.how else each for each in parts.measures
+    ]
+    if unused := {*loose} - {each.how for each in parts.measures} - {"sum"}:
+        parts.parsed.context.doubts.append(f"the {unused.pop()} is of no column, and is not drawn")
+
+
+def _without_repeats(measures: list[Measure]) -> list[Measure]:
+    """A column that is named again says nothing new."""
+    kept: list[Measure] = []
+    for each in sorted(measures, key=lambda each: each.how is None):
+        same = [e for e in kept if (e.column, e.per) == (each.column, each.per) and each.how in (None, e.how)]
+        if same and each.role:
+            kept[kept.index(same[0])] = replace(same[0], role=each.role)
+        kept += [] if same else [each]
+    return sorted(kept, key=lambda each: [other.column for other in measures].index(each.column))
+
+
+def _add_a_measure(parts: Parts) -> None:
+    traits, parsed = parts.traits, parts.parsed
+    texts = [each.column for each in parts.measures if each.how not in ("count", "distinct", "rate")]
+    for column in filter(None, texts or [each.column for each in parts.groups if not parts.measures and not each.link]):
+        if odd := traits.spoiling_cell(column):
+            raise InputError(f"The column {quoted(column)} holds {quoted(odd)} among its numbers. Correct that cell.")
+    if not parts.measures:
+        filtered = [each.value for each in parsed.terms if each.tag == "FILTERED" and each.value in traits.measures]
+        has_rows = any(each.tag == "ROW" for each in parsed.terms) or parsed.hints("rows")
+        if parts.kind == "heatmap" and not parts.groups:
+            parts.measures = [Measure(each) for each in traits.measures[:MOST_SERIES]]
+        elif filtered and not has_rows:
+            parts.measures = [Measure(filtered[0])]
+        elif parts.groups and (has_rows or not parsed.unknown):
+            parts.measures = [Measure(None, "count")]
+    if not parts.measures:
+        raise InputError("It names nothing to measure or count.")
+    if parts.is_count and (tally := next((each for each in traits.measures if traits.words[each] in _TALLIES), None)):
+        parsed.context.doubts.append(
+            f"it could count the rows, as drawn, or add up {quoted(tally)}: say 'total {tally}'"
+        )
+
+
+def _drop_names_and_flags(parts: Parts) -> None:
+    traits, is_alone = parts.traits, len(parts.groups) == 1
+    is_of_points = parts.kind in OF_ROWS or (parts.measures[1:] and parts.kind not in ("bar", "line"))
+    if (is_of_points or not is_alone) and not parts.parsed.has(Top):  # "For each model" says what a point is.
+        parts.groups = [e for e in parts.groups if e.role or e.link == "values" or not traits.names_rows(e.column)]
+    flags = [each for each in parts.groups if not each.link and traits.yes_in(each.column) is not None]
+    if flags and parts.groups[1:] and parts.is_count:  # "How many survived in each class".
+        parts.groups.remove(flags[0])
+        parts.parsed.clauses.append(Condition(Filter(column=flags[0].column, value=traits.yes_in(flags[0].column))))
+
+
+def _add_a_group(parts: Parts) -> None:
+    """The dates, or the names of the rows, where they go without saying."""
+    traits, parsed, kind = parts.traits, parts.parsed, parts.kind
+    if traits.times and not parts.times and not _is_of_one_year(parsed) and _wants_time(parts):
+        parts.groups.insert(0, replace(dated(Grouping(None), parsed.context), link="adjective"))
+    names_each = parsed.hints("rows") or parsed.has(Top, Order) or kind
+    is_few = len(traits.table.frame) <= _FEW_ROWS or parsed.has(Top, Condition)
+    if not parts.groups and names_each and is_few and kind in (None, "bar", "pie") and parts.measures[0].column:
+        parts.groups += [Grouping(each) for each in filter(None, [traits.naming_column])]
+
+
+def _is_of_one_year(parsed: ParsedRequest) -> bool:
+    tests = [each.filter for each in parsed.all(Condition) if each.filter.column == parsed.context.calendar]
+    return any(each.op == "==" and not each.values[1:] and parsed.context.traits.is_year(each.column) for each in tests)
+
+
+def _wants_time(parts: Parts) -> bool:
+    traits, parsed, kind = parts.traits, parts.parsed, parts.kind
+    if kind and (mark_of(kind).values != "one" or kind == "pie"):
+        return False
+    if traits.implied and parts.is_raw:
+        return True
+    has_an_axis = any(traits.is_number(each.column) or each.role == "x" for each in parts.groups)
+    is_a_course = parsed.hints("trend") or kind in ("line", "area") or any(e.how != "share" for e in parsed.all(Window))
+    if is_a_course and not has_an_axis and not (parsed.hints("rows") and parts.measures[1:]):
+        return True
+    is_bare = not (
+        parts.groups or kind or parts.is_related or parts.is_count or parsed.hints("rows") or parsed.has(Top)
+    )
+    has_dates = traits.is_date(parsed.context.calendar) and not parsed.hints("distribution")
+    return is_bare and (has_dates or not parts.is_raw)

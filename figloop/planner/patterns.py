@@ -1,0 +1,148 @@
+"""Rules that rewrite a run of terms as a clause. A pattern is a regular expression over terms:
+
+`word` is that plain word in any number, and `~word` is it even as a column's name. `TAG` is a term with that tag, or
+one of the grammar's shorthands. `WORD` is any plain word, and `ANY` any term. `name:` before an item captures it.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any
+
+from figloop.planner.terms import Term
+from figloop.planner.words import stem
+
+if TYPE_CHECKING:
+    from figloop.charts.chart import Chart
+    from figloop.planner.traits import Traits
+
+_ITEM = re.compile(r"(?:(\w+):)?(\(\?[=!]|[()|?*+^$]|\{\d,\d+\}|~?[^\s()|?*+^${]+)")
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A part of a clause, for later rules to use."""
+
+    tag: str
+    value: Any = None
+
+
+@dataclass
+class Context:
+    text: str
+    traits: "Traits"
+    previous: "Chart | None" = None
+    calendar: str | None = None
+    """The column that the request's dates are about."""
+    doubts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def words(self, *terms: Term) -> str:
+        return " ".join(self.text[terms[0].start : terms[-1].end].split()) if terms else ""
+
+
+@dataclass(frozen=True)
+class Match:
+    context: Context
+    terms: Sequence[Term]
+    groups: Mapping[str, Sequence[Term]]
+    before: Sequence[Term]
+    after: Sequence[Term]
+
+    def __getitem__(self, name: str) -> Any:
+        """The value of a captured term, or its word. None if it is absent."""
+        first = next(iter(self.groups.get(name, ())), None)
+        return first and (first.value if first.tag else first.stem)
+
+    def all(self, tag: str) -> list[Any]:
+        return [term.value for term in self.terms if term.tag == tag]
+
+    def has(self, *words: str) -> bool:
+        return any(term.stem in map(stem, words) for term in self.terms)
+
+    @property
+    def words(self) -> str:
+        return self.context.words(*self.terms)
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: str
+    meaning: Any
+    """What the terms become, or a function of the Match that gives it: a clause, a part, a list, or None to decline."""
+    shorthands: Mapping[str, str]
+
+    def _items(self, pattern: str) -> Iterator[str]:
+        for name, item in _ITEM.findall(pattern):
+            opening = f"(?P<{name}>" if name else "(?:"
+            if item[0] in "()|?*+^${":
+                yield opening if item == "(" else item
+            elif item in self.shorthands:
+                yield from (opening, *self._items(self.shorthands[item]), ")")
+            elif item.isupper():
+                yield opening + r"\S*·" + {"WORD": "", "ANY": r"\w*"}.get(item, item) + " )"
+            else:
+                yield opening + re.escape(stem(item.lstrip("~"))) + (r"·\w* )" if item[0] == "~" else "·(?:NUM)? )")
+
+    @cached_property
+    def _expression(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<!\S)(?:{''.join(self._items(self.pattern))})")
+
+    @property
+    def keywords(self) -> set[str]:
+        spelled = re.sub(r"[A-Z_]+", lambda name: self.shorthands.get(name[0], ""), self.pattern)
+        return {stem(item.lstrip("~")) for _, item in _ITEM.findall(spelled) if item.islower()}
+
+    def rewritten(self, terms: list[Term], context: Context) -> list[Term]:
+        place = 0
+        while place < len(terms):
+            codes = [f"{term.stem}·{term.tag} " for term in terms]
+            offsets = list(accumulate(map(len, codes), initial=0))
+            if not (found := self._expression.search("".join(codes), offsets[place])):
+                break
+            start, end = map(offsets.index, found.span())
+            spans = {name: found.span(name) for name, text in found.groupdict().items() if text}
+            groups = {name: terms[offsets.index(a) : offsets.index(b)] for name, (a, b) in spans.items()}
+            match = Match(context, terms[start:end], groups, terms[:start], terms[end:])
+            meaning = None if start == end else self.meaning(match) if callable(self.meaning) else self.meaning
+            if meaning is None:
+                place = start + 1
+                continue
+            made = [_as_a_term(each, match.terms) for each in (meaning if isinstance(meaning, list) else [meaning])]
+            terms, place = [*match.before, *made, *match.after], start + len(made)
+        return terms
+
+
+def _as_a_term(meaning: Any, terms: Sequence[Term]) -> Term:
+    if isinstance(meaning, Term):
+        return meaning
+    tag, value = (
+        (meaning.tag, meaning.value) if isinstance(meaning, Tagged) else (type(meaning).__name__.upper(), meaning)
+    )
+    return Term("", terms[0].start, terms[-1].end, tag, value)
+
+
+@dataclass
+class Rules:
+    """They are tried in the order in which they are added."""
+
+    shorthands: Mapping[str, str] = field(default_factory=dict)
+    listed: list[Rule] = field(default_factory=list)
+
+    def add(self, pattern: str, meaning: Any) -> None:
+        self.listed.append(Rule(pattern, meaning, self.shorthands))
+
+    def on(self, *patterns: str) -> Callable[[Callable[[Match], Any]], Callable[[Match], Any]]:
+        def register(function: Callable[[Match], Any]) -> Callable[[Match], Any]:
+            for pattern in patterns:
+                self.add(pattern, function)
+            return function
+
+        return register
+
+    def applied(self, terms: list[Term], context: Context) -> list[Term]:
+        for each in self.listed:
+            terms = each.rewritten(terms, context)
+        return terms

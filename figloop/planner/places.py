@@ -1,0 +1,148 @@
+"""Gives each column of a first request its place in a Chart."""
+
+from dataclasses import replace
+from typing import Any
+
+from figloop.charts.chart import Chart
+from figloop.charts.plot import MOST_SERIES
+from figloop.errors import InputError
+from figloop.planner.clauses import Grouping, Measure, Window
+from figloop.planner.columns import OF_ROWS, OF_SAMPLES
+from figloop.planner.parts import Parts
+from figloop.planner.traits import Traits
+from figloop.text import listing, quoted
+
+Fields = dict[str, Any]
+
+
+def placed(parts: Parts, kind: str) -> Chart:
+    """Before its filters, order, layers and look."""
+    traits = parts.traits
+    right = [each for each in parts.measures if each.role == "right" and parts.measures[1:]]
+    measures, groups = [each for each in parts.measures if each not in right], list(parts.groups)
+    derived = [{"do": "derive", "name": each.column, "value": each.formula} for each in parts.measures if each.formula]
+    fields: Fields = {"kind": kind, "table": traits.title, "steps": [*traits.steps, *derived]}
+    fields["layers"] = [second_axis(each, traits) for each in right]
+    for role in ("size", "facet", "color"):
+        for each in [each for each in groups if each.role == role][:1]:
+            is_also_x = not groups[1:] and role != "size" and kind not in (*OF_ROWS, "scatter", "paired")
+            fields[role] = None if is_also_x and (role == "facet" or measures[1:]) else each.column
+            groups = groups if is_also_x else [other for other in groups if other is not each]
+    if kind == "scatter" and measures[1:] and groups and any(each.how for each in measures):
+        return Chart(**fields | _points_of_groups(measures, groups, fields, traits))
+    x, measures, groups = _across(parts, kind, measures, groups)
+    if kind == "paired" and x is None:
+        fields["pair"] = fields.pop("color") if traits.is_unique(fields.get("color")) else traits.naming_column
+    fields |= _time(x, fields, traits) if x else {}
+    _split(parts, groups, fields, has_colors=kind not in ("pie", *OF_SAMPLES) and not (x and measures[1:]))
+    return Chart(**fields | _values(measures, fields, traits))
+
+
+def second_axis(measure: Measure, traits: Traits) -> Fields:
+    return {
+        "add": "second_axis",
+        "y": measure.column,
+        "aggregate": measure.how or traits.usual_statistic(measure.column),
+    }
+
+
+def _across(
+    parts: Parts, kind: str, measures: list[Measure], groups: list[Grouping]
+) -> tuple[Grouping | None, list[Measure], list[Grouping]]:
+    """x, and the measures and groups that remain."""
+    if kind in OF_ROWS:
+        return (
+            (groups[0], [], groups[1:])
+            if parts.is_count and groups
+            else (Grouping(measures[0].column), measures[1:], groups)
+        )
+    if kind == "scatter" and measures[1:] and not any(each.role == "x" for each in groups):
+        linked = [each.column for each in parts.parsed.all(Grouping) if each.link in ("by", "against")]
+        x = max(measures[:2], key=lambda each: (each.role == "x", each.role != "y", each.column in linked))
+        y, *rest = (replace(each, how=None) for each in measures if each is not x)
+        return Grouping(x.column), [y], [*groups, *(Grouping(each.column) for each in rest)]
+    if groups and not (kind == "paired" and measures[1:]):
+        first = min(groups, key=lambda each: _rank_for_x(each, parts, kind))
+        return first, measures, [each for each in groups if each is not first]
+    if kind in OF_SAMPLES or (kind in ("heatmap", "paired") and measures[1:]):
+        return None, measures, groups
+    raise InputError("It does not say what to draw that by.")
+
+
+def _rank_for_x(grouping: Grouping, parts: Parts, kind: str) -> tuple[bool, ...]:
+    traits, column, link = parts.traits, grouping.column, grouping.link
+    is_a_scale = traits.is_number(column) and kind in ("line", "area", "scatter")
+    has_shares = parts.parsed.hints("proportion") or any(each.how == "share" for each in parts.parsed.all(Window))
+    is_a_whole = has_shares and link == "each"  # "The share of each priority for each team" adds up for a team.
+    is_a_series = link in ("split", "values")
+    is_few = traits.distinct(column) <= MOST_SERIES
+    return (
+        grouping.role != "x",
+        not traits.is_time(column),
+        not is_a_whole,
+        not is_a_scale,
+        is_a_series,
+        is_few,
+        not link,
+    )
+
+
+def _time(x: Grouping, fields: Fields, traits: Traits) -> Fields:
+    if x.is_by_year and (fields["kind"] != "heatmap" or x.unit != "month"):
+        step = {"do": "date_part", "column": x.column, "part": "year", "name": "year"}
+        return {"x": x.column, "time_unit": f"{x.unit}_of_year", "color": "year", "steps": [*fields["steps"], step]}
+    needs_a_unit = traits.is_date(x.column) and fields["kind"] in (*OF_SAMPLES, "heatmap")
+    return {"x": x.column, "time_unit": x.unit or ("year" if needs_a_unit else None)}
+
+
+def _split(parts: Parts, groups: list[Grouping], fields: Fields, *, has_colors: bool) -> None:
+    def is_free(role: str) -> bool:
+        return fields.get(role) in (None, fields.get("x"))
+
+    if parts.parsed.hints("panels") and groups and is_free("facet") and fields["kind"] != "heatmap":
+        fields["facet"], groups = groups[-1].column, groups[:-1]
+    for each in groups:
+        role = "color" if has_colors and is_free("color") else "facet"
+        if not is_free(role) or each.unit:
+            names = listing(quoted(group.column or "") for group in parts.groups)
+            raise InputError(f"It groups by more than this chart can show ({names}).")
+        fields[role] = each.column
+
+
+def _values(measures: list[Measure], fields: Fields, traits: Traits) -> Fields:
+    hows, columns = {each.how for each in measures if each.how}, [each.column for each in measures]
+    if len({each.per for each in measures}) > 1:
+        raise InputError("A ratio needs a chart of its own.")
+    if hows and fields["kind"] in (*OF_ROWS, *OF_SAMPLES):
+        raise InputError(f"A {fields['kind']} chart shows rows, and not their {hows.pop()}. Ask for bars.")
+    if len(hows) < 2 and len({*columns}) == len(columns):
+        per = next((each.per for each in measures), None)
+        return {"y": tuple(filter(None, columns)), "aggregate": next(iter(hows), None), "per": per}
+    keys = list(dict.fromkeys(filter(None, map(fields.get, ("x", "color", "facet")))))
+    if not keys or measures[0].per:
+        raise InputError("Those statistics cannot share one chart.")
+    dated = [{"do": "date_part", "column": fields["x"], "part": fields["time_unit"]}] if fields["time_unit"] else []
+    step = _aggregation(measures, keys, traits)
+    return {
+        "steps": [*fields["steps"], *dated, step],
+        "y": [each["name"] for each in step["measures"]],
+        "time_unit": None,
+    }
+
+
+def _points_of_groups(measures: list[Measure], groups: list[Grouping], fields: Fields, traits: Traits) -> Fields:
+    if measures[2:] or groups[1:] or groups[0].unit:
+        raise InputError("A scatter of statistics needs two of them, and one column to group by.")
+    step = _aggregation(measures, [groups[0].column], traits)
+    names = [each["name"] for each in step["measures"]]
+    x, y = names[::-1] if measures[1].role == "x" or measures[0].role == "y" else names
+    return {"steps": [*fields["steps"], step], "x": x, "y": y}
+
+
+def _aggregation(measures: list[Measure], keys: list[Any], traits: Traits) -> Fields:
+    listed = []
+    for each in measures:
+        how = each.how or traits.usual_statistic(each.column) or "mean"
+        name = f"{'total' if how == 'sum' else how} {each.column}" if each.column else "count"
+        listed.append({"how": how, "column": each.column, "name": name})
+    return {"do": "aggregate", "by": keys, "measures": listed}

@@ -1,0 +1,92 @@
+"""The ways in which a run's tables can be one table: alone, stacked, joined, or with their years unpivoted."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from figloop.charts.chart import Chart
+from figloop.charts.compiler import tables_for
+from figloop.charts.shorthand import after_steps
+from figloop.errors import InputError
+from figloop.planner.terms import stems_of
+from figloop.planner.traits import Traits
+from figloop.tables.parser import stacked
+from figloop.tables.table import Table
+
+_PERIOD = re.compile(r"(1[6-9]|2[01])\d\d(-\d\d){0,2}")
+_SHAPING = ("join", "unpivot", "derive", "date_part", "bin")
+
+
+def sources_of(tables: Sequence[Table], previous: Chart | None) -> Iterator[Traits]:
+    """The simplest first. A follow-up starts from the table that its Chart has."""
+    if previous is not None:
+        table = tables_for(previous, tables)[0]
+        steps = [step for step in previous.steps if step.do in _SHAPING]
+        own = _shaped(Traits(table, title=previous.table), table, tables, steps)
+        yield replace(own, implied=next((step.values_to for step in steps if step.do == "unpivot"), None))
+        yield from _joined(own, table, tables)
+        return
+    together = stacked(tables)
+    for table in [together] if together else tables:
+        alone = Traits(table, title=table.title if tables[1:] and not together else None)
+        if step := _unpivoting(table):
+            yield replace(_shaped(alone, table, tables, [step]), implied=step["values_to"])
+        yield alone
+    for table in tables if not together else ():
+        yield from _joined(Traits(table, title=table.title), table, tables)
+
+
+def _shaped(traits: Traits, table: Table, tables: Sequence[Table], steps: Sequence[Any]) -> Traits:
+    chart = Chart(kind="bar", steps=(*traits.steps, *steps))
+    if not steps:
+        return traits
+    rows = after_steps(chart, table, tables)
+    return replace(traits, table=replace(table, frame=rows.frame, doubts=rows.doubts), steps=chart.steps)
+
+
+def _unpivoting(table: Table) -> dict[str, Any] | None:
+    periods = [name for name, kind in table.kinds.items() if kind == "number" and _PERIOD.fullmatch(name)]
+    if len(periods) < 2 or len({len(name) for name in periods}) > 1:
+        return None
+    time = {4: "year", 7: "month"}.get(len(periods[0]), "date")
+    words = [each for each in re.findall(r"[^\W\d_]+", table.sheet or table.name.rpartition(".")[0]) if each != "data"]
+    measure = " ".join(words) if 0 < len(words) <= 3 and not {*words} & {"by", "per", time} else "value"
+    taken = {name.lower() for name in table.kinds}
+    names = [name + "_" if name.lower() in taken else name for name in (time, measure)]
+    return {"do": "unpivot", "columns": periods, "names_to": names[0], "values_to": names[1]}
+
+
+def _joined(traits: Traits, table: Table, tables: Sequence[Table]) -> Iterator[Traits]:
+    """With each table that it can look its rows up in, and then with all of them."""
+    used = [table.title, *(step.table for step in traits.steps if step.do == "join")]
+    for other in (each for each in tables if each.title not in used):
+        if keys := _evident_key(traits.table, other):
+            step = {
+                "do": "join",
+                "table": other.title,
+                "on": keys[0],
+                "other_on": keys[1] if keys[0] != keys[1] else None,
+            }
+            with suppress(InputError):
+                joined = _shaped(replace(traits, title=table.title), table, tables, [step])
+                joined.notes = [*traits.notes, f"{table.title} is joined with {other.title} on {keys[0]}."]
+                yield joined
+                yield from _joined(joined, table, tables[tables.index(other) :] if len(tables) < 6 else [])
+
+
+def _evident_key(table: Table, other: Table) -> tuple[str, str] | None:
+    """The only pair of columns with one name, where the other's is unique and holds most of the values."""
+    own_name = stems_of(other.name.rpartition(".")[0])
+    found = [
+        (own, theirs)
+        for own in table.kinds
+        for theirs in other.kinds
+        if stems_of(own) in (stems_of(theirs), [*own_name, *stems_of(theirs)])
+        and stems_of(own) != ["id"]
+        and table.kinds[own] == other.kinds[theirs]
+        and other.frame[theirs].dropna().is_unique
+        and table.frame[own].dropna().isin(other.frame[theirs]).mean() > 0.5
+    ]
+    return found[0] if len(found) == 1 else None

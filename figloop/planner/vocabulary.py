@@ -1,0 +1,100 @@
+"""The planner's lists of words."""
+
+from figloop.planner.words import stem
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
+SKIPPED = _stems("a an the our my your please pls plz kindly just simply actually")
+"""These are dropped before the rules run."""
+
+_GRAMMAR = """
+i we you me us it its they them their there this that these those here one s d m ll ve re who whom whose what which
+when where how why whether am is are was were be been being do does did done has have had having can could would will
+shall should must may might of in on at to for from with within into onto as about and or then so but by per over
+across among between through along alongside together both each every all any various different separate respective
+respectively corresponding correspond individual overall given regarding via based according same such if now instead
+again back too well much many up out down only anything everything something itself ever currently including multiple
+multi dash
+"""
+_ASKING = """
+let want wanted like need wish know see tell give get got show showing shown display displayed displaying draw drawn
+drawing plot plotted plotting chart charted graph graphed visualise visualize visualising visualizing visualised
+visualized make made making create generate produce build render return list listing find compute calculate present
+presenting represent represented representing depict depicting depicted illustrate illustrating indicate indicating
+describe provide look looking put set use using try go switch change changed changing turn convert move select pick
+choose compare compared comparing comparison contrast examine explore check track analyse analyze analysis summarise
+summarize summary overview identify distinguish answer ok okay yes yeah thanks thank hi hello hey really quick quickly
+simple better
+"""
+_OF_FIGURES = """
+diagram figure fig visual visualisation visualization viz view picture image data dataset table file csv sheet value
+result information info attribute variable field column axis axes series level point pair legend color colour colored
+coloured order ordered wise breakdown broken break group grouped grouping split segregate segregated disaggregated
+categorization categorisation interval bin binned binning bucket kind type way version form format style note general
+identical geographic differ vary varies varied varying variation behave trended
+"""
+# What any row did to be in its table. A verb that could pick some rows, such as "cancelled", is not here.
+_OF_ROWS = """
+recorded observed measured listed included exist existing come came coming located living live lived belong belonging
+work worked working place placed play played hold held own owned catch caught collected received take taken took
+lasted occur occurred happen happened associated involved appear contain containing built flew flown centered centred
+processed manufacture manufactured produced used went manage
+"""
+HARMLESS = SKIPPED | _stems(_GRAMMAR + _ASKING + _OF_FIGURES + _OF_ROWS)
+"""Left over, they change nothing."""
+
+HEADS = _stems("name type kind category class code status score level city group id value number amount time")
+"""After a column's name they say nothing more: "origin city", "snatch score"."""
+
+ROWS = _stems("row record entry item observation case instance occurrence sample datapoint element")
+PEOPLE = _stems(
+    "people person individual member employee staff worker respondent participant patient subject student user"
+)
+SIGNS_OF_PEOPLE = PEOPLE | _stems("age sex gender birth born surname fname lname nationality salary faculty")
+IDENTIFIERS = _stems("id key code uuid no number num ssn zip")
+
+TOTALS = _stems("""
+sales profit revenue turnover gross quantity qty amount count total units spend spending expense expenditure visitor
+visit order customer passenger cost budget precipitation rain rainfall snow snowfall waste defect death case birth
+download click view impression ticket vote goal emission generation production output consumption usage export import
+donation payment refund transaction sold signup user session call loss earnings population capacity enrollment
+enrolment kwh mwh gwh tonnes litres number num n rider ride trip admission attendance conversion subscriber job
+accident incident injured killed lead booking
+""")
+AVERAGES = _stems("""
+price rate ratio percent pct percentage average avg mean median margin age height weight mass length width depth
+temperature temp speed velocity pressure humidity score rating grade index level concentration density mpg horsepower
+acceleration displacement duration time latency wait delay salary wage income wind signal bmi sbp dbp bp expectancy
+size diameter altitude elevation lat latitude longitude ph efficiency satisfaction max min per cylinder glucose
+cholesterol mm cm mmhg ms bpm ppm ppb change
+""")
+"""A column's words say whether its rows add up or are averaged. The second list wins."""
+
+COLORS = (
+    "red green blue yellow orange purple violet pink brown black white gray grey cyan magenta navy teal gold "
+    "silver maroon "
+    "olive lime beige ivory crimson indigo turquoise lavender coral salmon"
+)
+MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+PLACES = {
+    "country": _stems("France Germany China India Brazil Japan Canada Spain Italy Mexico Nigeria Kenya USA UK"),
+    **dict.fromkeys(("region", "continent"), _stems("Europe Asia Africa Oceania")),
+}
+"""Enough of them to tell a column of such places, whatever it is called."""

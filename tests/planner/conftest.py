@@ -1,0 +1,46 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from figloop.charts.compiler import compile_chart
+from figloop.planner.planning import plan
+from figloop.tables.frames import table_from_frame
+
+_chance = np.random.default_rng(0)
+TICKETS = pd.DataFrame(
+    {
+        "ticket_id": range(300),
+        "opened": pd.Timestamp("2023-01-01") + pd.to_timedelta(_chance.integers(0, 730, 300), "D"),
+        "team": _chance.choice(["Billing", "Platform", "Mobile"], 300),
+        "priority": _chance.choice(["low", "medium", "high"], 300),
+        "client_id": _chance.integers(1, 40, 300),
+        "wait_minutes": _chance.gamma(2, 9, 300).round(1),
+        "cost_eur": _chance.gamma(2, 20, 300).round(2),
+        "calls": _chance.integers(1, 30, 300),
+        "effort": _chance.gamma(2, 2, 300),
+        "escalated": _chance.choice(["yes", "no"], 300),
+    }
+)
+
+
+class Conversation:
+    """The last Chart of some requests, what was left unmet on the way, and the values that it draws."""
+
+    def __init__(self, *requests, **frames):
+        tables = [table_from_frame(frame, f"{name}.csv") for name, frame in (frames or {"tickets": TICKETS}).items()]
+        self.charts, self.unmet = [], []
+        for request in requests:
+            self.plan = plan(tables, request, self.charts)
+            self.charts.append(self.plan.chart)
+            self.compiled = compile_chart(self.plan.chart, tables)
+            self.unmet += self.compiled.as_draft("", "", [*self.plan.unknown, *self.plan.doubts]).unmet
+
+    @property
+    def values(self):
+        shown = self.compiled.panels[0].drawing.shown[0]
+        return shown.frame.set_index(list(shown.keys))[shown.column].dropna().to_dict()
+
+
+@pytest.fixture
+def ask():
+    return Conversation

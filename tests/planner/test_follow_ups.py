@@ -1,0 +1,117 @@
+"""A follow-up changes what it names, and nothing else."""
+
+import pandas as pd
+import pytest
+
+import figloop
+from figloop.configs.settings import Settings
+from figloop.errors import InputError
+from figloop.planner.constraints import Constraints, size_asked
+from tests.support.results import values
+
+FIRST = (
+    "mean cost by month for Billing and Mobile in 2024, one panel for each priority, titled 'Costs', "
+    "legend at the bottom"
+)
+TEAMS, YEAR = {"column": "team", "value": ["Billing", "Mobile"]}, {"column": "opened", "value": "2024"}
+
+
+def fields(chart):
+    dumped = chart.model_dump(mode="json", exclude_defaults=True)
+    return dumped | dumped.pop("look", {}) | {"where": sorted(dumped.get("where", []), key=str)}
+
+
+@pytest.mark.parametrize(
+    ("remark", "changes"),
+    [
+        ("use the median", {"aggregate": "median"}),
+        ("quarterly instead", {"time_unit": "quarter"}),
+        ("log scale", {"log": "y"}),
+        ("as bars please", {"kind": "bar"}),
+        ("label the y axis 'Dollars'", {"y_label": "Dollars"}),
+        ("x label should be Month of 2024", {"x_label": "Month of 2024"}),
+        ("Title: Cost by month, in EUR", {"title": "Cost by month, in EUR"}),
+        ("remove the title", {"title": ""}),
+        ("move the legend to the right", {"legend": "right"}),
+        ("make Mobile dark red", {"colors": {"Mobile": "darkred"}}),
+        ("y axis from 0 to 200", {"y_range": [0, 200]}),
+        ("show wait instead of cost", {"y": "wait_minutes"}),
+        ("add error bars", {"error": "sem"}),
+        ("add a line at 50", {"layers": [{"add": "line", "at": 50}]}),
+        ("remove the panels", {"facet": None}),
+        ("only where calls > 3", {"where": [{"column": "calls", "op": ">", "value": 3}, YEAR, TEAMS]}),
+        ("2023 instead", {"where": [YEAR | {"value": "2023"}, TEAMS]}),
+        ("drop the year filter", {"where": [TEAMS]}),
+        ("add Platform", {"where": [YEAR, TEAMS | {"value": ["Billing", "Mobile", "Platform"]}]}),
+        ("remove Mobile", {"where": [YEAR, TEAMS | {"value": ["Billing"]}]}),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_one_thing_changes(ask, remark, changes):
+    answer = ask(FIRST, remark)
+    before, after = map(fields, answer.charts)
+    assert after == {name: each for name, each in (before | changes).items() if each is not None} and not answer.unmet
+
+
+def test_a_measure_is_added_and_removed(ask):
+    assert [chart.y for chart in ask("total cost by team", "add calls", "remove cost").charts] == [
+        *("cost_eur", ("cost_eur", "calls"), "calls")
+    ]
+
+
+def test_a_label_goes_on_the_axis_of_the_page(ask):
+    assert ask("total cost by team", "make it horizontal and label the x axis Euros").plan.chart.y_label == "Euros"
+
+
+def test_an_added_rolling_mean_keeps_the_values_under_it(ask):
+    raw, smooth = ask("total cost per month", "add a 3-month moving average").compiled.panels[0].drawing.shown
+    pd.testing.assert_series_equal(smooth.frame[smooth.column], raw.frame.cost_eur.rolling(3).mean(), check_names=False)
+
+
+def test_a_refusal_says_what_a_remark_can_do(ask):
+    with pytest.raises(InputError, match=r"does not understand 'prettier'.* Try 'make it green'"):
+        ask("count by team", "make it prettier")
+
+
+@pytest.mark.slow
+def test_undo_goes_back_step_by_step(sales):
+    result = figloop.plot(sales, "total revenue by region", out="run")
+    for remark in ("use the mean", "without West", "undo", "undo that"):
+        result = figloop.improve("run", remark)
+    assert result.approved and {row["x"]: row["y"] for row in values(result)}["West"] == "4014"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_further_table_joins_the_others(count):
+    for place, name in enumerate("abc"):
+        pd.DataFrame({"shop": ["p", "q"], "sales": [place + 1, place + 11]}).to_csv(f"{name}.csv", index=False)
+    figloop.plot(["a.csv", "b.csv"][:count], "sales by shop", out="run")
+    result = figloop.improve("run", "add this one too", data="c.csv")
+    assert result.approved and [row["y"] for row in values(result) if row["series"] == "c"] == ["13", "3"]
+
+
+@pytest.mark.parametrize(
+    ("words", "aspect"),
+    [
+        ("the line must be yellow", "colors"),
+        ("Do not change the colours.", "colors"),
+        ("use #1f4e79", "colors"),
+        ("keep the y axis from 90 to 94", "axis_range"),
+        ("start the y axis at 90", "axis_range"),
+        ("put the legend in the upper left", "legend_place"),
+        ("leave the legend where it is", "legend_place"),
+        ("it must be 2x2 inches", "size"),
+        ("a single-column figure", "size"),
+        ("all text in 6 pt", "font_size"),
+        ("don't rotate the labels", "label_angle"),
+        ("a bar chart of 2019 to 2021 that starts at zero", None),
+    ],
+)
+def test_the_same_grammar_tells_the_fixes_what_to_leave_alone(words, aspect):
+    assert Constraints.read(words, Settings()) == Constraints(**{aspect: True} if aspect else {})
+
+
+def test_a_size():
+    sizes = ("make it 6x3 inches", "89 mm wide", "make it a bit taller", "bars 3 mm wide")
+    assert [size_asked(each) for each in sizes] == ["6x3in", "89mm", "", None]

@@ -1,0 +1,155 @@
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from figloop.errors import InputError
+from figloop.planner.grammar import conditions, groups, look, measures
+from tests.planner.conftest import TICKETS, Conversation
+
+T = TICKETS
+MONTH = T.opened.dt.to_period("M").dt.start_time
+MONTHLY = T.cost_eur.groupby(MONTH).sum()
+
+
+def cost(rows):
+    return T[rows].groupby("team").cost_eur.sum()
+
+
+@pytest.mark.parametrize(
+    ("words", "wanted"),
+    [
+        ("the number of tickets from each team", T.groupby("team").size()),
+        ("how many clients per team", T.groupby("team").client_id.nunique()),
+        ("number of calls by team", T.groupby("team").calls.sum()),
+        ("how many tickets were escalated per team?", T[T.escalated == "yes"].groupby("team").size()),
+        ("wait by team", T.groupby("team").wait_minutes.mean()),
+        ("median wiat for each prioritty", T.groupby("priority").wait_minutes.median()),
+        ("escalation rate by team", (T.escalated == "yes").groupby(T.team).mean() * 100),
+        ("percent of tickets with high priority by team", (T.priority == "high").groupby(T.team).mean() * 100),
+        ("cost per call by team", T.groupby("team").cost_eur.sum() / T.groupby("team").calls.sum()),
+        ("mean cost minus calls by team", (T.cost_eur - T.calls).groupby(T.team).mean()),
+        ("total cost by team since 2024-04-01", cost(T.opened >= "2024-04-01")),
+        ("total cost by team in March 2024", cost(MONTH == "2024-03-01")),
+        ("total cost by team in March", cost(T.opened.dt.month == 3)),
+        ("total cost by team from 10 November to 5 February 2024", cost(T.opened.between("2023-11-10", "2024-02-05"))),
+        ("total cost by team, not on weekends", cost(T.opened.dt.dayofweek < 5)),
+        ("total cost by team with 20 or more calls", cost(T.calls >= 20)),
+        ("total cost by team where calls are below 3 or above 25", cost(~T.calls.between(3, 25))),
+        ("total cost by team for tickets over 30 minutes", cost(T.wait_minutes > 30)),
+        (
+            "total cost by team for low priority or escalated tickets",
+            cost((T.priority == "low") | (T.escalated == "yes")),
+        ),
+        (
+            "total cost by team, leaving out Mobile and anything escalated",
+            cost((T.team != "Mobile") & (T.escalated == "no")),
+        ),
+        ("total cost by team, excluding Mobile", cost(T.team != "Mobile")),
+        ("teams with more than 100 tickets", T.groupby("team").size().loc[lambda n: n > 100]),
+        ("top 3 clients by total cost in 2023", T[T.opened < "2024"].groupby("client_id").cost_eur.sum().nlargest(3)),
+        ("cumulative cost by month", MONTHLY.cumsum()),
+        ("3-month moving average of total cost", MONTHLY.rolling(3).mean().dropna()),
+        ("monthly change in total cost", MONTHLY.diff().dropna()),
+        ("year-over-year growth in monthly total cost", (MONTHLY.pct_change(12) * 100).dropna()),
+        ("total cost per month, indexed to Feb 2023", MONTHLY / MONTHLY.iloc[1] * 100),
+        ("share of tickets by priority for each team", T.groupby("team").priority.value_counts(normalize=True) * 100),
+        ("mean wait by calls coloured by team", T.groupby(["calls", "team"]).wait_minutes.mean()),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_request_gives_its_values(ask, words, wanted):
+    answer = ask(words)
+    assert answer.values == pytest.approx(wanted.to_dict()) and answer.unmet == []
+
+
+@pytest.mark.parametrize(
+    ("words", "order"),
+    [
+        ("count by team, sorted by the x axis from high to low", ["Platform", "Mobile", "Billing"]),
+        ("count by team in alphabetical order", ["Billing", "Mobile", "Platform"]),
+        ("count by team, smallest first", list(T.team.value_counts().index[::-1])),
+    ],
+)
+def test_an_order(ask, words, order):
+    assert list(ask(words).values) == order
+
+
+@pytest.mark.parametrize(
+    ("words", "unmet"),
+    [
+        ("number of complaints by team", "complaints"),
+        ("number of cancelled tickets by team", "cancelled"),
+        ("mean net cost by team", "net"),
+        ("mean cost by team without outliers", "without outliers"),
+        ("effort by team", "their average, as drawn, or their total"),
+        ("client id by team", "identifies things"),
+        ("average number of tickets per day by team", "the mean is of no column"),
+        ("average monthly cost", "the mean of the months' totals"),
+        ("percent of cost from Billing by year", "among those rows alone"),
+        ("mean cost by priority where team is Legal", None),
+        ("total profit by team", None),
+        ("mean queue wait by team", "queue"),
+        ("mean cost by hour of the day", None),
+    ],
+)
+def test_what_is_not_understood_is_never_passed_off(ask, words, unmet):
+    if unmet is None:
+        with pytest.raises(InputError):
+            ask(words)
+    else:
+        assert unmet in " ".join(ask(words).unmet)
+
+
+def test_a_refusal_names_the_words_and_offers_a_request_that_works(ask):
+    with pytest.raises(InputError, match=r"understand 'profit'.* Try 'average wait_minutes by priority'"):
+        ask("total profit by priority")
+    assert not ask("average wait_minutes by priority").unmet
+
+
+def test_a_table_of_counts_is_not_counted_in_silence(ask):
+    birds = pd.DataFrame({"species": ["tit", "tit", "wren"], "count": [4, 5, 6]})
+    assert "add up 'count'" in ask("number of birds by species", birds=birds).unmet[0]
+
+
+def test_countries_are_known_by_their_names(ask):
+    frame = pd.DataFrame({"Entity": ["France", "India"], "co2": [3, 5]})
+    assert ask("co2 by country", data=frame).values == {"India": 5, "France": 3}
+
+
+def test_years_in_the_header_are_unpivoted(ask):
+    wide = pd.DataFrame({"port": ["Oslo", "Riga"], "2021": [1, 2], "2022": [3, 4], "2023": [5, 6]})
+    assert ask("cargo for Riga over time", cargo=wide).values == {2021: 2, 2022: 4, 2023: 6}
+    assert ask("2022 cargo by port", cargo=wide).values == {"Riga": 4, "Oslo": 3}
+
+
+def test_two_tables_are_joined_on_their_evident_key(ask):
+    clients = pd.DataFrame({"client_id": range(40), "plan": ["Free", "Paid"] * 20})
+    answer = ask("total cost by the client's plan", clients=clients, tickets=T)
+    assert answer.values == pytest.approx(T.merge(clients).groupby("plan").cost_eur.sum().to_dict())
+    assert answer.plan.notes == ["tickets.csv is joined with clients.csv on client_id."]
+
+
+WORDS = sorted(
+    {
+        word
+        for stage in (conditions.comparisons, groups.rules, look.rules, measures.rules)
+        for rule in stage.listed
+        for word in rule.keywords
+    }
+)
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from(WORDS) | st.sampled_from([*T.columns, "Mobile", "2024", "5", "0", ","]), max_size=8),
+        min_size=1,
+        max_size=2,
+    )
+)
+def test_no_run_of_the_grammars_words_crashes(requests):
+    try:
+        assert Conversation("mean cost by team", *map(" ".join, requests)).plan.reading
+        assert Conversation(*map(" ".join, requests)).plan.reading
+    except InputError as error:
+        assert str(error)
