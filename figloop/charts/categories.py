@@ -88,6 +88,10 @@ def categories_of(plot: Plot) -> Categories:
     texts = [str(each) for each in rows.evaluated(names, *before)]
     is_sequence = rows.is_ordered(column) and column not in rows.rest and not (chart.sort or chart.top)
     is_sequence &= rows.kind(column) != "text" or all(re.search(r"\d", text) or len(text) == 3 for text in texts)
+    if rows.kind(column) == "number":  # 0, 0.1, 1 and 10 cannot be told from their neighbours.
+        is_sequence &= (
+            len(texts) > 25 or rows.frame[column].drop_duplicates().sort_values().diff().round(9).nunique() < 2
+        )
     return Categories(plot, before, names, texts, is_sequence)
 
 

@@ -1,6 +1,7 @@
 """Compiles a Chart to a plain matplotlib and pandas script. Names and cells enter it as literals."""
 
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -80,7 +81,9 @@ def compile_chart(chart: Chart, tables: Sequence[Table], house: HouseStyle | Non
         plot.page, plot.own_look, plot.width = page, own_look, page.width / across
         plot.height = (page.height - page.lines(2 if count > 1 else 0)) / down if page.height else usual
     panels = [layout.panel_of(plot) for plot in plots]
-    described = chart.title or "; ".join(each.plot.chart.title or each.title for each in panels)
+    letters = [f"({each}) " for each in string.ascii_lowercase] if is_lettered else [""]
+    titles = [letter + (each.plot.chart.title or each.title) for letter, each in zip(letters, panels, strict=False)]
+    described = " ".join(filter(None, [chart.title, ". ".join(titles)])) if is_lettered else titles[0]
     title = chart.title or ("" if chart.title == "" or is_lettered or not page.has_title else described)
     look = _look(chart, page, own_look=own_look)
     if is_lettered:

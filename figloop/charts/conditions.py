@@ -148,12 +148,11 @@ class Filter(Part):
                 else f"does not {verb.replace('s ', ' ').removesuffix('s')}"
             )
         shown = [_text(each, grouped=not _is_time(self.column, rows)) for each in self.values]
+        listed = shown if len(shown) <= 6 else [*shown[:5], f"{len(shown) - 5} more"]
         values = (
             " to ".join(shown)
             if self.op == "between"
-            else " or ".join(listing(shown, 6).rsplit(" and ", 1))
-            if shown[1:]
-            else "".join(shown)
+            else " or ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
         )
         unit = name.unit if rows.kind(self.column) == "number" else ""
         return " ".join(filter(None, [name.lower, verb, *([] if self.op == "missing" else [values, unit])]))

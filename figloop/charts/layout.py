@@ -49,7 +49,11 @@ class Panel:
             if is_across
             else max(self.plot.height, drawing.least_height) - page.lines(4)
         )
-        return textwrap.fill(words if given is None else given, max(12, page.letters(room, page.font * 0.92)))
+        lines = [
+            words if given is None else given,
+            *(self.plot.rows.footnotes if is_across and not chart.facet else ()),
+        ]
+        return "\n".join(textwrap.fill(each, max(12, page.letters(room, page.font * 0.92))) for each in lines if each)
 
     def labels(self, *, has_title: bool) -> dict[str, str]:
         """By the letter of the axis."""
@@ -139,6 +143,8 @@ def facets(panel: Panel, title: str, down: int, across: int) -> list[str]:
             '    ax.tick_params(axis="x", labelbottom=True)',
             f"    ax.set_xlabel({literal(labels['x'])})",
         ]
+        footnote = textwrap.fill(" ".join(plot.rows.footnotes), page.letters(page.width * 0.95))
+        lines += [f"fig.supxlabel({literal(footnote)}, fontsize={page.small_font:g})"] if footnote else []
         y_label = textwrap.fill(labels["y"].replace("\n", " "), page.letters((page.height or height) - room, page.font))
         lines += [f"fig.supylabel({literal(y_label)}, fontsize={page.font:g})"] if y_label else []
     return [*lines, *panel.closing, *heading]
@@ -156,7 +162,8 @@ def lettered(panels: list[Panel], title: str, down: int, across: int) -> list[li
         words = f"({letter}) {panel.title if own is None and page.has_title else own or ''}".strip()
         letters = page.letters(panel.plot.width - panel.drawing.left - page.inches(8), page.font)
         words = "\n".join(textwrap.wrap(words, letters, max_lines=3, placeholder=" …"))
-        pad = f", pad={72 * panel.drawing.top + 6:.0f}" if panel.drawing.top else ""
+        top = max(each.drawing.top for each in panels[place - place % across :][:across])  # A row's letters line up.
+        pad = f", pad={72 * top + 6:.0f}" if top else ""
         weight = "" if page.has_title else ', weight="bold"'
         blocks.append(
             [

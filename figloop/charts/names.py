@@ -30,7 +30,7 @@ _SHORT_UNITS = {
     "l": ("L", "volume"),
     "c": ("°C", "temp"),
     "f": ("°F", "temp"),
-    **{each: (each, "time|duration|latency|delay|wait") for each in ("s", "h", "minutes", "hours", "days")},
+    **{each: (each, "time|duration|latency|delay|wait|sleep") for each in ("s", "h", "minutes", "hours", "days")},
     "years": ("years", "age|tenure|experience"),
 }
 

@@ -53,7 +53,8 @@ class Notation:
 
     @property
     def _minus(self) -> str:
-        return '.replace("-", "−")' if self.has_negatives else ""
+        prefix = self.template.partition("{")[0]
+        return f".replace({literal(prefix + '-')}, {literal('−' + prefix)})" if self.has_negatives else ""
 
     @property
     def formatter(self) -> str:

@@ -53,6 +53,8 @@ class Rows:
     lines: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """What was left out or grouped."""
+    footnotes: list[str] = field(default_factory=list)
+    """The notes that the figure itself must carry, or it would mislead."""
     unmet: list[str] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
     """The filters in English, each to follow a noun."""
@@ -125,6 +127,10 @@ class Rows:
         except (TypeError, ValueError, KeyError, IndexError, OverflowError, MemoryError) as error:
             raise InputError(f"A step cannot be carried out on {self.table.name}: {one_line(str(error))}") from None
         return scope["result"]
+
+    def warn(self, note: str) -> None:
+        self.notes.append(note)
+        self.footnotes.append(note)
 
     def leave_out(self, test: str, reason: str, unit: str = "row") -> None:
         """Keeps the rows that pass the test, and counts the others in a note."""

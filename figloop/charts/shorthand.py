@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from figloop.charts.chart import MOST_PANELS, Chart
+from figloop.charts.coverage import note_partial_periods
 from figloop.charts.marks import mark_of
 from figloop.charts.names import Name
+from figloop.charts.ordinal import order_levels
 from figloop.charts.plot import Mark, Plot
 from figloop.charts.rows import Rows, cell
 from figloop.charts.steps.aggregate import Aggregate, Measure, Statistic
@@ -18,7 +20,7 @@ from figloop.charts.steps.window import WindowStep, fill_periods
 from figloop.charts.validation import validate
 from figloop.errors import InputError
 from figloop.tables.table import Table
-from figloop.text import count_of, literal, quoted
+from figloop.text import count_of, listing, literal, quoted
 
 ERROR_BARS = {"sd": "SD", "sem": "SEM", "ci": "95% CI"}
 _MOST_IN_GREY = 100
@@ -48,7 +50,9 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
         source if len(rows.frame) <= size and {*chart.columns} <= {*source.kinds} else replace(table, frame=rows.frame)
     )
     _drop_incomplete(chart, rows, mark)
+    order_levels(chart, rows)
     if chart.time_unit and chart.x:
+        note_partial_periods(chart, rows)
         DatePart(do="date_part", column=chart.x, part=chart.time_unit).apply(rows)
     is_ranked_late = bool(chart.window or chart.having or chart.per)
     _bound_groups(chart, rows, mark, with_top=not is_ranked_late)
@@ -56,7 +60,11 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
     _summarize(plot, mark)
     if chart.top and is_ranked_late:
         _top(chart, mark, plot.measures[0], "sum").apply(rows)
+    size = len(rows.frame)
     _drop_undrawable(plot, mark)
+    if mark.values == "rows" and len(rows.frame) < size:  # Its quartiles and its n are then of the rest.
+        plot.used = rows.frame
+        rows.footnotes.append(f"Without {count_of(size - len(rows.frame), 'value')} of zero or less.")
     _put_in_order(plot, mark)
     return plot
 
@@ -75,7 +83,11 @@ def _drop_incomplete(chart: Chart, rows: Rows, mark: Mark) -> None:
         if name in places:
             rows.leave_out(f"{cell(name)}.notna()", f"with no {quoted(name)}")
         elif missing := int(rows.frame[name].isna().sum()):
-            rows.notes.append(f"Not drawn: {count_of(missing, 'row')} with no {quoted(name)}.")
+            is_made = chart.pair and name not in rows.table.kinds
+            what = (
+                count_of(missing, "missing value") if is_made else f"{count_of(missing, 'row')} with no {quoted(name)}"
+            )
+            rows.notes.append(f"Not drawn: {what}.")
     if chart.per:  # Both totals must be of the same rows.
         rows.leave_out(
             f"df[{literal([*measures, chart.per])}].notna().all(axis=1)",
@@ -209,12 +221,10 @@ def _window(plot: Plot) -> None:
             raise InputError(f"There are too few values for that {window.how} window. Make it smaller.")
         if rows.is_ordered(plot.x):  # The first places have nothing before them.
             rows.run(f"df = df[df[{literal(plot.measures)}].notna().any(axis=1).cummax()]")
-    for measure in plot.measures:
-        if (
-            window.how == "index"
-            and rows.frame.groupby(groups or np.zeros(len(rows.frame)))[measure].count().eq(0).any()
-        ):
-            raise InputError("A series has no value at the base of the index. Choose a `base` that all of them have.")
+    for measure in plot.measures if window.how == "index" and groups else ():
+        if lacking := [str(name) for name, count in rows.frame.groupby(groups)[measure].count().items() if not count]:
+            names = listing(map(quoted, lacking))
+            raise InputError(f"There is no value for {names} at the base of the index. Choose a base that all have.")
 
 
 def _drop_undrawable(plot: Plot, mark: Mark) -> None:

@@ -50,6 +50,9 @@ def listed_series(evidence: Evidence) -> list[Series]:
         series.mark for each in boxes for series in each.series if not series.named or series.mark.kind != "points"
     }
     strokes |= {mark for mark in evidence.scene.marks if mark.panel in panels and mark.kind == "area"}
+    if evidence.accounts:  # The edges of a line's band are in details.csv.
+        drawn = {series.mark for each in evidence.accounts for series in each.drawn.series}
+        strokes |= {mark for mark in evidence.scene.marks if mark.kind == "area" and mark not in drawn}
     kept = [each for each in evidence.series if each.mark not in strokes]
     return [*(_as_a_series(each, evidence.scene) for each in boxes), *kept]
 
@@ -78,7 +81,8 @@ def _caption(evidence: Evidence) -> str:
     verified = [each for each in evidence.accounts if audit and audit.is_verified(each)]
     if audit and not audit.title and verified:  # A Chart's own words say this already.
         sentences.append(f"It shows {listing(dict.fromkeys(each.description for each in verified), _DESCRIBED)}.")
-    sentences += _sizes(verified)
+    if not (audit and audit.title and "(b) " in audit.title):  # Lettered panels have an n each, in details.csv.
+        sentences += _sizes(verified)
     with_ends = [each for each in evidence.accounts if each.drawn.ends is not None and "R² = " not in each.drawn.name]
     spreads = sorted({_SPREADS.get(name, name) for each in with_ends for name in each.spreads})
     if with_ends and not (audit and audit.remarks and not spreads and all(e.drawn.shape == "line" for e in with_ends)):
@@ -103,7 +107,8 @@ def _sizes(verified: Sequence[Account]) -> list[str]:
         least, most = int(sizes.min()), int(sizes.max())
         return [f"n = {least:,}{f' to {most:,}' if most > least else ''} for each value."] if most > 1 else []
     rows = [each.rows for each in verified if each.rows is not None and each.view is verified[0].view]
-    return [f"n = {int(np.logical_or.reduce(rows).sum()):,}."] if rows else []
+    are_points = all(each.drawn.shape == "points" for each in verified)  # A row of a line or a bar is no sample.
+    return [f"n = {int(np.logical_or.reduce(rows).sum()):,}."] if rows and are_points else []
 
 
 def _alt_text(evidence: Evidence) -> str:

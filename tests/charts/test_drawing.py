@@ -38,7 +38,7 @@ def drawn(monkeypatch):
             tables.append(parse_table(name, Path(name).read_bytes(), None, settings))
         compiled, scope = compile_chart(Chart(**fields), tables, HouseStyle.from_settings(settings)), {}
         exec(compiled.script, scope)
-        scope["fig"].notes = compiled.notes
+        scope["fig"].notes, scope["fig"].unmet = compiled.notes, compiled.as_draft("", "").unmet
         return scope["fig"]
 
     monkeypatch.setattr(plt.Figure, "savefig", lambda figure, *_, **__: figure.draw_without_rendering())
@@ -203,3 +203,44 @@ def test_a_single_value_is_no_mean_and_a_filter_is_english(drawn):
 def test_what_would_mislead_is_refused(drawn, fields, words):
     with pytest.raises(InputError, match=words):
         drawn(**fields)
+
+
+DAYS = pd.DataFrame({"day": pd.date_range("2023-01-01", "2024-08-12"), "sales": 1.0})
+
+
+def test_an_incomplete_period_is_named_on_the_figure_and_its_growth_is_unmet(drawn):
+    yearly = {"kind": "bar", "x": "day", "y": "sales", "aggregate": "sum", "time_unit": "year"}
+    figure = drawn(DAYS, **yearly)
+    assert (
+        figure.axes[0].get_xlabel() == "The last year is incomplete: the data end on 12 Aug 2024." and not figure.unmet
+    )
+    assert "incomplete" in drawn(DAYS, **yearly, window={"how": "growth"}).unmet[0]
+    months = DAYS[(DAYS.day.dt.day == 1) & (DAYS.day < "2024-07")]
+    assert drawn(months, **yearly | {"time_unit": "quarter"}).notes == []
+
+
+def test_a_line_breaks_where_the_dates_pause_but_not_for_weekends(drawn):
+    days = DAYS[(DAYS.day.dt.dayofweek < 5) & (DAYS.day.dt.to_period("M") != "2023-06")]
+    layers = [{"add": "line", "at": 2}, {"add": "span", "start": "2023-06", "end": "2023-06", "label": "Shut"}]
+    drawn_values = drawn(days, kind="line", x="day", y="sales", layers=layers).axes[0].lines[0].get_ydata()
+    assert np.isnan(drawn_values).sum() == 1 and np.nansum(drawn_values) == len(days)
+
+
+def test_an_area_says_where_it_has_no_data(drawn):
+    rain = pd.DataFrame({"year": [1, 2, 3, 1, 3], "site": list("aaabb"), "rain": 2})
+    assert (
+        "Where b has no data, 0 is drawn."
+        in drawn(rain, kind="area", x="year", y="rain", color="site").axes[0].get_xlabel()
+    )
+
+
+def test_no_answer_is_not_no_and_a_scale_keeps_its_order(drawn):
+    survey = pd.DataFrame({"team": "a", "answer": ["Agree", "Strongly agree", "Disagree", "Neutral", None]})
+    agrees = {"do": "derive", "name": "agrees", "value": {"column": "answer", "value": ["Agree", "Strongly agree"]}}
+    assert bars(drawn(survey, kind="bar", x="team", y="agrees", aggregate="rate", steps=[agrees]).axes[0]) == {"a": 50}
+    counts = bars(drawn(survey, kind="bar", x="answer", aggregate="count").axes[0])
+    assert list(counts) == ["Disagree", "Neutral", "Agree", "Strongly agree"]
+
+
+def test_a_box_on_a_log_scale_says_what_it_leaves_out(drawn):
+    assert "Without 1 value of zero or less." in drawn(kind="box", x="arm", y="after", log="y").axes[0].get_xlabel()

@@ -7,6 +7,7 @@ from figloop.charts.axes import position
 from figloop.charts.conditions import Filter
 from figloop.charts.fields import Label, Part, Value
 from figloop.charts.look import Color
+from figloop.charts.marks import mark_of
 from figloop.charts.numbers import Notation
 from figloop.charts.plot import Drawing, Plot
 from figloop.errors import InputError
@@ -21,31 +22,29 @@ class ReferenceLine(Part):
 
     add: Literal["line"]
     at: Value
-    axis: Literal["x", "y"] = "y"
+    axis: Literal["x", "y"] | None = None
+    """By default, that of the values."""
     label: Label | None = None
     color: Color = "0.2"
 
     def draw(self, plot: Plot, drawing: Drawing) -> None:
-        values, look = drawing.x if self.axis == "x" else drawing.y, plot.chart.look
+        role = self.axis or ("x" if "measure_on_x" in mark_of(plot.chart.kind).takes else "y")
+        values, look = drawing.x if role == "x" else drawing.y, plot.chart.look
         is_number = values is not None and kind_of(values) == "number"
         notation = (
-            Notation.of(values, look.x_format if self.axis == "x" else look.y_format)
+            Notation.of(values, look.x_format if role == "x" else look.y_format)
             if values is not None and is_number
             else None
         )
         if self.at in _STATISTICS:
-            columns = [plot.x] if self.axis == "x" else plot.measures
-            if (
-                notation is None
-                or len(columns) != 1
-                or (self.axis == "y" and drawing.x is not None and not plot.measures)
-            ):
-                raise InputError(f"A line at the {self.at} needs one column of numbers on the {self.axis} axis.")
+            columns = [plot.x] if role == "x" else plot.measures
+            if notation is None or len(columns) != 1 or (role == "y" and drawing.x is not None and not plot.measures):
+                raise InputError(f"A line at the {self.at} needs one column of numbers on the {role} axis.")
             code, share = f"{plot.cell(columns[0])}.{self.at}()", 0.5
             label = f'"{str(self.at).title()}: " + {notation.code(code)}'
             drawing.remarks.append(f"The dashed line is the {self.at} of the drawn values.")
         else:
-            code, _, share = _place(plot, drawing, self.axis, self.at)
+            code, _, share = _place(plot, drawing, role, self.at)
             label = literal(
                 self.at
                 if isinstance(self.at, str)
@@ -54,7 +53,7 @@ class ReferenceLine(Part):
                 else f"{self.at:.12g}"
             )
             drawing.remarks.append(f"A dashed line marks {self.label or label.strip(chr(34))}.")
-        letter = drawing.letter(self.axis)
+        letter = drawing.letter(role)
         drawing.body.append(
             f'ax.ax{"v" if letter == "x" else "h"}line({code}, color={literal(self.color)}, linestyle="--", '
             f"linewidth={plot.page.line_width * 0.6:.1f})"
@@ -84,11 +83,8 @@ class Span(Part):
         if self.label and letter == "x" and not plot.chart._layers("line"):
             drawing.body += _label(plot, drawing, letter, start, share, None, self.label)
         elif self.label:  # Within the span, which leaves the margin to a line's label.
-            corner = (
-                f"({start}, 1), (3, -3), ax.get_xaxis_transform()"
-                if letter == "x"
-                else f"(0, {end}), (3, -3), ax.get_yaxis_transform()"
-            )
+            corner = f'({start}, 1), (3, -3), ("data", "axes fraction")'
+            corner = corner if letter == "x" else f'(0, {end}), (3, -3), ("axes fraction", "data")'
             drawing.body.append(f'ax.annotate({literal(self.label)}, {corner}, "offset points", va="top", color="0.2")')
         drawing.remarks += [f"The shaded span is {self.label}."] if self.label else []
 

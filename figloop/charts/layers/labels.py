@@ -22,6 +22,8 @@ class ValueLabels(Part):
     column: str | None = None
 
     def draw(self, plot: Plot, drawing: Drawing) -> None:
+        if drawing.grid == "none" and self.column is None:
+            return  # A pie and a heatmap write their own.
         values = plot.values()
         if len(values) > _MOST_LABELS:
             raise InputError(
@@ -53,13 +55,15 @@ class ValueLabels(Part):
                 f"abs(value) >= {room * drawing.y.abs().max() * 1.15:.3g}",
                 'label_type="center", color="white"',
             )
+        widest = plot.page.inches(len(notation.text(-plot.values().abs().max())) + 1)
+        margin = min(0.5, max(0.12, 1.4 * widest / (plot.width - drawing.left))) if drawing.horizontal else 0.12
         labels = f'[{notation.code("value")} if {shown} else "" for value in bars.datavalues]'
         return [
             "for bars in ax.containers:"
             if not plot.chart.error
             else 'for bars in (each for each in ax.containers if hasattr(each, "datavalues")):',
             f"    ax.bar_label(bars, {labels}, {options})",
-            *([] if "label_type" in options else [f"ax.margins({drawing.letter('y')}=0.12)"]),
+            *([] if "label_type" in options else [f"ax.margins({drawing.letter('y')}={margin:.2f})"]),
         ]
 
 

@@ -3,9 +3,9 @@
 from figloop.charts.marks.bar import table_of_values
 from figloop.charts.marks.line import along_x, thin_out
 from figloop.charts.plot import Drawing, Mark, Plot, Shown
-from figloop.charts.series import each_series
+from figloop.charts.series import each_series, values_by_name
 from figloop.errors import InputError
-from figloop.text import literal
+from figloop.text import listing, literal
 
 
 def draw(plot: Plot) -> Drawing:
@@ -23,6 +23,10 @@ def draw(plot: Plot) -> Drawing:
         )
     else:
         style = f"labels=[{each.label}], colors=[{each.color}]"
+    if each.colors and not plot.chart.facet and plot.chart.aggregate not in ("count", "distinct"):
+        series, places = values_by_name(plot, each), plot.rows.distinct(plot.x)
+        if lacking := [name.strip() for name, values in series.items() if len(values) < places]:
+            plot.rows.warn(f"Where {listing(lacking, 3)} {'have' if lacking[1:] else 'has'} no data, 0 is drawn.")
     x = "range(len(order))" if drawing.order else "values.index"
     drawing.body = [
         table_of_values(plot, is_reindexed=bool(drawing.order)),

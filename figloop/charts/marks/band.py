@@ -1,6 +1,7 @@
 """A band between two columns. A third is a line within it."""
 
 from figloop.charts.chart import Chart
+from figloop.charts.coverage import break_at_gaps
 from figloop.charts.marks.line import along_x, place, thin_out
 from figloop.charts.plot import Drawing, Mark, Plot, Shown
 from figloop.charts.rows import Rows
@@ -25,10 +26,10 @@ def draw(plot: Plot) -> Drawing:
         "ax.margins(x=0)",
         *ticks,
     ]
+    shown = plot.rows.frame
+    break_at_gaps(plot)
     drawing.keys = [between, *names[2:]]
-    drawing.shown = [
-        Shown("line" if each in middle else "area", plot.rows.frame, plot.keys, each) for each in plot.measures
-    ]
+    drawing.shown = [Shown("line" if each in middle else "area", shown, plot.keys, each) for each in plot.measures]
     drawing.remarks.append(f"The band runs from {plot.rows.name(low).lower} to {plot.rows.name(high).lower}.")
     return drawing
 

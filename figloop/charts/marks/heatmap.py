@@ -1,5 +1,7 @@
 """A grid of values by two categories; of months by year; or of the correlations between measures."""
 
+import math
+
 from figloop.charts.categories import Categories, categories_of
 from figloop.charts.chart import Chart
 from figloop.charts.marks.box import MOST_BOXES
@@ -34,18 +36,27 @@ def draw(plot: Plot) -> Drawing:
     notation = Notation.of(plot.values(), plot.chart.look.y_format) if plot.chart.x else Notation("{x:.2f}")
     meaning = literal(plot.chart.y_label or (str(plot.name()) if plot.chart.x else "Correlation"))
     ticks = Notation.of(plot.values(), None, for_ticks=True).formatter if plot.chart.x else '"{x:g}"'
-    room = plot.width - plot.page.inches(max(map(len, down)) + 17)
+    longest, letters = max(map(len, down)), max(12, plot.page.letters(0.22 * plot.width))
+    room = plot.width - plot.page.inches(min(longest, letters) + 17)
+    names = (
+        f"[textwrap.fill(str(name), {letters}) for name in values.index]"
+        if longest > letters
+        else "values.index.astype(str)"
+    )
+    has_holes = plot.chart.x is not None and len(plot.values()) < len(down) * len(categories.texts)
+    drawing.remarks += ["A grey cell has no value."] if has_holes else []
     drawing.body += [
         f'cells = ax.imshow(values.astype(float), aspect="auto", {scale})',
         *categories.ticks(drawing, may_lie=False, room=room),
-        "ax.set_yticks(range(len(values)), values.index.astype(str))",
+        f"ax.set_yticks(range(len(values)), {names})",
+        *(['ax.set_facecolor("0.8")'] if has_holes else []),
         "ax.tick_params(length=0)",
         "ax.spines[:].set_visible(False)",
         f"bar = fig.colorbar(cells, ax=ax, label={meaning}, aspect=30, pad=0.02)",
         f"bar.ax.yaxis.set_major_formatter({ticks})",
     ]
     widest = len(notation.text(-plot.values().abs().max() if plot.chart.x else -1))
-    if (
+    if plot.chart._layers("values") or (
         len(categories.texts) * len(down) <= _MOST_NUMBERED_CELLS
         and len(categories.texts) * plot.page.inches(widest) <= room
     ):
@@ -53,9 +64,13 @@ def draw(plot: Plot) -> Drawing:
             "for (row, column), value in np.ndenumerate(values.astype(float)):",
             "    if not np.isnan(value):",
             '        ink = "white" if np.dot(cells.to_rgba(value)[:3], (0.3, 0.59, 0.11)) < 0.5 else "black"',
-            f'        ax.text(column, row, {notation.code("value")}, ha="center", va="center", color=ink)',
+            f"        ax.text(column, row, {notation.code('value' if plot.chart.x else 'round(value, 2) + 0')}, "
+            f'ha="center", va="center", color=ink)',
         ]
-    drawing.grid, drawing.least_height = "none", max(drawing.least_height, plot.page.lines(9 + 1.3 * len(down)))
+    drawing.grid, drawing.least_height = (
+        "none",
+        max(drawing.least_height, plot.page.lines(9 + (0.3 + math.ceil(longest / letters)) * len(down))),
+    )
     drawing.own_fields = frozenset({"y_label", "y_format"})
     return drawing
 
@@ -85,7 +100,7 @@ MARK = Mark(
     draw,
     problem,
     arranged,
-    frozenset({"window", "mixed_units"}),
+    frozenset({"window", "values", "mixed_units"}),
     needs_x=False,
     has_categories=True,
     most_categories=MOST_BOXES,

@@ -1,6 +1,7 @@
 """A line through one value for each x."""
 
 from figloop.charts.categories import categories_of
+from figloop.charts.coverage import break_at_gaps
 from figloop.charts.plot import Drawing, Mark, Plot, Shown
 from figloop.charts.rows import cell
 from figloop.charts.series import GREY, each_series, values_by_name
@@ -44,7 +45,9 @@ def thin_out(plot: Plot) -> None:
 def draw(plot: Plot) -> Drawing:
     thin_out(plot)
     (drawing, ticks), each, chart = along_x(plot), each_series(plot), plot.chart
-    points, x, frame = plot.rows.distinct(plot.x), place(plot, drawing, each.rows), plot.rows.frame
+    points, x, shown = plot.rows.distinct(plot.x), place(plot, drawing, each.rows), plot.rows.frame
+    break_at_gaps(plot)
+    frame = plot.rows.frame.sort_values(plot.keys[1:], kind="stable")
     is_alone = (
         frame[plot.measures].notna() & frame[plot.measures].shift().isna() & frame[plot.measures].shift(-1).isna()
     )
@@ -68,7 +71,7 @@ def draw(plot: Plot) -> Drawing:
         drawing.body.append("ax.update_datalim([(ax.dataLim.x0, 0)])")
     drawing.before += each.before
     drawing.keys, drawing.keys_are_chosen, drawing.ends = each.keys, each.is_picked, values_by_name(plot, each)
-    drawing.shown = [Shown("line", frame, plot.keys, column) for column in plot.measures]
+    drawing.shown = [Shown("line", shown, plot.keys, column) for column in plot.measures]
     return drawing
 
 

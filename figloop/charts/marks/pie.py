@@ -58,7 +58,7 @@ def draw(plot: Plot) -> Drawing:
 MARK = Mark(
     draw,
     problem,
-    takes=frozenset({"highlight", "color_by_x"}),
+    takes=frozenset({"highlight", "values", "color_by_x"}),
     has_categories=True,
     most_categories=MOST_SERIES,
     most_colors=None,

@@ -49,13 +49,16 @@ class Derive(Part):
         code, words = _code(self.value, rows), _words(self.value, rows)
         own, unit = Name.of(self.name), _unit(self.value, rows)
         rows.run(f"{cell(self.name)} = {code}")
-        rows.names[self.name] = own if own.unit else Name(own.words, unit)
+        rows.names[self.name] = own if own.unit or unit in own.words.lower() else Name(own.words, unit)
         rows.history.append(f"{self.name} is {words}")
 
 
 def _code(value: Expression, rows: Rows, *, inner: bool = False) -> str:
     if isinstance(value, Filter):
-        return f"({value.test(rows)}).astype(int)"
+        gaps = [each for each in value.columns if each in rows.frame and rows.frame[each].hasnans]
+        is_about_gaps = '"missing"' in value.model_dump_json()
+        answered = f".where(df[{literal(gaps)}].notna().all(axis=1))" if gaps and not is_about_gaps else ""
+        return f"({value.test(rows)}).astype(int){answered}"  # No answer is not "no".
     if isinstance(value, Arithmetic):
         if (
             value.op == "-"

@@ -106,10 +106,12 @@ class WindowStep(Window):
                 unit = unit or unit_of(rows.frame[base.column].dropna())
             when = when.removeprefix({"month": "1 ", "quarter": "1 ", "year": "1 January "}.get(unit or "", ""))
             return Name(old.words, f"{when} = 100")
+        whole = f" within each {rows.name(self.within[0]).lower}" if self.within and len(self.within) == 1 else ""
+        share = f"Share{whole or ' of total'}" if old.words == "Count" else f"Share of {old.lower}"
         return {
             "rolling": old.worded(f"{size}-{step} rolling mean of {old.lower}"),
             "cumulative": old.worded(f"Cumulative {bare}"),
-            "share": Name(f"Share of {'total' if old.words == 'Count' else old.lower}", "%"),
+            "share": Name(share, "%"),
             "change": old.worded(f"Change in {bare} {earlier}"),
             "growth": Name(f"Growth in {bare} {earlier}", "%"),
         }[self.how]
