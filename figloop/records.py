@@ -20,6 +20,7 @@ APPROVAL = "NO_ISSUES"
 NOT_DRAWN = "The run stopped before this draft was drawn."
 _IF_ANY = Field(exclude_if=lambda value: not value)  # So that a round of release 0.1 is written back as it was.
 
+PLANNER = "planner"
 GIVEN_CHART = "the given Chart"
 """The author of a draft whose Chart is the user's own."""
 

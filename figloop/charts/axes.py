@@ -40,7 +40,8 @@ def axis_lines(plot: Plot, drawing: Drawing) -> list[str]:
             else number_axis(plot, f"ax.{letter}axis", values, given, room, log=is_log)
         )
         if limits:
-            lines.append(f"ax.set_{letter}lim({_limits(plot, drawing, role, values, limits)})")
+            # After every panel is drawn, since an open end follows them all.
+            drawing.after.append(f"ax.set_{letter}lim({_limits(plot, drawing, role, values, limits)})")
     return lines
 
 
@@ -94,6 +95,10 @@ def _dates(plot: Plot, dates: "pd.Series[Any]", room: float) -> list[str]:
         )
     else:
         locator = f"mdates.AutoDateLocator(minticks=2, maxticks={max(4, min(9, most * 2 // 3))})"
+        if (dates.max() - dates.min()).days >= 5:
+            formatter = (
+                'lambda day, place: mdates.num2date(day).strftime("%d %b" if place else "%d %b\\n%Y").lstrip("0")'
+            )
     return [f"ax.xaxis.set_major_locator({locator})", f"ax.xaxis.set_major_formatter({formatter})"]
 
 

@@ -148,6 +148,8 @@ class Filter(Part):
                 else f"does not {verb.replace('s ', ' ').removesuffix('s')}"
             )
         shown = [_text(each, grouped=not _is_time(self.column, rows)) for each in self.values]
+        if self.op in ("==", "!=") and shown in (["0"], ["1"]) and {*rows.table.frame.get(self.column, [2])} == {0, 1}:
+            verb, shown = "is", ["yes" if (shown == ["1"]) != negated else "no"]
         listed = shown if len(shown) <= 6 else [*shown[:5], f"{len(shown) - 5} more"]
         values = (
             " to ".join(shown)

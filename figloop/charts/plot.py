@@ -1,5 +1,6 @@
 """What a mark is given, and what it gives back."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
@@ -93,6 +94,8 @@ class Plot:
         named = dict.fromkeys(filter(None, (*columns, self.chart.color, self.chart.facet)))
         names = [self.rows.name(each).lower for each in named]
         names = [name.removesuffix(" of the year") for name in names] if "year" in names else names
+        subject = self.subject().lower() if self.measures else ""
+        names = [name for name in names if not re.search(rf"(each |previous |\d-){re.escape(name)}\b", subject)]
         return f" by {listing(names)}" if names else ""
 
 

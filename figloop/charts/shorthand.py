@@ -187,7 +187,8 @@ def _divide(plot: Plot, per: str, names: dict[str, Name]) -> None:
         rows.run(f"{cell(measure)} = {cell(measure)} / {cell(per)}")
         units = [names[each].unit for each in (measure, per)]
         unit = "" if units[0] == units[1] else units[0] if not units[1] else f"{units[0] or 1}/{units[1]}"
-        rows.names[measure] = Name(f"{names[measure].words} ÷ {names[per].lower}", unit)
+        ratio = Name(f"{names[measure].words} ÷ {names[per].lower}", unit)
+        rows.names[measure] = names[measure] if measure in plot.chart.labels else ratio
         rows.labels = {column: label for column, label in rows.labels.items() if column != measure}
 
 

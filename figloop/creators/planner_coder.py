@@ -1,7 +1,8 @@
 """The coder that takes part when no model does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
@@ -9,9 +10,11 @@ from figloop.creators.protocols import Brief
 from figloop.editing.house_style import HouseStyle
 from figloop.notes import tell_user
 from figloop.planner.planning import plan
-from figloop.records import Draft, Round
+from figloop.records import PLANNER, Draft, Round
 from figloop.tables.table import Table
 from figloop.text import listing, quoted
+
+_OF_THE_LOOK = ("look", "title", "y_label", "labels", "log", "horizontal", "sort", "sort_by", "top")
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class PlannerCoder:
     house: HouseStyle
     settled: Sequence[str] = ()
     """Words of the request that are taken care of, such as a file's name, which it would take for columns."""
-    name: str = "planner"
+    name: str = PLANNER
     _answers: dict[str, tuple[Draft, list[str]]] = field(default_factory=dict)
 
     async def write(self, brief: Brief) -> Draft | None:
@@ -36,13 +39,15 @@ class PlannerCoder:
         """The draft and its notes. Raises if the request is not understood, so it is asked before a run begins."""
         earlier, requests = _charts_in(brief.history), [self._without_settled(each) for each in brief.open_requests]
         if (key := repr((earlier, requests))) not in self._answers:
-            self._answers[key] = self._planned(requests, earlier)
+            draft, notes = self._planned(requests, earlier)
+            unmet = tuple(dict.fromkeys([*draft.unmet, *_still_unmet(brief.history, draft)]))
+            self._answers[key] = draft.model_copy(update={"unmet": unmet}), notes
         return self._answers[key]
 
     def _planned(self, requests: list[str], earlier: list[Chart]) -> tuple[Draft, list[str]]:
         unknown, doubts, notes = list[str](), list[str](), list[str]()
         for request in requests:
-            planned = plan(self.tables, request, earlier)
+            planned = plan(self.tables, request, earlier, self.house.page)
             earlier = [*earlier, planned.chart]
             unknown, doubts, notes = [*unknown, *planned.unknown], [*doubts, *planned.doubts], [*notes, *planned.notes]
         chart, compiled = planned.chart, compile_chart(planned.chart, self.tables, self.house)
@@ -57,6 +62,17 @@ class PlannerCoder:
         for name in (*self.settled, *(table.name for table in self.tables)):
             request = request.replace(name, " ")
         return request
+
+
+def _still_unmet(history: Sequence[Round], draft: Draft) -> Sequence[str]:
+    """A doubt about the values outlasts a change of colour: it goes back to the round that gave those values."""
+
+    def values(chart: Mapping[str, object] | None) -> dict[str, object]:
+        return {name: each for name, each in (chart or {}).items() if name not in _OF_THE_LOOK}
+
+    drawn = [each.draft for each in history if each.failure is None]
+    same = list(takewhile(lambda each: values(each.chart) == values(draft.chart), reversed(drawn)))
+    return same[-1].unmet if same else ()
 
 
 def _charts_in(history: Sequence[Round]) -> list[Chart]:

@@ -6,7 +6,7 @@ from figloop.creators.model_setup import Models
 from figloop.creators.options import Options
 from figloop.creators.reference import Reference
 from figloop.creators.request_text import changes_asked, is_about_the_source, missing_library
-from figloop.records import Round
+from figloop.records import PLANNER, Round
 from figloop.runs.folder import RunFolder
 
 
@@ -28,4 +28,6 @@ def unmet_by(line: Sequence[Round], request: str, folder: RunFolder) -> Sequence
     if round.draft.unmet or before is None or folder.picture_of(before) != folder.picture_of(round):
         return round.draft.unmet
     is_enough = is_about_the_source(request) and before.draft.essence != round.draft.essence
+    # The planner has named all that it did not carry out, so what it set was so already, as when bars were sorted.
+    is_enough |= round.draft.author == PLANNER and round.draft.chart != before.draft.chart
     return () if is_enough else changes_asked(request, before.draft.source)

@@ -1,6 +1,6 @@
 """What a request can say. A first request is made of these, and so is a follow-up, whose clauses are its edits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from figloop.charts.conditions import Filter
@@ -19,6 +19,7 @@ class Measure:
     """The expression that derives the column."""
     per: str | None = None
     role: Role | None = None
+    label: str | None = field(default=None, compare=False)
     is_counted: bool = False
     """As in "the number of visitors", which may add a column up, count its values, or group by it."""
 
@@ -54,6 +55,7 @@ class Order:
 class Top:
     count: int
     smallest: bool = False
+    column: str | None = None
 
 
 @dataclass(frozen=True)

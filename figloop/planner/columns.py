@@ -58,7 +58,5 @@ def counted(measure: Measure, keys: list[str | None], context: Context) -> Measu
         return measure
     names_rows = traits.is_unique(column) and column not in traits.measures and not traits.table.frame[column].hasnans
     if column in keys or names_rows:
-        return Measure(None, "count", role=measure.role)
-    if measure.how == "count" and traits.yes_in(column) is not None and not traits.is_number(column):
-        raise InputError(f"Say 'number of rows where {column} is {traits.yes_in(column)}'.")
+        return Measure(None, "count", role=measure.role, label=measure.label)
     return replace(measure, how=None if measure.how == "count" and column in traits.measures else "distinct")

@@ -10,12 +10,30 @@ from figloop.charts.marks import mark_of
 from figloop.errors import InputError
 from figloop.planner.clauses import Condition, Layer, Measure, Order, Removal, Setting, Size, Top, Window, Wish
 from figloop.planner.columns import OF_ROWS
+from figloop.planner.parser import ParsedRequest
 from figloop.planner.patterns import Context
 from figloop.planner.statistics import rows_of
 from figloop.text import quoted
 
 _PER_YEAR = {"month": 12, "quarter": 4, "week": 52}
 _BOUNDS = {">": "low", ">=": "low", "<": "high", "<=": "high"}
+
+
+# Later clauses depend on what earlier ones set: a label on which way the bars lie, an order on the top few.
+_TURNS = (Condition, Window, Top, Order, Setting, Layer, Wish)
+
+
+def with_edits(chart: Chart, parsed: ParsedRequest) -> Chart:
+    def turn(clause: object) -> tuple[bool, int]:
+        return getattr(clause, "name", None) != "horizontal", _TURNS.index(type(clause))
+
+    for clause in sorted((each for each in parsed.clauses if isinstance(each, _TURNS)), key=turn):
+        chart = edited(clause, chart, parsed.context)
+    for term in (each for each in parsed.terms if each.tag == "TOTAL"):
+        chart = chart if chart.aggregate else chart._changed(aggregate=term.value.how)
+        if term.value.how != chart.aggregate or term.value.column not in (None, *chart.measures):
+            raise InputError(f"It keeps groups by their {term.value.how}, which is not what the chart shows.")
+    return chart
 
 
 @singledispatch
@@ -145,6 +163,8 @@ def _cut(clause: Top, chart: Chart, context: Context) -> Chart:
 def _windowed(clause: Window, chart: Chart, context: Context) -> Chart:
     if clause.how == "share" and (chart.kind == "pie" or chart.aggregate == "rate"):
         return chart
+    if clause.how == "share" and chart.window and chart.window.how in ("change", "growth"):  # "In percent".
+        return chart._changed(window=chart.window.model_copy(update={"how": "growth"}))
     if chart.window and chart.window.how != clause.how and not context.previous:
         context.doubts.append(
             f"it asks for both a {chart.window.how} and a {clause.how} window, and only the last is drawn"
@@ -198,6 +218,8 @@ def _set(clause: Setting, chart: Chart, context: Context) -> Chart:
             return with_look(chart, **{f"{role}_range": value})
         case "log":
             return chart._changed(log=role if chart.log in (None, role) else "both")
+        case "font_scale":
+            return with_look(chart, font_size=round((chart.look.font_size or context.font_size) * value, 1))
         case "decimals":
             return with_look(chart, y_format=dict(chart.look.y_format or {}) | {"decimals": value})
         case "colors" if isinstance(value, dict) and isinstance(chart.look.colors, dict):

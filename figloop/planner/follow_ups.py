@@ -1,24 +1,78 @@
-"""Changes what a Chart measures, what it groups by, and its kind."""
+"""Carries out a follow-up on the last Chart: its filters, what it measures, what it groups by, and its kind."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from figloop.charts.chart import Chart
 from figloop.charts.marks import mark_of
 from figloop.errors import InputError
-from figloop.planner.clauses import Grouping, Kind, Measure
+from figloop.planner.clauses import Condition, Grouping, Hint, Kind, Measure, Removal, Undo
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated
-from figloop.planner.edits import with_look
+from figloop.planner.edits import edited, with_edits, with_look, with_room_for
 from figloop.planner.parser import ParsedRequest
-from figloop.planner.places import second_axis
+from figloop.planner.places import labels_of, second_axis
+from figloop.planner.statistics import with_a_statistic
+from figloop.tables.parser import TABLE_COLUMN, stacked
+from figloop.tables.table import Table
 from figloop.text import quoted
 
 
-def with_other_columns(chart: Chart, parsed: ParsedRequest) -> Chart:
+def changed(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[Chart]) -> Chart:
+    context, last = parsed.context, earlier[-1]
+    if not parsed.clauses and parsed.unknown:
+        raise InputError("It names no change that can be made without a model.")
+    if parsed.has(Undo) and not earlier[1:]:
+        raise InputError("There is no earlier change to undo.")
+    chart = earlier[-2] if parsed.has(Undo) else last
+    if joins := [step for step in context.traits.steps if step not in last.steps]:
+        chart = chart._changed(steps=(*joins, *chart.steps), table=context.traits.title or chart.table)
+    chart = _with_room_for_filters(chart, parsed)
+    for removal in parsed.all(Removal):
+        before, chart = chart, edited(removal, chart, context)
+        # "B instead of A" leaves the other measures as they are.
+        parsed.clauses += [Hint("adding")] if chart.measures not in (before.measures, ()) else []
+    chart = _with_other_columns(chart, parsed)
+    kind = next((each.name for each in parsed.all(Kind) if not each.is_passing), chart.kind)
+    if kind != chart.kind and not (parsed.hints("adding") and kind in ("bar", "line")):
+        chart = _as_kind(chart, "bar" if kind == "histogram" and not chart.measures else kind)
+    if (last.x and not chart.x and chart.kind == last.kind) or not (
+        chart.measures or chart.aggregate == "count" or chart.kind in OF_ROWS
+    ):
+        raise InputError("That would leave nothing to draw. Say what to show instead.")
+    if parsed.hints("panels") and chart.color and not chart.facet:
+        chart = chart._changed(facet=chart.color, color=None)
+    is_of_one = chart.table is None and TABLE_COLUMN not in (*chart.columns, *(each.column for each in chart.where))
+    if is_of_one and (together := stacked(tables)):  # A table like the first was added.
+        chart = chart._changed(**{"facet" if chart.color or chart.measures[1:] else "color": TABLE_COLUMN})
+        context.traits = replace(context.traits, table=together)
+    return with_a_statistic(with_edits(chart, parsed), context)
+
+
+def _with_room_for_filters(chart: Chart, parsed: ParsedRequest) -> Chart:
+    """Takes the filters that only widen or narrow an old one out of the clauses."""
+    is_added, traits = parsed.hints("adding"), parsed.context.traits
+    for clause in parsed.all(Condition):
+        chart, rest = with_room_for(clause, chart, is_added=is_added)
+        if rest is None:
+            parsed.clauses.remove(clause)
+            is_another_line = is_added and clause.filter.op == "==" and chart.kind == "line"
+            parsed.clauses += (
+                [Grouping(clause.filter.column, link="values")]
+                if is_another_line and clause.filter.column in traits.values
+                else []
+            )
+    return chart
+
+
+def _with_other_columns(chart: Chart, parsed: ParsedRequest) -> Chart:
     traits, measures, groups = parsed.context.traits, parsed.all(Measure), []
     for each in parsed.all(Grouping):
         is_a_measure = (
             each.column in traits.measures and each.link == "" and each.role is None and each.column != chart.x
         )
         measures += [Measure(each.column)] if is_a_measure else []
-        groups += [] if is_a_measure else [dated(each, parsed.context)]
+        is_only_a_filter = each.link == "values" and bool(chart.color or chart.measures[1:])
+        groups += [] if is_a_measure or is_only_a_filter else [dated(each, parsed.context)]
     for each in groups:
         chart = _grouped(chart, each, parsed, is_first=each is groups[0])
     return _measured(chart, measures, parsed) if measures else chart
@@ -95,11 +149,17 @@ def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> C
     per = measures[0].per if is_replaced or (measures and measures[0].per) else chart.per
     having = () if is_replaced else chart.having
     return chart._changed(
-        y=y, aggregate=how, per=per, steps=steps, having=having, error=chart.error if how == "mean" else None
+        labels=chart.labels | labels_of(measures),
+        y=y,
+        aggregate=how,
+        per=per,
+        steps=steps,
+        having=having,
+        error=chart.error if how == "mean" else None,
     )
 
 
-def as_kind(chart: Chart, kind: str) -> Chart:
+def _as_kind(chart: Chart, kind: str) -> Chart:
     """What the new kind has no use for is dropped, and its columns take their parts in it."""
     mark = mark_of(kind)
     fields: dict[str, object] = {

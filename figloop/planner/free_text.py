@@ -16,6 +16,7 @@ _FIGURE = r"(?:it|this|the\ (?:chart|plot|figure))"
 _LEADS = (
     rf"(?:(?:re)?label|call|(?:re)?name|title)\ {_AXIS}\b(?:\ label)?{_IS}?(?!{_A_WISH})",
     rf"{_ASKS}{_AXIS}[-\ ]?(?:label|title)(?:l?ed)?\b{_IS}?(?!{_A_WISH})",
+    rf"{_AXIS}\ (?:should|to|must)\ (?:say|read)",
     rf"{_ASKS}(?:title|heading|headline)(?:{_IS}?(?=\s*[\"“'‘])|\s*[:=]|\ should\ (?:be|say|read)(?!{_A_WISH}))",
     rf"(?:set|change)\ (?:the\ )?(?:title|heading)\ to|(?:re)?title\ {_FIGURE}(?:\ as)?:?|(?:en)?titled:?",
     rf"(?:call|name)\ {_FIGURE}:?|called(?=\ [\"“'‘])",

@@ -9,7 +9,7 @@ from figloop.charts.chart import Chart
 from figloop.planner import vocabulary
 from figloop.planner.clauses import Clause, Hint, Setting
 from figloop.planner.free_text import with_free_text
-from figloop.planner.grammar import changes, conditions, dates, groups, layers, look, measures, names, phrases
+from figloop.planner.grammar import changes, conditions, dates, formulas, groups, layers, look, measures, names, phrases
 from figloop.planner.mentions.implied import implied
 from figloop.planner.mentions.spelled import spelled_out
 from figloop.planner.mentions.typos import with_typos_corrected
@@ -27,7 +27,7 @@ _FILTERS = (
     *(conditions.units, layers.early, measures.early),
     *(conditions.comparisons, dates.filters, conditions.cells),
 )
-_REST = (conditions.combinations, layers.rules, look.rules, measures.rules, groups.rules)
+_REST = (conditions.combinations, layers.rules, look.rules, formulas.rules, measures.rules, groups.rules)
 _IN_A_FIRST_REQUEST = {"add", "also", "include", "plus"}
 
 
@@ -71,7 +71,7 @@ def parse(text: str, traits: Traits, previous: Chart | None = None) -> ParsedReq
     terms = [_as_a_title(term) for term in terms]
     clauses = [term.value for term in terms if isinstance(term.value, Clause) and term.tag != "TOTAL"]
     _doubt_the_calendar(clauses, terms, context)
-    runs = groupby(terms, lambda term: _is_accounted_for(term, terms, context))
+    runs = groupby(terms, lambda term: _is_accounted_for(term, context))
     return ParsedRequest(clauses, [context.words(*run) for is_known, run in runs if not is_known], context, terms)
 
 
@@ -101,18 +101,14 @@ def _doubt_the_calendar(clauses: list[Any], terms: list[Term], context: Context)
         context.doubts.append(f"the dates could be those of {listing(map(quoted, rivals))}: name one")
 
 
-def _is_accounted_for(term: Term, terms: list[Term], context: Context) -> bool:
+def _is_accounted_for(term: Term, context: Context) -> bool:
     if term.tag:
         return isinstance(term.value, Clause) or term.tag in ("ROW", "COMMA", "STOP", "FILTERED")
     traits = context.traits
     own = {root for word in (*traits.row_words, *traits.constant_words) for root in roots(word)}
-    own |= {
-        word[:-2] for words in traits.words.values() for word in words if word.endswith(("er", "or"))
-    }  # Investors invest.
-    is_a_thing = context.words(term).lower() in ("orders", "returns", "views", "plays", "checks", "builds", "changes")
-    is_a_thing &= context.words(term).lower() != "changes" or not any(each.stem == "how" for each in terms)
+    own |= {word[:-2] for words in traits.words.values() for word in words if word.endswith(("er", "or"))}
     return (
-        (term.stem in vocabulary.HARMLESS and not is_a_thing)
+        term.stem in vocabulary.HARMLESS
         or bool(roots(term.stem) & own)
         or (term.stem in _IN_A_FIRST_REQUEST and not context.previous)
     )

@@ -106,6 +106,11 @@ def _measured(parts: Parts) -> list[Grouping]:
     numbers = [each for each in parts.groups if traits.is_number(each.column) and not traits.is_time(each.column)]
     free = [each for each in numbers if each.role in (None, "y")]
     levels = [each for each in free if traits.is_discrete(each.column) or traits.is_identifier(each.column)]
+    levels = [
+        each
+        for each in levels
+        if each.link or traits.usual_statistic(each.column) != "sum" or traits.is_identifier(each.column)
+    ]
     plain, has_others = [each for each in free if each not in levels], len(free) < len(parts.groups)
     if parts.measures:
         if all(each == Measure(None, "count") for each in parts.measures) and (kind != "scatter" or not numbers[1:]):
@@ -185,7 +190,7 @@ def _drop_names_and_flags(parts: Parts) -> None:
     if (is_of_points or not is_alone) and not parts.parsed.has(Top):  # "For each model" says what a point is.
         parts.groups = [e for e in parts.groups if e.role or e.link == "values" or not traits.names_rows(e.column)]
     flags = [each for each in parts.groups if not each.link and traits.yes_in(each.column) is not None]
-    if flags and parts.groups[1:] and parts.is_count:  # "How many survived in each class".
+    if flags and parts.groups[1:]:  # "How many survived in each class", or "the age of smokers by ward".
         parts.groups.remove(flags[0])
         parts.parsed.clauses.append(Condition(Filter(column=flags[0].column, value=traits.yes_in(flags[0].column))))
 

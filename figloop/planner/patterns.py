@@ -34,6 +34,7 @@ class Context:
     text: str
     traits: "Traits"
     previous: "Chart | None" = None
+    font_size: float = 10.5
     calendar: str | None = None
     """The column that the request's dates are about."""
     doubts: list[str] = field(default_factory=list)

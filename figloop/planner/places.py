@@ -1,12 +1,14 @@
 """Gives each column of a first request its place in a Chart."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from figloop.charts.chart import Chart
+from figloop.charts.names import Name
 from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError
-from figloop.planner.clauses import Grouping, Measure, Window
+from figloop.planner.clauses import Grouping, Measure, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES
 from figloop.planner.parts import Parts
 from figloop.planner.traits import Traits
@@ -22,6 +24,7 @@ def placed(parts: Parts, kind: str) -> Chart:
     measures, groups = [each for each in parts.measures if each not in right], list(parts.groups)
     derived = [{"do": "derive", "name": each.column, "value": each.formula} for each in parts.measures if each.formula]
     fields: Fields = {"kind": kind, "table": traits.title, "steps": [*traits.steps, *derived]}
+    fields["labels"] = labels_of(measures)
     fields["layers"] = [second_axis(each, traits) for each in right]
     for role in ("size", "facet", "color"):
         for each in [each for each in groups if each.role == role][:1]:
@@ -30,6 +33,17 @@ def placed(parts: Parts, kind: str) -> Chart:
             groups = groups if is_also_x else [other for other in groups if other is not each]
     if kind == "scatter" and measures[1:] and groups and any(each.how for each in measures):
         return Chart(**fields | _points_of_groups(measures, groups, fields, traits))
+    if period := _averaged_period(parts, measures, groups):
+        groups.remove(period)
+        keys = [period.column, *(each.column for each in parts.groups if each is not period)]
+        totals = [{"how": "sum", "column": each.column} for each in measures]
+        fields["steps"] += [{"do": "date_part", "column": period.column, "part": period.unit}]
+        fields["steps"] += [{"do": "aggregate", "by": keys, "measures": totals}]
+        fields["labels"] = {
+            e.column: str(Name.of(e.column or "").worded(f"{Name.of(e.column or '').words} per {period.unit}"))
+            for e in measures
+        }
+        kind = fields["kind"] = parts.kind or "bar"
     x, measures, groups = _across(parts, kind, measures, groups)
     if kind == "paired" and x is None:
         fields["pair"] = fields.pop("color") if traits.is_unique(fields.get("color")) else traits.naming_column
@@ -38,12 +52,39 @@ def placed(parts: Parts, kind: str) -> Chart:
     return Chart(**fields | _values(measures, fields, traits))
 
 
+def labels_of(measures: list[Measure]) -> dict[str, str]:
+    return {each.column or "count": each.label for each in measures if each.label}
+
+
 def second_axis(measure: Measure, traits: Traits) -> Fields:
     return {
         "add": "second_axis",
         "y": measure.column,
         "aggregate": measure.how or traits.usual_statistic(measure.column),
     }
+
+
+def _averaged_period(parts: Parts, measures: list[Measure], groups: list[Grouping]) -> Grouping | None:
+    """ "The average monthly revenue by channel" is a mean of each month's total."""
+    terms, traits = parts.parsed.terms, parts.traits
+    is_inside = any(
+        first.tag == "GROUPING"
+        and first.value.link == "adjective"
+        and second.tag == "MEASURE"
+        and second.start < first.start
+        for first, second in pairwise(terms)
+    )
+    period = next((each for each in groups if each.link == "adjective" and each.unit), None)
+    adds_up = all(e.how == "mean" and not e.per and traits.usual_statistic(e.column) != "mean" for e in measures)
+    if not (is_inside and period and adds_up):
+        return None
+    if groups[1:] and all(traits.usual_statistic(each.column) == "sum" for each in measures):
+        return period
+    if period.unit != "day" or not traits.is_daily(period.column):
+        parts.parsed.context.doubts.append(
+            f"it could be the mean of each {period.unit}'s rows, as drawn, or the mean of the {period.unit}s' totals"
+        )
+    return None
 
 
 def _across(
@@ -74,6 +115,7 @@ def _rank_for_x(grouping: Grouping, parts: Parts, kind: str) -> tuple[bool, ...]
     is_a_scale = traits.is_number(column) and kind in ("line", "area", "scatter")
     has_shares = parts.parsed.hints("proportion") or any(each.how == "share" for each in parts.parsed.all(Window))
     is_a_whole = has_shares and link == "each"  # "The share of each priority for each team" adds up for a team.
+    is_a_whole |= kind == "bar" and any(each.column == column for each in parts.parsed.all(Top))
     is_a_series = link in ("split", "values")
     is_few = traits.distinct(column) <= MOST_SERIES
     return (

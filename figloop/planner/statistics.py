@@ -10,6 +10,8 @@ from figloop.charts.rows import Rows
 from figloop.charts.steps.derive import DatePart, TimeUnit
 from figloop.charts.steps.select import Keep
 from figloop.planner.patterns import Context
+from figloop.planner.terms import stems_of
+from figloop.planner.vocabulary import STOCKS
 from figloop.text import listing, quoted
 
 _MOST_DATES = {"line": 300, "area": 300, "band": 300}
@@ -38,29 +40,33 @@ def with_a_statistic(chart: Chart, context: Context, *, is_counted: bool = False
         return chart
     if not has_repeats(rows_of(chart, context).frame, (chart.x, chart.color, chart.facet)):
         return chart
-    traits, names = context.traits, listing(map(quoted, chart.measures))
-    if all(each in traits.words and traits.is_identifier(each) for each in chart.measures):
+    names = listing(map(quoted, chart.measures))
+    if all(map(context.traits.is_identifier, chart.measures)):
         context.doubts.append(f"{names} identifies things, so its values are counted: say 'number of' or 'total'")
         return chart._changed(aggregate="distinct")
-    derived = {step.name: step.value for step in chart.steps if step.do == "derive"}
-    usual = {
-        traits.usual_statistic(part) for each in chart.measures for part in getattr(derived.get(each), "of", [each])[:1]
-    }
-    if any(getattr(derived.get(each), "op", "") == "*" for each in chart.measures):
-        usual = {"sum"}
-    is_a_whole = (
-        chart.kind in ("pie", "area") or chart.stacked or (chart.window and chart.window.how in ("share", "cumulative"))
-    )
-    if is_counted or chart.per or (is_a_whole and "mean" not in usual):
+    usual = {_usual_statistic(each, chart, context) for each in chart.measures}
+    is_a_whole = chart.kind in ("pie", "area") or chart.stacked
+    is_a_whole |= chart.window is not None and chart.window.how in ("share", "cumulative")
+    if chart.per or (is_counted and None not in usual) or (is_a_whole and "mean" not in usual):
         return chart._changed(aggregate="sum")
-    if chart.error:
-        return chart._changed(aggregate="mean")
     if usual not in ({"sum"}, {"mean"}) or is_a_whole:
-        context.doubts.append(
-            f"several rows share each {quoted(chart.x)}, and {names} could be their average, as drawn, "
-            f"or their total: say which"
+        drawn = "their total, as drawn, or their average" if is_counted else "their average, as drawn, or their total"
+        context.doubts += (
+            []
+            if is_counted and not chart.time_unit
+            else [f"several rows share each {quoted(chart.x)}, and {names} could be {drawn}: say which"]
         )
-    return chart._changed(aggregate="sum" if usual == {"sum"} else "mean")
+    return chart._changed(aggregate="sum" if usual == {"sum"} or is_counted else "mean")
+
+
+def _usual_statistic(measure: str, chart: Chart, context: Context) -> str | None:
+    """A formula goes by its first column, but a product such as price times quantity adds up."""
+    formula = next((step.value for step in chart.steps if step.do == "derive" and step.name == measure), None)
+    if getattr(formula, "op", None) == "*":
+        return "sum"
+    column = str(getattr(formula, "of", [measure])[0])
+    is_a_stock = chart.time_unit and STOCKS & {*stems_of(column)}
+    return None if is_a_stock else context.traits.usual_statistic(column)
 
 
 def readable_unit(chart: Chart, context: Context, *, is_named: bool) -> TimeUnit | None:

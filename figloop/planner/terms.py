@@ -12,10 +12,10 @@ _PIECES = re.compile(
     |(?P<ISO>\b\d{4}(?:-[01]\d(?!\d)(?:-[0-3]\d\b)?|/[01]\d/[0-3]\d\b))
     |(?P<NUM>(?:(?<![\w)%])[-−])?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?)
     |(?P<TO>(?<=\d)\ ?[-–]\ ?(?=\d)|–|\.\.(?=\d))
-    |(?P<skipped>['’]s\b|\b(?:e\.g|i\.e)\.)
+    |(?P<skipped>['’]s\b|\bw/(?!o)|\b(?:e\.g|i\.e)\.)
     |(?P<VS>\b(?:vs\b\.?|v/s\b|(?<=\ )v\.(?=\ )))
     |(?P<NOT>\b(?:do|does|did|is|are|was|were|has|have)n['’]?t\b)
-    |(?P<code>(?![qh][1-4]\b|x\d|top\d)[^\W\d_]+\d+(?![\d.]\d|[^\W\d_]))
+    |(?P<code>(?![qh][1-4]\b|x\d|top\d)[^\W\d_]+\d+(?:\.\d\b)?(?![\d.]\d|[^\W\d_]))
     |(?P<word>[^\W\d_]+)
     |(?P<sign>[<>!=]=|[<>=%/#+*×&≥≤]|(?<=\ )-(?=\ ))
     |(?P<COMMA>[,:()\[\]—])|(?P<STOP>[.;?!\n])""",
@@ -45,7 +45,7 @@ def terms_of(text: str, offset: int = 0) -> list[Term]:
             case "NUM":
                 terms.append(Term(words, start, end, "NUM", float(words.replace(",", "").replace("−", "-"))))
             case "sign" | "code":
-                terms.append(Term(_SIGNS.get(words, words.casefold()), start, end))
+                terms.append(Term(_SIGNS.get(words, words.casefold().replace(".", "")), start, end))
             case "TO" | "NOT" | "VS":
                 terms.append(Term(piece.lastgroup.lower(), start, end))
             case "QUOTE":

@@ -119,6 +119,7 @@ class Traits:
     def usual_statistic(self, column: str | None) -> str | None:
         """None where its name does not tell whether its rows add up."""
         words = {*stems_of(column or "")}
+        words -= {"mm", "cm"} if words & vocabulary.TOTALS else set()  # Rain adds up.
         if words & vocabulary.AVERAGES or self.table.units.get(column or "") == "%":
             return "mean"
         return "sum" if words & vocabulary.TOTALS else None

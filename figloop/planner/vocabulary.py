@@ -26,8 +26,8 @@ visualized make made making create generate produce build render return list lis
 presenting represent represented representing depict depicting depicted illustrate illustrating indicate indicating
 describe provide look looking put set use using try go switch change changed changing turn convert move select pick
 choose compare compared comparing comparison contrast examine explore check track analyse analyze analysis summarise
-summarize summary overview identify distinguish answer ok okay yes yeah thanks thank hi hello hey really quick quickly
-simple better
+summarize summary overview identify distinguish answer ok okay yes yeah thanks thank hi hello hey sorry meant noisy
+pattern thing really quick quickly simple better
 """
 _OF_FIGURES = """
 diagram figure fig visual visualisation visualization viz view picture image data dataset table file csv sheet value
@@ -41,7 +41,7 @@ _OF_ROWS = """
 recorded observed measured listed included exist existing come came coming located living live lived belong belonging
 work worked working place placed play played hold held own owned catch caught collected received take taken took
 lasted occur occurred happen happened associated involved appear contain containing built flew flown centered centred
-processed manufacture manufactured produced used went manage
+processed manufacture manufactured produced used went manage brought
 """
 HARMLESS = SKIPPED | _stems(_GRAMMAR + _ASKING + _OF_FIGURES + _OF_ROWS)
 """Left over, they change nothing."""
@@ -61,8 +61,8 @@ sales profit revenue turnover gross quantity qty amount count total units spend 
 visit order customer passenger cost budget precipitation rain rainfall snow snowfall waste defect death case birth
 download click view impression ticket vote goal emission generation production output consumption usage export import
 donation payment refund transaction sold signup user session call loss earnings population capacity enrollment
-enrolment kwh mwh gwh tonnes litres number num n rider ride trip admission attendance conversion subscriber job
-accident incident injured killed lead booking
+enrolment kwh mwh gwh tonnes litres number num n rider ride trip admission attendance conversion subscriber member
+shot win job accident incident injured killed lead booking
 """)
 AVERAGES = _stems("""
 price rate ratio percent pct percentage average avg mean median margin age height weight mass length width depth
@@ -72,6 +72,8 @@ size diameter altitude elevation lat latitude longitude ph efficiency satisfacti
 cholesterol mm cm mmhg ms bpm ppm ppb change
 """)
 """A column's words say whether its rows add up or are averaged. The second list wins."""
+STOCKS = _stems("population capacity subscriber member user enrollment enrolment job")
+"""These add up across places, and not across time."""
 
 COLORS = (
     "red green blue yellow orange purple violet pink brown black white gray grey cyan magenta navy teal gold "

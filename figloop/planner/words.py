@@ -8,7 +8,7 @@ from itertools import pairwise
 # The first of each group stands for the rest.
 _SYNONYMS = """
 max maximum high highest; min minimum low lowest; average avg mean; temperature temp tmp;
-precipitation precip prcp rain rainfall; quantity qty; number num nbr; amount amt; percent pct percentage;
+precipitation precip prcp rain rainfall; quantity qty unit; number num nbr; amount amt; percent pct percentage;
 sale revenue turnover sold; profit earning profitability; salary pay wage; weight mass wt weigh heavy; height ht;
 population pop; year yr; month mo; category cat; country nation origin; gender sex; arm treatment; car vehicle;
 company firm manufacturer;

@@ -68,7 +68,7 @@ def test_a_fit_its_band_and_its_r_squared(drawn):
 def test_guides_labels_and_a_highlight(drawn):
     layers = [{"add": "line", "at": "mean"}, {"add": "values"}, {"add": "highlight", "names": ["s"], "color": "red"}]
     (axes,) = drawn(kind="bar", x="subject", y="before", sort_by="subject", sort="ascending", layers=layers).axes
-    assert axes.lines[0].get_ydata()[0] == 7 and {"13", "Mean\n7"} <= texts(axes)
+    assert axes.lines[0].get_ydata()[0] == 7 and {"13", "Mean\n7.0"} <= texts(axes)
     assert [bar.get_facecolor() == (1, 0, 0, 1) for bar in axes.patches] == [False] * 3 + [True] + [False] * 2
 
 

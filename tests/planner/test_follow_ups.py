@@ -37,7 +37,7 @@ def fields(chart):
         ("y axis from 0 to 200", {"y_range": [0, 200]}),
         ("show wait instead of cost", {"y": "wait_minutes"}),
         ("add error bars", {"error": "sem"}),
-        ("add a line at 50", {"layers": [{"add": "line", "at": 50}]}),
+        ("add a line at 50", {"layers": [{"add": "line", "at": 50, "axis": "y"}]}),
         ("remove the panels", {"facet": None}),
         ("only where calls > 3", {"where": [{"column": "calls", "op": ">", "value": 3}, YEAR, TEAMS]}),
         ("2023 instead", {"where": [YEAR | {"value": "2023"}, TEAMS]}),
@@ -115,3 +115,14 @@ def test_the_same_grammar_tells_the_fixes_what_to_leave_alone(words, aspect):
 def test_a_size():
     sizes = ("make it 6x3 inches", "89 mm wide", "make it a bit taller", "bars 3 mm wide")
     assert [size_asked(each) for each in sizes] == ["6x3in", "89mm", "", None]
+
+
+def test_and_that_one_goes_on_from_the_last_filter(ask):
+    assert list(ask("count by team", "exclude Mobile", "and Billing").values) == ["Platform"]
+
+
+@pytest.mark.slow
+def test_a_doubt_about_the_values_outlasts_a_change_of_colour(sales):
+    assert figloop.plot(sales, "total net revenue by region", out="run").unmet == ["net"]
+    assert figloop.improve("run", "make it green").unmet == ["net"]
+    assert figloop.improve("run", "show profit instead").approved

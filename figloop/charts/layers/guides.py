@@ -31,8 +31,9 @@ class ReferenceLine(Part):
         role = self.axis or ("x" if "measure_on_x" in mark_of(plot.chart.kind).takes else "y")
         values, look = drawing.x if role == "x" else drawing.y, plot.chart.look
         is_number = values is not None and kind_of(values) == "number"
+        # A mean of whole numbers has decimals too.
         notation = (
-            Notation.of(values, look.x_format if role == "x" else look.y_format)
+            Notation.of(values + 0.001, look.x_format if role == "x" else look.y_format)
             if values is not None and is_number
             else None
         )

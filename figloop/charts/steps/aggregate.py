@@ -115,6 +115,8 @@ def _name(rows: Rows, measure: Measure, *, is_single: bool) -> Name:
     if measure.column is None or measure.how == "count":
         return Name.of(measure.result) if measure.name else Name("Count")
     name = rows.name(measure.column)
+    if measure.how == "distinct" and measure.column in rows.labels:
+        return name
     if measure.how == "distinct":
         return Name(f"Distinct {name.lower.removesuffix(' ID')} count")
     if measure.how == "rate":

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from figloop.accounts.account import Account
 from figloop.accounts.words import meanings, stems
+from figloop.charts.names import Name
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
 from figloop.checks.part_names import in_panel
@@ -51,6 +52,8 @@ def _other_column_named(label: str, column: str, account: Account) -> str | None
     head = re.split(r"\b(?:by|per|vs|versus|against|for|over|across)\b", label, flags=re.IGNORECASE)[0]
     said = {word.meaning for word in split(head)}
     assert account.view is not None
+    if label in (Name.of(column).words, str(Name.of(column))):
+        return None
     own, frame = meanings(column), account.view.table.frame
     computed = {{"mean": "average", "sum": "total"}.get(each, each) for each in account.statistics}
     for other, kind in account.view.table.kinds.items():

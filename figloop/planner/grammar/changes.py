@@ -1,6 +1,7 @@
 """The words of a follow-up: add, remove, instead, back to all."""
 
-from figloop.planner.clauses import Hint, Removal
+from figloop.planner.clauses import Hint, Removal, Window
+from figloop.planner.grammar.conditions import negated
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules
 
@@ -39,6 +40,27 @@ rules.add(
     "(?= STOP | COMMA | $)",
     [],
 )
+
+
+@rules.on("size:NUM unit:(day | week | month | quarter | year) window?")
+def _another_size(match: Match) -> Window | None:
+    window = match.context.previous and match.context.previous.window
+    is_rolling = window and window.how == "rolling" and match["size"] >= 1
+    return (
+        Window("rolling", int(match["size"]), match["unit"], overlay=window.overlay) if window and is_rolling else None
+    )
+
+
+@rules.on("^ link:(and | or | nor) CONDITION (too | as well | either)? STOP? $")
+def _and_that_too(match: Match) -> list[object] | None:
+    """It goes on from the last filter on that column: after "not Web", "or Phone" leaves out Phone as well."""
+    (condition,), previous = match.all("CONDITION"), match.context.previous
+    last = [each for each in (previous.where if previous else ()) if each.column == condition.filter.column]
+    if not last or condition.filter.op != "==":
+        return None
+    return [negated(condition)] if last[-1].op == "!=" else [condition, Hint("adding")]
+
+
 rules.add("REMOVE (top | TOP) limit?", Removal("field", "top"))
 rules.add("(REMOVE | not) WINDOW", Removal("field", "window"))
 rules.add("REMOVE (sorting | sort) | unsorted", Removal("field", "sort"))

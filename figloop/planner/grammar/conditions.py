@@ -16,11 +16,13 @@ _SHORTHANDS = {
     "WHERE": "(where | with | whose | if | when | having | (that | which | who) (has | have)?)?",
     "MORE": "greater | more | higher | larger | bigger | longer | older | taller | heavier",
     "LESS": "less | fewer | lower | smaller | shorter | younger | lighter",
-    "NEGATION": "not (including | counting)? | except for? | excluding | exclude | without | other than | apart from | "
+    "NEGATION": "not (including | counting | include | COUNT | show | want)? | except for? | excluding | exclude | "
+    "without | other than | apart from | "
     "(leave | leaving | left | filter | filtering) out | omit | omitting | ignore | ignoring | remove | removing | "
     "drop | dropping | hide | non | no | get rid of",
     "GLUE": (
-        "(ROW | anything | those | any | all | one | belong | come | live | go | to | of | that | which | who | "
+        "(ROW | anything | those | any | all | one | have | has | belong | come | live | go | to | of | that | "
+        "which | who | "
         "is | are | was | were | in | from | at | with | for)*"
     ),
 }
@@ -84,6 +86,8 @@ def _tested(match: Match, column: str | None, *, is_on_totals: bool = False) -> 
     traits, tests = match.context.traits, match.all("TEST")
     if column is None or not (is_on_totals or traits.is_number(column)):
         return None
+    if traits.is_identifier(column) and traits.words[column][-1] not in stems_of(match.words):
+        return None  # "Customers over 60" is not about their numbers.
 
     def stored(value: Any) -> Any:
         return (
@@ -104,6 +108,8 @@ _TESTS = "TEST ((and | or | but) TEST)*"
 @comparisons.on(
     f"(column:COL | ROW)? (where | with | whose | that | having) how:(STAT | COUNT) (of? named:COL | ROW)? IS {_TESTS}",
     f"column:COL (with | having | that (has | have)) {_TESTS} how:ROW",
+    f"(column:COL (that | which | who | with) WORD{{0,2}})? {_TESTS} in how:STAT",
+    f"column:COL (with | having) {_TESTS} (in | of)? how:STAT named:COL",
 )
 def _on_totals(match: Match) -> object:
     how = match["how"] if match.groups["how"][0].tag == "STAT" else "count"
@@ -134,7 +140,20 @@ def _of_no_named_column(match: Match) -> Condition | None:
     traits = match.context.traits
     said = {_UNITS.get(each, each) for each in (*stems_of(match.words), *re.findall("[$£€]", match.words))}
     columns = [name for name in traits.measures if traits.words[name] == [word] or said & traits.units(name)]
+    is_of_people = any(
+        each.tag == "ROW" or traits.is_identifier(each.value if each.tag == "COL" else None)
+        for each in match.before[-8:]
+    )
+    is_an_age = is_of_people and not re.search("[$£€%]", match.words) and 0 < match.all("TEST")[0][1] < 110
+    if not columns and is_an_age and not any(each.tag in ("COL", "ROW") for each in match.after[:1]):
+        columns = [name for name in traits.measures if traits.words[name] == ["age"]]
     return Condition(test) if len(columns) == 1 and (test := _tested(match, columns[0])) else None
+
+
+@comparisons.on("(from | for | of) owner:COL (?= CONDITION | FILTERED)")
+def _owner_of_a_condition(match: Match) -> list[object] | None:
+    """ "From customers over 60" does not group by customer."""
+    return [] if match.context.traits.is_identifier(match["owner"]) else None
 
 
 @comparisons.on(
@@ -186,6 +205,8 @@ def _within_a_cell(match: Match) -> Condition | None:
     "(with | having) (missing | no | blank) column:COL",
 )
 def _missing(match: Match) -> Condition:
+    if match.has("no") and match["column"] in match.context.traits.measures:
+        return Condition(Filter(column=match["column"], value=0))
     kept = Condition(Filter(column=match["column"], op="missing"))
     return negated(kept) if match["negated"] else kept
 
@@ -242,20 +263,33 @@ def _absent_value(match: Match) -> Condition | None:
 
 
 cells.add(
+    "(whether | if) (it | they | ROW)? (is | are | was | were)? flag:COL (or not)?",
+    lambda match: (
+        match.groups["flag"][0]
+        if match.context.traits.yes_in(match["flag"]) is not None and match.has("whether", "not")
+        else None
+    ),
+)
+cells.add(
+    "kept:CONDITION column:COL",
+    lambda match: match.terms[0] if match["kept"].filter.column == match["column"] else None,
+)
+cells.add(
     "first:COL (vs | versus | and | or) (not | non) second:COL",
     lambda match: Grouping(match["first"]) if match["first"] == match["second"] else None,
 )
 
 
 @cells.on(
-    "((that | which | who) (is | are | was | were) | is | are | was | were | anything | either | or | NEGATION | only) "
+    "((that | which | who) (is | are | was | were) | is | are | was | were | anything | either | or | NEGATION | "
+    "only | for) "
     "not? flag:COL",
     "flag:COL (?= ROW | only | one)",
 )
 def _flag(match: Match) -> object:
     yes = match.context.traits.yes_in(match["flag"])
     is_asked_for = not match.before and match.terms[0].stem in ("is", "are")
-    if yes is None or is_asked_for or (match.after and match.after[0].stem in ("rate", "vs", "versus")):
+    if yes is None or is_asked_for or (match.after and match.after[0].stem in ("rate", "vs", "versus", "and")):
         return None
     return [*match.terms[:-1], Condition(Filter(column=match["flag"], value=yes))]
 

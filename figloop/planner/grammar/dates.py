@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from figloop.charts.conditions import Filter, period_of
-from figloop.planner.clauses import Condition
+from figloop.planner.clauses import Condition, Grouping
 from figloop.planner.patterns import Context, Match, Rules, Tagged
 from figloop.planner.vocabulary import MONTHS, WEEKDAYS
 
@@ -122,6 +122,9 @@ def _condition(match: Match, op: Any, given: list[Date]) -> Condition | None:
             else None
         )
     year = next((each.year for each in reversed(given) if each.year), None)
+    if not year and op == "between" and all(len(each.rest) == 3 for each in given) and given[0].rest > given[1].rest:
+        first, last = (int(each.rest[1:]) for each in given)  # "November to February", of every year.
+        op, given = "==", [Date(None, f"-{month:02}") for month in (*range(1, last + 1), *range(first, 13))]
     options = []
     for each in [year] if year else _years(context, column):
         values = tuple(str(replace(date, year=date.year or each)) for date in given)
@@ -152,12 +155,14 @@ def _bound(match: Match) -> Condition | None:
 
 
 @filters.on(f"{_SUBJECT} op:(in | for | during | on | from | of)? DATE ((COMMA | and | or | vs | versus)+ DATE)*")
-def _during(match: Match) -> Condition | None:
+def _during(match: Match) -> object:
     if match["op"] == "from":
         match.context.doubts.append(
             f"'{match.words}' could be that period alone, as drawn, or all since: say 'in' or 'since'"
         )
-    return _condition(match, "==", match.all("DATE"))
+    kept = _condition(match, "==", match.all("DATE"))
+    are_compared = match.has("vs", "versus") and not any(each.rest for each in match.all("DATE"))
+    return [kept, Grouping(None, "year")] if kept and are_compared else kept
 
 
 @filters.on(

@@ -33,12 +33,16 @@ _SPELLED = " | ".join(_NUMBERS)
 @early.on(
     f"end:(top | bottom | best | worst) count:(NUM | {_SPELLED})",
     f"count:(NUM | {_SPELLED}) end:(HIGHEST | LOWEST) (common | frequent | popular)?",
+    f"count:(NUM | {_SPELLED}) (column:COL | ROW) (with | that (has | have)) end:(HIGHEST | LOWEST)",
 )
-def _top(match: Match) -> Top | None:
+def _top(match: Match) -> object:
     count = _NUMBERS.index(match["count"]) + 2 if match["count"] in _NUMBERS else match["count"]
     is_a_share = match.after and match.after[0].stem in ("%", "percent")
     smallest = match["end"] in ("bottom", *SHORTHANDS["LOWEST"].split())
-    return Top(int(count), smallest) if 1 <= count < 1000 and count % 1 == 0 and not is_a_share else None
+    following = next(iter(match.after), None)
+    column = match["column"] or (following.value if following and following.tag == "COL" else None)
+    top = Top(int(count), smallest, column if column not in match.context.traits.measures else None)
+    return [top, *match.groups.get("column", ())] if 1 <= count < 1000 and count % 1 == 0 and not is_a_share else None
 
 
 early.add(
@@ -188,7 +192,8 @@ def _on_an_axis(match: Match) -> list[object] | None:
 _GROUPS = "SOME (GROUP | MEASURE) (AND (by | per)? SOME GROUP)*"
 rules.add("(bin | binned | binning) (by | into) UNIT", _in_the_role(None))
 rules.add(
-    f"(split | separated | segregated | divided | segmented | categorized | categorised | partitioned | broken out) "
+    f"(split | separated | segregated | divided | segmented | categorized | categorised | partitioned | "
+    f"broken out | break (it | them)? down) "
     f"(it | them | up | out)? (by | based on | into) {_GROUPS}",
     _in_the_role(None, "split"),
 )
@@ -203,7 +208,7 @@ rules.add("COL | UNIT", _in_the_role(None, ""))
 rules.add("distribution | distributed | spread | range (?= of)", Hint("distribution"))
 rules.add(
     "correlation | correlate | correlated | relationship | relation | pair | compare to | relate | related | "
-    "(vary | varie | change) with | affect | depend | vs | versus | against",
+    "(vary | varie | change) with | affect | drive | depend | vs | versus | against",
     Hint("relation"),
 )
 rules.add("trend | trending | evolution | evolve | evolved | history | progression | curve", Hint("trend"))
@@ -224,6 +229,7 @@ rules.add(
 rules.add(
     "smooth | smoothed", lambda match: [] if any(e.tag == "WINDOW" for e in (*match.before, *match.after)) else None
 )
+rules.add("keep (?= TOP | CONDITION | only)", [])
 rules.add("kind:(bar | line)", lambda match: Kind(match["kind"]))
 rules.add("column (?= of) | as column", Kind("bar"))
 rules.add("(as | with) (point | dot)", Kind("scatter"))

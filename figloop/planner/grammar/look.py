@@ -18,28 +18,19 @@ _LENGTH = "(inch | inche | in | cm | mm | px | pixel)"
 
 
 @early.on(
-    "keep:(KEEP | not (change | touch | alter | move | resize) | (never | without) (changing | touching | "
-    "altering | moving | resizing | change)) SAME_SENTENCE{1,12}"
+    "keep:(keep | preserve | retain | leave | not (change | touch | alter | move | resize) | (never | without) "
+    "(changing | touching | altering | moving | resizing | change)) SAME_SENTENCE{1,10}",
+    "keep:same ANY",
 )
 def _keep(match: Match) -> list[object] | None:
     """The rest of the sentence is still read."""
-    has_an_axis = bool(match.all("AXIS"))
-    aspects = [
-        aspect
-        for aspect, words in _ASPECTS.items()
-        if match.has(*words.split()) or (has_an_axis and aspect == "axis_range")
-    ]
-    if not aspects or match.has("out", "off"):
+    said = {"axis" if term.tag == "AXIS" else term.stem: term for term in match.terms}
+    aspects = {aspect: [said[word] for word in words.split() if word in said] for aspect, words in _ASPECTS.items()}
+    spent = [term for terms in aspects.values() for term in terms if not (term.tag == "AXIS" and match.all("NUM"))]
+    if not any(aspects.values()) or match.has("out", "off"):
         return None
-    rest = [
-        term
-        for term in match.terms[len(match.groups["keep"]) :]
-        if term.tag or term.stem not in " ".join(_ASPECTS.values()).split()
-    ]
-    return [
-        *(Wish(each, is_to_keep=True) for each in aspects),
-        *(rest if match.all("AXIS") == [] or match.all("NUM") else [e for e in rest if e.tag != "AXIS"]),
-    ]
+    rest = [term for term in match.terms[len(match.groups["keep"]) :] if term not in spent or term.tag == "COL"]
+    return [*(Wish(aspect, is_to_keep=True) for aspect, terms in aspects.items() if terms), *rest]
 
 
 @early.on(
@@ -108,6 +99,10 @@ early.add(
     "(with | to | use | show)? count:NUM decimal (place | point)?",
     lambda match: Setting("decimals", int(min(99, match["count"]))),
 )
+early.add(
+    "(bigger | larger | increase) (font | text) size? | (font | text) (bigger | larger)", Setting("font_scale", 1.25)
+)
+early.add("(smaller | decrease | reduce) (font | text) size? | (font | text) smaller", Setting("font_scale", 0.85))
 early.add("no decimal", Setting("decimals", 0))
 
 
@@ -193,6 +188,11 @@ def _highlight(match: Match) -> Layer | None:
         return None
     fields = {"add": "highlight", "names": test.values, "color": next(iter(colors), None), "column": test.column}
     return Layer(fields) if test.op == "==" and test.column else None
+
+
+@rules.on("(make | color | colour)? CONDITION in? COLOR (COMMA | and)+ (other | rest | everything else) in? COLOR")
+def _one_against_the_rest(match: Match) -> Layer | None:
+    return _highlight(match)  # type: ignore[no-any-return]
 
 
 @rules.on("(make | color | colour | paint)? named:(CONDITION | COL) MARK? (in | should be | is)? color:COLOR")

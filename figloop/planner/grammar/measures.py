@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from figloop.charts.names import Name
+from figloop.charts.conditions import Filter
+from figloop.charts.steps.derive import unit_of
 from figloop.planner.clauses import Condition, Hint, Measure, Setting, Window
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
@@ -15,7 +16,6 @@ _OWN = {
 }
 early, rules = Rules(SHORTHANDS | _OWN), Rules(SHORTHANDS | _OWN)
 """The early rules take their numbers and dates before any filter can."""
-_OPERATORS = {"minus": "-", "dash": "-", "plus": "+", "time": "×", "×": "×", "multiplied": "×"}
 
 early.add("100 PERCENT (stacked | stack) | stacked (to | as)? 100 PERCENT", [Window("share"), Setting("stacked", True)])
 early.add(
@@ -48,90 +48,32 @@ rules.add(
 @rules.on(
     "before:BEFORE PERCENT? how:(growth | change | difference) rate? (in | of)?",
     "PERCENT? how:(growth | change | difference) rate? before:BEFORE",
+    "PERCENT? how:(growth | change | difference) (in | of) rest:(SAME_SENTENCE{1,6}) before:BEFORE",
+    "before:BEFORE rest:(SAME_SENTENCE{1,4}) how:(growth | change | difference) rate?",
     "PERCENT how:(growth | change) (in | of)?",
-    "how:growth rate? (in | of)",
-    "how:growth rate",
+    "how:growth rate? (in | of)?",
 )
-def _change(match: Match) -> Window:
+def _change(match: Match) -> list[object]:
     is_relative = match["how"] == "growth" or match.has("%", "percent", "percentage", "pct")
-    return Window("growth" if is_relative else "change", unit=match["before"])
+    return [Window("growth" if is_relative else "change", unit=match["before"]), *match.groups.get("rest", ())]
 
 
-@rules.on("PERCENT? how:(growth | change | difference) (in | of) rest:(SAME_SENTENCE{1,6}) before:BEFORE")
-def _change_around(match: Match) -> list[object]:
-    return [_change(match), *match.groups["rest"]]
+@early.on("(index | rebase) rest:(SAME_SENTENCE{1,7}) to 100 (at start | (in | at | on) base:DATE)?")
+def _index_around(match: Match) -> list[object] | None:
+    return [window, *match.groups["rest"]] if (window := _index(match)) else None
 
 
 rules.add("adjective:ADJECTIVE change (in | of)", lambda match: [*match.groups["adjective"], Window("change")])
 
 
-@rules.on("(change | difference) (in | of) (?= STAT | COUNT | COL)")
+@rules.on(
+    "(change | difference) (in | of | between | from) (?= STAT | COUNT | COL | CONDITION)", "change (?= CONDITION)"
+)
 def _a_change_or_its_course(match: Match) -> list[object] | None:
     """ "The change in price over time" shows in the price itself."""
     if any(each.tag == "HINT" and each.value.name == "trend" for each in match.after):
         return []
-    is_spelled_out = any(each.stem in ("minus", "dash") for each in match.after)
-    return None if is_spelled_out else [Tagged("UNKNOWN")]
-
-
-@rules.on(
-    "first:COL op:(divided by | / | minus | dash | plus | time | × | multiplied by | per) second:COL",
-    "op:ratio of first:COL to second:COL",
-    "first:COL (to | /) second:COL op:ratio",
-    "op:(difference | gap) between first:COL and second:COL",
-    "first:COL as op:PERCENT of second:COL",
-)
-def _formula(match: Match) -> object:
-    traits, columns, op = match.context.traits, [match["first"], match["second"]], match["op"]
-    if not all(each in traits.measures for each in columns) or columns[0] == columns[1]:
-        return None
-    if op == "per" and not all(traits.usual_statistic(each) == "sum" for each in columns):
-        return None
-    sign = _OPERATORS.get(op, "-" if op in ("difference", "gap") else "/")
-    if sign == "/":
-        return (
-            Tagged("QUANTITY", Measure(columns[0], per=columns[1])) if op in ("divided", "/", "per", "ratio") else None
-        )
-    first, second = (Name.of(each) for each in columns)
-    name = f"{first.words} {dict(zip('-+×', ('minus', 'plus', 'times'), strict=True))[sign]} {second.lower}"
-    return Tagged("QUANTITY", Measure(name, formula={"op": sign.replace("×", "*"), "of": columns}))
-
-
-rules.add(
-    "(change | difference | gap | ratio) (in | of)? COMMA quantity:QUANTITY COMMA?",
-    lambda match: match.groups["quantity"][0],
-)
-rules.add(
-    "quantity:QUANTITY rest:(SAME_SENTENCE*) COMMA WORD? ratio",
-    lambda match: [*match.groups["quantity"], *match.groups.get("rest", ())] if match["quantity"].per else None,
-)
-
-
-@rules.on(
-    "(SHARE | rate) of? (ROW | day)? (that | who | which | with | from | having | where)? (is | are | was | were | "
-    "have | has | had)? FILTERED? what:(COL | CONDITION) ROW?",
-    "what:COL (rate | PERCENT | prevalence) (COMMA PERCENT COMMA)?",
-)
-def _rate(match: Match) -> Measure | None:
-    what, traits = match["what"], match.context.traits
-    if isinstance(what, str):
-        is_compared = match.after and match.after[0].stem == "and"
-        return Measure(what, "rate") if traits.yes_in(what) is not None and not is_compared else None
-    test = what.filter
-    is_a_modifier = match.after and match.after[0].tag in ("COL", "STAT")
-    if test.column == match.context.calendar or what.is_on_totals or what.steps or is_a_modifier:
-        return None
-    if test.column and traits.yes_in(test.column) == test.value and test.op == "==":
-        return Measure(test.column, "rate")
-    return Measure(match.context.words(*match.groups["what"]), "rate", formula=test)
-
-
-@rules.on("SHARE of ((?! GROUPING | by | per | STOP) ANY){1,3} (from | with | that | which | who) WORD? CONDITION")
-def _share_of_a_part(match: Match) -> None:
-    if match.all("CONDITION")[-1].filter.column != match.context.calendar:
-        match.context.doubts.append(
-            f"'{match.words}' is drawn as shares among those rows alone, and not as their part of all"
-        )
+    return None if match.context.previous else [Tagged("UNKNOWN")]
 
 
 rules.add(
@@ -198,15 +140,36 @@ rules.add("quantity:QUANTITY", lambda match: match["quantity"])
 )
 def _counted(match: Match) -> list[object] | None:
     traits, kept = match.context.traits, match.groups.get("kept", ())
-    are_days = any(traits.is_date(each) and traits.is_unique(each) for each in traits.times)
-    if match.all("STAT") not in ([], ["sum"]) or (match.has("day") and not match["column"] and not are_days):
+    if match.all("STAT") not in ([], ["sum"]):
         return None
-    return [*kept, Measure(match["column"], "count", is_counted=bool(match["column"]))]
+    if match.has("day") and not match["column"]:
+        dates = match.context.calendar
+        is_of_days = traits.is_date(dates) and unit_of(traits.table.frame[dates].dropna()) == "day"
+        counted = Measure(None, "count") if traits.is_unique(dates) else Measure(dates, "distinct")
+        return [*kept, replace(counted, label="Days")] if is_of_days else None
+    if (yes := traits.yes_in(match["column"])) is not None and not any(
+        e.value == match["column"] for e in (*match.before, *match.after)
+    ):
+        return [*kept, Condition(Filter(column=match["column"], value=yes)), Measure(None, "count")]
+    rows = match.context.words(*match.groups.get("row", ()))
+    label = rows.capitalize() if rows.endswith("s") and rows.islower() else None
+    return [*kept, Measure(match["column"], "count", is_counted=bool(match["column"]), label=label)]
 
 
 rules.add("COUNT", Measure(None, "count"))
-rules.add("how:STAT (per ROW)?", lambda match: Measure(None, match["how"]))
-rules.add("MEASURE per ROW", lambda match: match.terms[0] if match.all("MEASURE")[0].how == "mean" else None)
+rules.add("how:STAT", lambda match: Measure(None, match["how"]))
+
+
+@rules.on("(MEASURE | COL) per ROW")
+def _per_row(match: Match) -> list[object] | None:
+    """ "Goals per match by team" is a mean. With no other group, it is a bar for each match."""
+    is_grouped = match.context.previous or any(
+        each.stem in ("by", "each", "per") for each in (*match.before, *match.after)
+    )
+    is_a_number = match.all("MEASURE") or match.context.traits.is_number(match.all("COL")[0])
+    return [match.terms[0], Measure(None, "mean")] if is_grouped and is_a_number else None
+
+
 rules.add(
     "condition:CONDITION only | only",
     lambda match: [match["condition"]] if isinstance(match["condition"], Condition) else None,

@@ -11,7 +11,7 @@ rules = Rules(
     {
         "CHART": "chart | graph | plot | diagram",
         "MOST": "high | highest | large | largest | big | biggest | most | greatest | top | oldest | best | longest",
-        "LEAST": "low | lowest | small | smallest | least | fewest | bottom | youngest | worst | shortest",
+        "LEAST": "low | lowest | small | smallest | least | fewest | bottom | youngest | shortest",
         "PERIOD": "~hour | ~day | ~week | ~month | ~quarter | ~year",
         "HUE": " | ".join(COLORS.split()),
     }
@@ -37,6 +37,8 @@ for _kind, _pattern in {
 rules.add("xy CHART | xyplot", Kind("scatter"))
 rules.add("fuel (?= economy | efficiency)", [])
 rules.add("all (information | info)", Tagged("UNKNOWN"))
+rules.add("first:(~unit | ~quantity | ~qty | ~ticket | ~item) sold", lambda match: match.terms[0])
+rules.add("lead:(above | below | over | under | than) zero", lambda match: [match.terms[0], Tagged("NUM", 0.0)])
 rules.add("stacked area", Kind("area"))
 
 

@@ -2,7 +2,6 @@
 
 SHORTHANDS = {
     "REMOVE": "remove | drop | delete | hide | lose | clear | without | no | take (off | out | away) | get rid of",
-    "KEEP": "keep | preserve | retain | leave | same",
     "SAME_SENTENCE": "(?! STOP) ANY",
     "MARK": "bar | line | point | dot | marker | box | slice | curve",
     "PLACE": (

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from figloop.planner import vocabulary
-from figloop.planner.mentions.matching import Taken, covered_words, named_in_full, spans
+from figloop.planner.mentions.matching import Taken, covered_words, is_akin, named_in_full, spans
 from figloop.planner.patterns import Context
 from figloop.planner.terms import Term
 from figloop.planner.words import roots, synonyms
@@ -12,6 +12,7 @@ from figloop.text import listing, quoted
 _NOUNS = {"kind", "result", "return", "note", "point", "date", "color", "title", "start", "target", "area"}
 _NAMES = ("name", "title", "id", "code", "no", "number", "key")
 _MOST_IN_A_FAMILY = 4
+_QUANTITIES = {*vocabulary.TOTALS, "price", "rate", "ratio", "margin"} - {"count", "total", "amount", "number", "num"}
 _VAGUE = ("total", "number", "of", "order", "by", "count", "mean", "average", "to", "from", "per", "and", "each")
 _NO_NOUNS = ("per", "change", "index", "total", "group", "call", "percent", "percentage", "pct", "ratio")
 
@@ -24,7 +25,7 @@ def implied(terms: list[Term], context: Context, keywords: Collection[str]) -> l
         if any(term.tag for term in run):
             continue
         word, before, after = run[0].stem, taken.terms[start - 1] if start else None, taken.terms[end : end + 1]
-        is_plural = context.words(*run).lower() == f"{word}s" and word in vocabulary.TOTALS | {"return"}
+        is_plural = context.words(*run).lower() == f"{word}s" and word in vocabulary.TOTALS | {"return", "play"}
         is_own = len(run) > 1 or word not in keywords or is_plural or _is_a_noun(word, before, after, context)
         owners = _owners(run, context) if is_own and (len(run) == 1 or not all(e.stem in _VAGUE for e in run)) else []
         is_of_rows = (
@@ -45,6 +46,17 @@ def implied(terms: list[Term], context: Context, keywords: Collection[str]) -> l
             if len(run) == 1 and not any(each[:3] == word[:3] for each in traits.words[owners[0]]):
                 context.notes.append(f"{quoted(context.words(*run))} is read as {quoted(owners[0])}.")
             taken.take(start, end, *(("FAMILY", tuple(owners)) if is_a_family else ("PART", owners[0])))
+            head = traits.words[owners[0]][-1]
+            if (
+                len(run) == 1
+                and not is_a_family
+                and {word, head} <= _QUANTITIES
+                and not is_akin(word, head)
+                and word in vocabulary.TOTALS
+            ):
+                context.doubts.append(f"{quoted(context.words(*run))} may not be {quoted(owners[0])}")
+        elif len(run) == 1 and is_plural and word not in ("n", "number", "total", "count", "amount"):
+            taken.take(start, end, "UNKNOWN", None)  # "Orders by country" asks for no order.
     return taken.result()
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz.distance import Prefix
+
 from figloop.planner import vocabulary
 from figloop.planner.patterns import Context
 from figloop.planner.terms import Term
 from figloop.planner.words import roots, synonyms
 
 LONGEST = 8
+_WHOLE_WORDS = ("count", "mean", "year", "month", "week", "day", "hour")
 _BETWEEN = ("of", "the", "in", "a")
 
 
@@ -38,18 +41,9 @@ def is_akin(typed: str, named: str) -> bool:
     """The same word in another form, a synonym, or one cut short: `acc` and `account`."""
     short, long = sorted((typed, named), key=len)
     is_cut = long.startswith(short) and len(long) > len(short) + 2 and len(short) >= (3 if short == named else 4)
-    is_cut &= short not in vocabulary.HARMLESS and short not in (
-        "count",
-        "mean",
-        "year",
-        "month",
-        "week",
-        "day",
-        "hour",
-    )
-    return (
-        typed == named or bool(roots(typed) & roots(named)) or named in synonyms(typed) or (is_cut and short.isalpha())
-    )
+    is_cut &= short.isalpha() and short not in vocabulary.HARMLESS and short not in _WHOLE_WORDS
+    is_derived = Prefix.similarity(typed, named) >= max(6, len(short) - 4)  # "Readmission", "readmitted".
+    return bool(roots(typed) & roots(named)) or named in synonyms(typed) or is_cut or is_derived
 
 
 def covered_words(run: Sequence[Term], column: str, context: Context) -> set[str] | None:

@@ -11,6 +11,7 @@ from figloop.planner.terms import Term, stems_of, terms_of
 
 _SEXES = {"f": "female woman women girl", "m": "male man men boy"}
 _SEXES |= {words.split()[0]: words for words in _SEXES.values()}
+_LINKS = ("is", "not", "=", "or", "and", "vs", "versus", ",")
 _STATISTICS = ("total", "sum", "mean", "average", "median", "max", "min", "cumulative", "of")
 _CALENDAR = {each[:end] for each in (*vocabulary.MONTHS, *vocabulary.WEEKDAYS) for end in (3, None)} - {"may"}
 
@@ -91,32 +92,20 @@ def _spelling(value: str) -> str:
 
 
 def _is_stated(terms: list[Term], start: int, end: int, cell: Cell, context: Context) -> bool:
-    """An everyday word or a number is a cell only after its column's name, or where its capital shows it."""
-    words = context.words(*terms[start:end])
-    lead = [each for each in terms[max(0, start - 4) : start] if each.stem not in ("is", "not", "=", "or", "and")]
-    is_led = any(
-        (
-            each.tag == "VAL"
-            and each.value.columns == cell.columns
-            and each.end + 6 > terms[start].start
-            and words == cell.text
-        )
-        or (
-            each.stem in context.traits.words[cell.columns[0]][-1:]
-            and (words == cell.text or each.end + 1 < terms[start].start)
-        )
-        for each in lead[-1:]
-    )
-    following = next(iter(terms[end:]), None)
-    heads = {*context.traits.row_words, *context.traits.words[cell.columns[0]][-1:], "only"}
-    is_led |= bool(following and following.stem in heads and len(words) > 2 and words[0].isalpha())
-    is_led |= (
-        bool(start)
-        and terms[start - 1].stem in ("only", "excluding", "exclude", "except")
-        and words.lower() not in vocabulary.HARMLESS
-    )
-    is_inside = start and terms[start - 1].tag not in ("STOP", "COMMA")
-    return is_led or bool(is_inside and words == cell.text and words[0].isupper() and words not in ("I", "X", "Y", "A"))
+    """An everyday word or a number is a cell only beside its column or its like, or where its capital shows it."""
+    traits, words = context.traits, context.words(*terms[start:end])
+    name, is_exact = traits.words[cell.columns[0]][-1:], words == cell.text
+    before, after = (next(iter(each), Term("", 0, 0, "STOP")) for each in (terms[:start][::-1], terms[end:]))
+    lead = next((each for each in reversed(terms[:start]) if each.stem not in _LINKS), before)
+    follower = next((each for each in terms[end:] if each.stem not in _LINKS), after)
+    is_telling = words.lower() not in vocabulary.HARMLESS or is_exact
+    is_listed = lead.tag == "VAL" and lead.value.columns == cell.columns and lead is not before
+    is_listed |= follower is not after and follower.stem in map(_spelling, traits.values[cell.columns[0]][:50])
+    is_led = lead.stem in name and (is_exact or lead is not before)
+    is_followed = after.stem in {*traits.row_words, *name, "only"} and len(words) > 2 and words[0].isalpha()
+    is_picked = before.stem in ("only", "excluding", "exclude", "except") and words.lower() not in vocabulary.HARMLESS
+    has_a_capital = before.tag not in ("STOP", "COMMA") and is_exact and words[0].isupper() and words not in "IXYA"
+    return (is_listed and is_telling) or is_led or is_followed or is_picked or has_a_capital
 
 
 def _take_siblings(taken: Taken, start: int, end: int, run: Sequence[Term], context: Context) -> None:

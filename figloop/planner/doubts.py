@@ -1,0 +1,74 @@
+"""A second look at a finished Chart, for readings of the request that it quietly rules out."""
+
+from collections.abc import Iterator
+
+from figloop.charts.chart import Chart
+from figloop.planner.clauses import Condition, Grouping, Kind, Top, Window
+from figloop.planner.parser import ParsedRequest
+from figloop.text import quoted
+
+
+def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    for look in (_kinds, _shares, _changes, _top_few, _ratios):
+        yield from look(chart, parsed)
+
+
+def _kinds(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    named = {each.name for each in parsed.all(Kind) if not each.is_passing} - {chart.kind, "histogram"}
+    has_both = named and chart.kind in ("bar", "line") and not chart.layers and not parsed.hints("adding")
+    if named - {"bar", "line"} or has_both:
+        yield f"it names more than one kind of chart, and a {chart.kind} chart is drawn"
+
+
+def _shares(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    if not chart.window or chart.window.how != "share":
+        return
+    if chart.measures[1:] and not chart.stacked:
+        yield "each measure is drawn as shares of its own total: for a ratio, say 'A as a percent of B'"
+    whole = chart.color or chart.x
+    for each in parsed.all(Condition):
+        if each.filter.column == whole != parsed.context.calendar and each.filter.op == "==":
+            yield f"the shares are among the chosen values of {quoted(whole or '')}, and not of all"
+
+
+def _changes(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    traits, window = parsed.context.traits, chart.window
+    if (
+        window
+        and window.how not in ("share", "cumulative")
+        and chart.x in traits.values
+        and not traits.is_time(chart.x)
+        and not {"month", "quarter", "week", "day", "period", "date", "year"} & {*traits.words[chart.x]}
+    ):
+        yield f"the {window.how} runs along {quoted(chart.x)}, which is no time"
+    has_two_ends = any(each.filter.op == "between" and each.filter.column == chart.x for each in parsed.all(Condition))
+    has_a_period = any(
+        each.unit or each.link == "each" for each in parsed.all(Grouping) if each.column in (None, chart.x)
+    )
+    if (
+        has_two_ends
+        and not has_a_period
+        and any(e.how in ("change", "growth") and not e.unit for e in parsed.all(Window))
+    ):
+        yield "each step's change is drawn, and not that from the first date to the last"
+
+
+def _top_few(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    ranked = chart.x if chart.kind == "bar" else chart.color or chart.x
+    for top in parsed.all(Top):
+        others = [each for each in parsed.all(Grouping) if each.column not in (ranked, None) and each.link == "each"]
+        if top.column not in (None, ranked) or others:
+            yield f"the top {top.count} are those of {quoted(ranked or '')} over the whole table"
+
+
+def _ratios(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """ "Revenue per customer by channel" is no bar for each customer."""
+    traits, keys = parsed.context.traits, {chart.x, chart.color, chart.facet} - {None}
+    for term in parsed.terms:
+        is_per = (
+            term.tag == "GROUPING"
+            and parsed.context.words(term).lower().startswith("per ")
+            and keys - {term.value.column}
+        )
+        if is_per and (traits.is_identifier(term.value.column) or term.value.column in chart.measures):
+            yield f"'per' could mean a ratio, and {quoted(term.value.column)} is drawn by itself"

@@ -1,0 +1,146 @@
+"""Measures that are worked out from two columns, or from a part of the rows."""
+
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+from figloop.charts.names import Name
+from figloop.planner import vocabulary
+from figloop.planner.clauses import Condition, Measure
+from figloop.planner.grammar.shorthands import SHORTHANDS
+from figloop.planner.patterns import Match, Rules, Tagged
+
+rules = Rules(SHORTHANDS | {"SHARE": "PERCENT | share | proportion | fraction"})
+_SIGNS = {"minus": "-", "dash": "-", "difference": "-", "gap": "-", "plus": "+"}
+_SIGNS |= {"time": "*", "×": "*", "multiplied": "*"}
+_NO_PARTS = ("for", "in", "among", "within", "only", "by", "per", "at", "during")
+
+
+def _arithmetic(sign: str, columns: list[str]) -> Tagged:
+    first, second = map(Name.of, columns)
+    name = f"{first.words} {dict(zip('-+*', ('minus', 'plus', 'times'), strict=True))[sign]} {second.lower}"
+    return Tagged("QUANTITY", Measure(name, formula={"op": sign, "of": columns}))
+
+
+def _percentage(part: list[Any], whole: str, label: str) -> Tagged:
+    return Tagged("QUANTITY", Measure(label, formula={"op": "*", "of": [100, *part]}, per=whole, label=f"{label} (%)"))
+
+
+@rules.on(
+    "first:COL op:(divided by | / | minus | dash | plus | time | × | multiplied by | per) STAT? second:COL",
+    "op:ratio of STAT? first:COL to STAT? second:COL",
+    "first:COL (to | /) second:COL op:ratio",
+    "op:(difference | gap) between first:COL and second:COL",
+    "first:COL as op:SHARE of STAT? second:COL",
+)
+def _formula(match: Match) -> object:
+    traits, columns, op = match.context.traits, [match["first"], match["second"]], match["op"]
+    if (
+        not all(each in traits.measures for each in columns)
+        or columns[0] == columns[1]
+        or {*match.all("STAT")} - {"sum"}
+    ):
+        return None
+    if (
+        op == "per"
+        and (traits.usual_statistic(columns[1]) or ("mean" if traits.is_discrete(columns[1]) else "")) == "mean"
+    ):
+        return None
+    if op in _SIGNS:
+        return _arithmetic(_SIGNS[op], columns)
+    if op in ("divided", "/", "per", "ratio"):
+        return Tagged("QUANTITY", Measure(columns[0], per=columns[1]))
+    return _percentage(
+        columns[:1], columns[1], f"{Name.of(columns[0]).words} as a share of {Name.of(columns[1]).lower}"
+    )
+
+
+@rules.on(
+    "PERCENT? op:(change | growth | increase | rise | gain | drop | fall | decrease | reduction) (in | of)? ROW? "
+    "(from | between) first:COL (to | and) second:COL"
+)
+def _from_one_to_another(match: Match) -> Tagged | None:
+    first, second, is_a_loss = match["first"], match["second"], match["op"] in ("drop", "fall", "decrease", "reduction")
+    if not {first, second} <= {*match.context.traits.measures} or first == second:
+        return None
+    difference = _arithmetic("-", [first, second] if is_a_loss else [second, first])
+    if not match.has("growth", "%", "percent", "percentage", "pct"):
+        return difference
+    label = f"{match['op'].title()} from {Name.of(first).lower} to {Name.of(second).lower}"
+    return _percentage([difference.value.formula], first, label)
+
+
+@rules.on(
+    "(^ | lead:(STAT | COMMA | STOP | of | plot | show)) name:((WORD | COL | ROW){1,3}) = quantity:QUANTITY",
+    "(^ | lead:(STAT | STOP)) name:(((?! EACH) (WORD | COL | ROW)){1,5}) rest:((EACH SAME_SENTENCE{1,8})?) "
+    "COMMA quantity:QUANTITY ~close",
+)
+def _named(match: Match) -> list[object] | None:
+    """ "Profit (revenue minus cost)" says what the user's own word means."""
+    traits, quantity, words = match.context.traits, match["quantity"], match.groups["name"]
+    opening = list(takewhile(lambda term: term.stem in vocabulary.HARMLESS and term is not words[-1], words))
+    name = words[len(opening) :]
+    if any(term.tag == "COL" and term.value not in traits.measures for term in name) or name[0].stem == "and":
+        return None
+    label = Name("").worded(match.context.words(*name).removesuffix(" in")).words
+    is_telling = (quantity.per is None and len(name) > 1) or name[0].stem not in (
+        "change",
+        "difference",
+        "gap",
+        "ratio",
+    )
+    named = replace(quantity, label=quantity.label or (label if is_telling else None))
+    return [*match.groups.get("lead", ()), *opening, Tagged("QUANTITY", named), *match.groups.get("rest", ())]
+
+
+rules.add(
+    "(change | difference | gap | ratio) (in | of)? COMMA quantity:QUANTITY COMMA?",
+    lambda match: match.groups["quantity"][0],
+)
+rules.add(
+    "quantity:QUANTITY rest:(SAME_SENTENCE*) COMMA WORD? ratio",
+    lambda match: [*match.groups["quantity"], *match.groups.get("rest", ())] if match["quantity"].per else None,
+)
+
+
+@rules.on(
+    "(SHARE | rate) of? ROW? link:(WORD{0,2}) flag:COL (?! and)",
+    "flag:COL (rate | PERCENT | prevalence) (COMMA PERCENT COMMA)?",
+)
+def _rate(match: Match) -> Measure | None:
+    is_a_flag = match.context.traits.yes_in(match["flag"]) is not None
+    return Measure(match["flag"], "rate") if is_a_flag and _links_a_part(match) else None
+
+
+def _links_a_part(match: Match) -> bool:
+    links = [term.stem for term in match.groups.get("link", ()) if not term.tag]
+    return all(each in vocabulary.HARMLESS and each not in _NO_PARTS for each in links)
+
+
+@rules.on(
+    "(SHARE | rate) of? (STAT? whole:COL | ROW | day)? link:((WORD | ROW){0,3}) FILTERED? part:CONDITION ROW? "
+    "(?! COL | STAT)",
+    "part:CONDITION (SHARE | rate) (of STAT? (whole:COL | ROW)?)?",
+)
+def _part_of_all(match: Match) -> object:
+    """ "The share of orders from the web" keeps all orders, where "for the web" would keep those alone."""
+    context, whole = match.context, match["whole"] or (match.context.traits.implied if not match.all("ROW") else None)
+    part: Condition = match["part"]
+    test = part.filter
+    if (
+        test.column == context.calendar
+        or part.is_on_totals
+        or part.steps
+        or (whole and whole not in context.traits.measures)
+    ):
+        return None
+    if not _links_a_part(match) or {*match.all("STAT")} - {"sum"}:
+        return None
+    if match.terms[0].tag == "CONDITION" and any(e.stem in _NO_PARTS for e in match.before[-1:]):
+        return None
+    words = context.words(*match.groups["part"])
+    if whole:
+        return _percentage([test, whole], whole, Name("").worded(f"{words} share of {Name.of(whole).lower}").words)
+    if test.column and context.traits.yes_in(test.column) == test.value and test.op == "==":
+        return Measure(test.column, "rate")
+    return Measure(words if words not in context.traits.words else f"{words}_", "rate", formula=test)
