@@ -154,6 +154,10 @@ def _summarize(plot: Plot, mark: Mark) -> None:
             if chart.size and chart.size not in (*chart.measures, *plot.keys)
             else []
         )
+        is_sized = (
+            how != "count" and "count" not in rows.frame and any("count" in each.columns for each in chart.having)
+        )
+        measures += [Measure(how="count", name="count")] if is_sized else []
         measures += [Measure(how=how, column=chart.per)] if chart.per else []
         if chart.sort_by not in (None, *plot.keys, *(each.result for each in measures)):
             measures.append(Measure(how="sum" if how == "sum" else "mean", column=chart.sort_by))

@@ -45,7 +45,8 @@ def _in_two_units(grouping: Grouping, *units: str, context: Context) -> Grouping
     """Months by year are a calendar. "Daily sales by month" is plain only if there is a row for each day."""
     fine, coarse = units
     if coarse == "year" and fine.startswith(("month", "quarter")):
-        return replace(grouping, unit=fine.partition("_")[0], is_by_year=True)
+        link = "by" if grouping.link == "values" else grouping.link
+        return replace(grouping, unit=fine.partition("_")[0], is_by_year=True, link=link)
     if fine != "day" or not context.traits.is_daily(grouping.column):
         context.doubts.append(f"it names both the {fine} and the {coarse}, and only the last is used".replace("_", " "))
     return replace(grouping, unit=coarse)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from figloop.charts.chart import Chart
-from figloop.planner.clauses import Condition, Grouping, Kind, Top, Window
+from figloop.planner.clauses import Condition, Grouping, Kind, Setting, Top, Window
 from figloop.planner.parser import ParsedRequest
+from figloop.planner.traits import FEW_LEVELS
 from figloop.text import quoted
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    for look in (_kinds, _shares, _changes, _top_few, _ratios):
+    for look in (_kinds, _series, _shares, _changes, _top_few, _ratios):
         yield from look(chart, parsed)
 
 
@@ -18,6 +19,17 @@ def _kinds(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     has_both = named and chart.kind in ("bar", "line") and not chart.layers and not parsed.hints("adding")
     if named - {"bar", "line"} or has_both:
         yield f"it names more than one kind of chart, and a {chart.kind} chart is drawn"
+
+
+def _series(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    traits = parsed.context.traits
+    for column in (chart.facet, None if chart.kind in ("scatter", "heatmap") else chart.color):
+        if column in traits.measures and traits.distinct(column) > 2 * FEW_LEVELS:
+            yield f"it is split by each of the {traits.distinct(column):,} numbers in {quoted(column)}"
+    if chart.stacked and parsed.has(Setting) and not (chart.color or chart.measures[1:]):
+        yield "there is only one series, so nothing is stacked"
+    if chart.having and chart.color not in (None, chart.x) and parsed.has(Condition):
+        yield f"each {quoted(chart.x or '')} of each {quoted(chart.color)} is tested by itself, and not a whole group"
 
 
 def _shares(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

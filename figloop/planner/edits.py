@@ -30,8 +30,8 @@ def with_edits(chart: Chart, parsed: ParsedRequest) -> Chart:
     for clause in sorted((each for each in parsed.clauses if isinstance(each, _TURNS)), key=turn):
         chart = edited(clause, chart, parsed.context)
     for term in (each for each in parsed.terms if each.tag == "TOTAL"):
-        chart = chart if chart.aggregate else chart._changed(aggregate=term.value.how)
-        if term.value.how != chart.aggregate or term.value.column not in (None, *chart.measures):
+        chart = chart if chart.aggregate or term.value.how == "count" else chart._changed(aggregate=term.value.how)
+        if term.value.how not in (chart.aggregate, "count") or term.value.column not in (None, *chart.measures):
             raise InputError(f"It keeps groups by their {term.value.how}, which is not what the chart shows.")
     return chart
 
@@ -218,6 +218,8 @@ def _set(clause: Setting, chart: Chart, context: Context) -> Chart:
             return with_look(chart, **{f"{role}_range": value})
         case "log":
             return chart._changed(log=role if chart.log in (None, role) else "both")
+        case "stacked" if value and chart.kind == "line" and context.previous:
+            return chart._changed(stacked=True, kind="bar")
         case "font_scale":
             return with_look(chart, font_size=round((chart.look.font_size or context.font_size) * value, 1))
         case "decimals":

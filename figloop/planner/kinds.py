@@ -73,7 +73,11 @@ def _by_the_columns(parts: Parts) -> str:
         is_ranked = any(each.column in (None, time.column) for each in parsed.all(Top))
         is_ranked |= any(each.by not in (None, "x", "label") for each in parsed.all(Order))
         is_stacked = any(each.name == "stacked" for each in parsed.all(Setting))
-        return "bar" if is_cyclic or is_ranked or is_stacked or traits.distinct(time.column) <= 2 else "line"
+        return (
+            "bar"
+            if is_cyclic or is_ranked or time.link == "values" or is_stacked or traits.distinct(time.column) <= 2
+            else "line"
+        )
     if not groups:
         return "histogram" if parts.is_raw else "bar"
     is_a_response = groups[0].link == "against" and any(each.role == "color" for each in groups) and not parts.is_count

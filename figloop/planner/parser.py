@@ -71,7 +71,8 @@ def parse(text: str, traits: Traits, previous: Chart | None = None) -> ParsedReq
     terms = [_as_a_title(term) for term in terms]
     clauses = [term.value for term in terms if isinstance(term.value, Clause) and term.tag != "TOTAL"]
     _doubt_the_calendar(clauses, terms, context)
-    runs = groupby(terms, lambda term: _is_accounted_for(term, context))
+    turning = _turning_words(terms)
+    runs = groupby(terms, lambda term: _is_accounted_for(term, context) and term not in turning)
     return ParsedRequest(clauses, [context.words(*run) for is_known, run in runs if not is_known], context, terms)
 
 
@@ -99,6 +100,14 @@ def _doubt_the_calendar(clauses: list[Any], terms: list[Term], context: Context)
     )
     if rivals[1:] and is_used and not is_named and context.previous is None:
         context.doubts.append(f"the dates could be those of {listing(map(quoted, rivals))}: name one")
+
+
+def _turning_words(terms: list[Term]) -> list[Term]:
+    """Harmless elsewhere, these may turn a filter beside them into its opposite."""
+    places = [place for place, term in enumerate(terms) if term.tag == "CONDITION"]
+    near = [(place - at, term) for at in places for place, term in enumerate(terms) if abs(place - at) <= 2]
+    turning = [term for _, term in near if term.stem in ("out", "take", "taken", "up", "down", "or")]
+    return turning + [term for distance, term in near if distance == -1 and term.stem in ("but", "over", "between")]
 
 
 def _is_accounted_for(term: Term, context: Context) -> bool:

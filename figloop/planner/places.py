@@ -120,7 +120,7 @@ def _rank_for_x(grouping: Grouping, parts: Parts, kind: str) -> tuple[bool, ...]
     is_few = traits.distinct(column) <= MOST_SERIES
     return (
         grouping.role != "x",
-        not traits.is_time(column),
+        not traits.is_time(column) or link == "values",
         not is_a_whole,
         not is_a_scale,
         is_a_series,

@@ -11,7 +11,7 @@ _PIECES = re.compile(
     |(?P<COLOR>\#(?:[0-9a-f]{6}|[0-9a-f]{3})\b)
     |(?P<ISO>\b\d{4}(?:-[01]\d(?!\d)(?:-[0-3]\d\b)?|/[01]\d/[0-3]\d\b))
     |(?P<NUM>(?:(?<![\w)%])[-−])?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?)
-    |(?P<TO>(?<=\d)\ ?[-–]\ ?(?=\d)|–|\.\.(?=\d))
+    |(?P<TO>(?<=\d)\ ?[-–]\ ?(?=\d)|–|\.\.(?=\d)|-(?=(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec|fri|sun)\b))
     |(?P<skipped>['’]s\b|\bw/(?!o)|\b(?:e\.g|i\.e)\.)
     |(?P<VS>\b(?:vs\b\.?|v/s\b|(?<=\ )v\.(?=\ )))
     |(?P<NOT>\b(?:do|does|did|is|are|was|were|has|have)n['’]?t\b)

@@ -27,7 +27,7 @@ presenting represent represented representing depict depicting depicted illustra
 describe provide look looking put set use using try go switch change changed changing turn convert move select pick
 choose compare compared comparing comparison contrast examine explore check track analyse analyze analysis summarise
 summarize summary overview identify distinguish answer ok okay yes yeah thanks thank hi hello hey sorry meant noisy
-pattern thing really quick quickly simple better
+pattern thing probably maybe perhaps enough really quick quickly simple better
 """
 _OF_FIGURES = """
 diagram figure fig visual visualisation visualization viz view picture image data dataset table file csv sheet value

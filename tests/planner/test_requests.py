@@ -64,6 +64,13 @@ def cost(rows):
         ("calls per ticket by team", T.groupby("team").calls.mean()),
         ("average monthly cost by team", T.groupby([MONTH, "team"]).cost_eur.sum().groupby("team").mean()),
         ("the 2 teams with the lowest median wait", T.groupby("team").wait_minutes.median().nsmallest(2)),
+        ("total cost by team, everything but Mobile", cost(T.team != "Mobile")),
+        ("total cost by team; take out the escalated ones", cost(T.escalated == "no")),
+        ("count by team with more than 30 minutes of wait", T[T.wait_minutes > 30].groupby("team").size()),
+        (
+            "mean cost by team, only teams with more than 100 tickets",
+            T.groupby("team").cost_eur.mean()[T.groupby("team").size() > 100],
+        ),
         ("mean wait by calls coloured by team", T.groupby(["calls", "team"]).wait_minutes.mean()),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -100,6 +107,10 @@ def test_an_order(ask, words, order):
         ("top 2 priorities by cost in each team", "over the whole table"),
         ("share of cost by team for Billing and Mobile", "among the chosen values"),
         ("number of orders by team", "orders"),
+        ("total cost by team, and Mobile is out", "out"),
+        ("total cost by team, split by client type", "client type"),
+        ("total cost by team, split by effort", "each of the 300 numbers"),
+        ("stacked bars of total cost by team", "nothing is stacked"),
         ("mean cost by priority where team is Legal", None),
         ("total profit by team", None),
         ("mean queue wait by team", "queue"),
@@ -166,3 +177,8 @@ def test_no_run_of_the_grammars_words_crashes(requests):
         assert Conversation(*map(" ".join, requests)).plan.reading
     except InputError as error:
         assert str(error)
+
+
+def test_names_may_share_a_word(ask):
+    rides = pd.DataFrame({"dock": ["a", "b"], "member_rides": [1, 2], "casual_rides": [3, 4]})
+    assert ask("stack member and casual rides by dock", hire=rides).plan.chart.y == ("member_rides", "casual_rides")

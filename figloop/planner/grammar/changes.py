@@ -1,6 +1,6 @@
 """The words of a follow-up: add, remove, instead, back to all."""
 
-from figloop.planner.clauses import Hint, Removal, Window
+from figloop.planner.clauses import Hint, Removal, Top, Window
 from figloop.planner.grammar.conditions import negated
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules
@@ -21,7 +21,7 @@ def _column(match: Match) -> str | None:
 
 rules.add(
     "(REMOVE | reset) all? FILTER (?! on | for) | (all | whole | entire) (data | table | dataset | ROW) | "
-    "everything | everyone",
+    "(everything | everyone) (?! but | except)",
     Removal("filter", None),
 )
 
@@ -49,6 +49,18 @@ def _another_size(match: Match) -> Window | None:
     return (
         Window("rolling", int(match["size"]), match["unit"], overlay=window.overlay) if window and is_rolling else None
     )
+
+
+@rules.on("(make | to) (it | that)? count:NUM (?= STOP | instead | $)")
+def _another_count(match: Match) -> Top | None:
+    previous, count = match.context.previous, match["count"]
+    return (
+        Top(int(count), previous.sort == "ascending") if previous and previous.top and count in range(1, 1000) else None
+    )
+
+
+rules.add("bring rest:CONDITION back", lambda match: [*match.groups["rest"], Hint("adding")])
+rules.add("^ no COMMA", [])
 
 
 @rules.on("^ link:(and | or | nor) CONDITION (too | as well | either)? STOP? $")

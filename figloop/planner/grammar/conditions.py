@@ -19,9 +19,12 @@ _SHORTHANDS = {
     "NEGATION": "not (including | counting | include | COUNT | show | want)? | except for? | excluding | exclude | "
     "without | other than | apart from | "
     "(leave | leaving | left | filter | filtering) out | omit | omitting | ignore | ignoring | remove | removing | "
-    "drop | dropping | hide | non | no | get rid of",
+    "drop | dropping | hide | non | no | get rid of | "
+    "(take | cut | throw | kick) (out | away | off) | (everything | everyone | anything | all) but | lose | "
+    "skip | minus",
     "GLUE": (
-        "(ROW | anything | those | any | all | one | have | has | belong | come | live | go | to | of | that | "
+        "(ROW | anything | those | any | all | one | have | has | made | placed | through | via | belong | come | "
+        "live | go | to | of | that | "
         "which | who | "
         "is | are | was | were | in | from | at | with | for)*"
     ),
@@ -106,7 +109,8 @@ _TESTS = "TEST ((and | or | but) TEST)*"
 
 
 @comparisons.on(
-    f"(column:COL | ROW)? (where | with | whose | that | having) how:(STAT | COUNT) (of? named:COL | ROW)? IS {_TESTS}",
+    f"(column:COL | ROW)? (where | with | whose | that | having) overall? how:(STAT | COUNT) (of? named:COL | ROW)? "
+    f"IS {_TESTS}",
     f"column:COL (with | having | that (has | have)) {_TESTS} how:ROW",
     f"(column:COL (that | which | who | with) WORD{{0,2}})? {_TESTS} in how:STAT",
     f"column:COL (with | having) {_TESTS} (in | of)? how:STAT named:COL",
@@ -122,7 +126,7 @@ def _on_totals(match: Match) -> object:
     ]
 
 
-@comparisons.on(f"lead:WHERE column:COL IS negated:not? {_TESTS}", f"lead:WHERE {_TESTS} column:COL")
+@comparisons.on(f"lead:WHERE column:COL IS negated:not? {_TESTS}", f"lead:WHERE {_TESTS} of? column:COL")
 def _comparison(match: Match) -> object:
     if (test := _tested(match, match["column"])) is None:
         return None
@@ -191,7 +195,8 @@ def _text_match(match: Match) -> Condition:
 
 
 @comparisons.on(
-    "(with | have | has | having | containing) (letter | word | text)? text:(QUOTE | WORD) in (their | its) column:COL"
+    "(with | have | has | made | placed | through | via | having | containing) (letter | word | text)? "
+    "text:(QUOTE | WORD) in (their | its) column:COL"
 )
 def _within_a_cell(match: Match) -> Condition | None:
     words = match.context.words(*match.groups["text"]).strip("\"“”'‘’")
@@ -274,6 +279,7 @@ cells.add(
     "kept:CONDITION column:COL",
     lambda match: match.terms[0] if match["kept"].filter.column == match["column"] else None,
 )
+cells.add("CONDITION day (?= only | STOP | COMMA | $)", lambda match: match.terms[0])
 cells.add(
     "first:COL (vs | versus | and | or) (not | non) second:COL",
     lambda match: Grouping(match["first"]) if match["first"] == match["second"] else None,

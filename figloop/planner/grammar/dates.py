@@ -136,11 +136,13 @@ def _condition(match: Match, op: Any, given: list[Date]) -> Condition | None:
     return Condition(Filter(any_of=tuple(options)) if options[1:] else options[0])
 
 
-_SUBJECT = "((where | with | whose | if) column:COL (is | are | was)?)?"
+_SUBJECT = "((where | with | whose | if | for) column:COL (is | are | was)?)?"
 
 
 @filters.on(f"{_SUBJECT} (in | for | during | over)? RANGE (COMMA? (both WORD?)? (included | inclusive) COMMA?)?")
-def _within(match: Match) -> Condition | None:
+def _within(match: Match) -> object:
+    if match.all("RANGE")[0] == [Date(None, "-01"), Date(None, "-12")]:
+        return []  # That is every month.
     return _condition(match, "between", match.all("RANGE")[0])
 
 
@@ -162,7 +164,8 @@ def _during(match: Match) -> object:
         )
     kept = _condition(match, "==", match.all("DATE"))
     are_compared = match.has("vs", "versus") and not any(each.rest for each in match.all("DATE"))
-    return [kept, Grouping(None, "year")] if kept and are_compared else kept
+    are_compared |= bool(match.all("DATE")[1:]) and match.has("and") and match.context.traits.implied is not None
+    return [kept, Grouping(None, "year", link="values")] if kept and are_compared else kept
 
 
 @filters.on(

@@ -229,7 +229,7 @@ rules.add(
 rules.add(
     "smooth | smoothed", lambda match: [] if any(e.tag == "WINDOW" for e in (*match.before, *match.after)) else None
 )
-rules.add("keep (?= TOP | CONDITION | only)", [])
+rules.add("(keep | restrict | limit | narrow down? | filter | zoom in?) it? (to | on)? (?= TOP | CONDITION | only)", [])
 rules.add("kind:(bar | line)", lambda match: Kind(match["kind"]))
 rules.add("column (?= of) | as column", Kind("bar"))
 rules.add("(as | with) (point | dot)", Kind("scatter"))

@@ -131,4 +131,4 @@ rules.add(
 rules.add("REMOVE (label | value | number)", Removal("layer", "values"))
 rules.add("REMOVE (annotation | note)", Removal("layer", "note"))
 rules.add("REMOVE (highlight | highlighting)", Removal("layer", "highlight"))
-rules.add("connect | connecting | connected | paired", [Hint("rows"), Kind("line")])
+rules.add("connect | connecting | joining | connected | paired", [Hint("rows"), Kind("line")])

@@ -219,7 +219,7 @@ def _colors(match: Match) -> list[object]:
 
 rules.add("pastel | monochrome | grayscale | greyscale | palette | cream", Wish("colors"))
 rules.add("(swap | flip | switch | transpose) (axe | axis | AXIS and AXIS)", Setting("swapped", True))
-rules.add("flip? (it | them)? (horizontal | horizontally | sideway)", Setting("horizontal", True))
+rules.add("flip? (it | them)? to? (horizontal | horizontally | sideway)", Setting("horizontal", True))
 rules.add("vertical | vertically | upright", Setting("horizontal", False))
 rules.add(
     "(not | no) (stacked | stacking) | unstack | unstacked | side by side | clustered | grouped (?= KIND | bar)",

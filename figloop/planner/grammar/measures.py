@@ -17,6 +17,10 @@ _OWN = {
 early, rules = Rules(SHORTHANDS | _OWN), Rules(SHORTHANDS | _OWN)
 """The early rules take their numbers and dates before any filter can."""
 
+early.add(
+    "((each | every)? bar | they | them)? STAT to 100 PERCENT",
+    lambda match: Window("share") if match.all("STAT") == ["sum"] else None,
+)
 early.add("100 PERCENT (stacked | stack) | stacked (to | as)? 100 PERCENT", [Window("share"), Setting("stacked", True)])
 early.add(
     "(normalise | normalize | normalised | normalized | scale | scaled) ((each | every)? bar | it | them)? "
@@ -58,7 +62,7 @@ def _change(match: Match) -> list[object]:
     return [Window("growth" if is_relative else "change", unit=match["before"]), *match.groups.get("rest", ())]
 
 
-@early.on("(index | rebase) rest:(SAME_SENTENCE{1,7}) to 100 (at start | (in | at | on) base:DATE)?")
+@early.on("(index | rebase) rest:(SAME_SENTENCE{1,7}) to 100 (at start | (in | at | on) base:(DATE | NUM))?")
 def _index_around(match: Match) -> list[object] | None:
     return [window, *match.groups["rest"]] if (window := _index(match)) else None
 

@@ -36,7 +36,17 @@ def _one_name(match: Match) -> object:
 rules.add(
     "ROW+ name:NAME", lambda match: None if match.context.traits.yes_in(match["name"]) else match.groups["name"][0]
 )
-rules.add("name:NAME HEAD", lambda match: match.groups["name"][0])
+
+
+@rules.on("name:NAME head:HEAD")
+def _with_its_head(match: Match) -> object:
+    """ "Soil type" is not soil_ph, and "branch name" is not branch_id."""
+    traits, column, (term,) = match.context.traits, match["name"], match.groups["name"]
+    is_of_a_number = match["head"] in ("score", "level", "value", "amount", "time", "number", "id")
+    fits = is_of_a_number or not (traits.is_number(column) or traits.is_identifier(column))
+    return term if term.tag == "COL" or fits else Tagged("UNKNOWN")
+
+
 rules.add(
     "name:PART", lambda match: Term(match.terms[0].stem, match.terms[0].start, match.terms[0].end, "COL", match["name"])
 )

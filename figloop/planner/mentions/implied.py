@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from figloop.planner import vocabulary
 from figloop.planner.mentions.matching import Taken, covered_words, is_akin, named_in_full, spans
 from figloop.planner.patterns import Context
-from figloop.planner.terms import Term
+from figloop.planner.terms import Term, stems_of
 from figloop.planner.words import roots, synonyms
 from figloop.text import listing, quoted
 
@@ -106,6 +106,8 @@ def _is_a_row(word: str, owners: list[str], before: Term | None, context: Contex
         return False
     if any(len(traits.words[each]) == 1 or each == traits.implied for each in owners):
         return False
+    if word in vocabulary.PEOPLE - {*stems_of(traits.table.name)} and any(each in traits.measures for each in owners):
+        return False  # "Members" beside a column member_rides.
     repeated = [each for each in owners if traits.words[each] == [word, "id"] and not traits.is_unique(each)]
     is_an_amount = word in (
         "sale",

@@ -39,9 +39,14 @@ def spelled_out(terms: list[Term], context: Context, keywords: Collection[str]) 
         is_measured = (
             start and taken.terms[start - 1].stem in _STATISTICS and named_in_full(run, context)
         )  # "Total rain".
-        if column := words if words in traits.words else names.get(spelling):
+        if (
+            column := words
+            if words in traits.words
+            else names.get(spelling) or (run[1:] and names.get(spelling.removesuffix("s"))) or None
+        ):
             if not (is_everyday and len(spelling) <= 4 and spelling in vocabulary.HARMLESS) or words == column:
                 taken.take(start, end, "COL", column)
+                _take_siblings(taken, start, end, run, context)
         elif len(run) > 1 and len(whole := named_in_full(run, context)) == 1 and spelling not in cells:
             taken.take(start, end, "COL", whole[0])
             _take_siblings(taken, start, end, run, context)
@@ -102,7 +107,7 @@ def _is_stated(terms: list[Term], start: int, end: int, cell: Cell, context: Con
     is_listed = lead.tag == "VAL" and lead.value.columns == cell.columns and lead is not before
     is_listed |= follower is not after and follower.stem in map(_spelling, traits.values[cell.columns[0]][:50])
     is_led = lead.stem in name and (is_exact or lead is not before)
-    is_followed = after.stem in {*traits.row_words, *name, "only"} and len(words) > 2 and words[0].isalpha()
+    is_followed = after.stem in {*traits.row_words, *name, "only", "day"} and len(words) > 2 and words[0].isalpha()
     is_picked = before.stem in ("only", "excluding", "exclude", "except") and words.lower() not in vocabulary.HARMLESS
     has_a_capital = before.tag not in ("STOP", "COMMA") and is_exact and words[0].isupper() and words not in "IXYA"
     return (is_listed and is_telling) or is_led or is_followed or is_picked or has_a_capital
@@ -110,7 +115,7 @@ def _is_stated(terms: list[Term], start: int, end: int, cell: Cell, context: Con
 
 def _take_siblings(taken: Taken, start: int, end: int, run: Sequence[Term], context: Context) -> None:
     """Names may share words: "high and low temperature"."""
-    for link, place in ((start - 1, start - 2), (end, end + 1)):
+    for link, place in ((start - 1, start - 2), (end, end + 1)) if run[1:] else ():
         if 0 <= place < len(taken.terms) and taken.terms[link].stem in ("and", "vs") and not taken.terms[place].tag:
             word = taken.terms[place]
             beyond = taken.terms[place + 1 : place + 2] if place > link else taken.terms[max(0, place - 1) : place]
