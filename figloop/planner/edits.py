@@ -56,6 +56,8 @@ def _role_on(side: str | None, chart: Chart) -> str:
 def _filtered(clause: Condition, chart: Chart, context: Context) -> Chart:
     test = clause.filter
     if clause.is_on_totals:
+        if mark_of(chart.kind).values == "rows":
+            raise InputError(f"A {chart.kind} chart has no totals to keep groups by.")
         measure = "count" if chart.aggregate == "count" else chart.measures[0]
         return chart._changed(having=(*chart.having, _renamed(test, measure)))
     made = [step for step in clause.steps if all(getattr(each, "name", None) != step["name"] for each in chart.steps)]

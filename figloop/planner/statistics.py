@@ -38,7 +38,9 @@ def with_a_statistic(chart: Chart, context: Context, *, is_counted: bool = False
     """A sum for amounts, and a mean for levels. Where a column's name does not tell which it is, both are offered."""
     if chart.aggregate or chart.x is None or mark_of(chart.kind).values != "one":
         return chart
-    if not has_repeats(rows_of(chart, context).frame, (chart.x, chart.color, chart.facet)):
+    rows = rows_of(chart, context)
+    rows.require(*chart.columns)
+    if not has_repeats(rows.frame, (chart.x, chart.color, chart.facet)):
         return chart
     names = listing(map(quoted, chart.measures))
     if all(map(context.traits.is_identifier, chart.measures)):
