@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from figloop.charts.chart import Chart
 from figloop.planner.clauses import Condition, Grouping, Kind, Setting, Top, Window
+from figloop.planner.columns import OF_ROWS
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.traits import FEW_LEVELS
 from figloop.text import quoted
@@ -26,6 +27,10 @@ def _series(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     for column in (chart.facet, None if chart.kind in ("scatter", "heatmap") else chart.color):
         if column in traits.measures and traits.distinct(column) > 2 * FEW_LEVELS:
             yield f"it is split by each of the {traits.distinct(column):,} numbers in {quoted(column)}"
+    is_said = any(each.column == chart.color and each.role for each in parsed.all(Grouping))
+    is_an_amount = chart.color in traits.measures and traits.usual_statistic(chart.color) == "sum"
+    if chart.aggregate == "count" and is_an_amount and not is_said:
+        yield f"rows are counted for each number in {quoted(chart.color or '')}: say 'total' to add it up"
     if chart.stacked and parsed.has(Setting) and not (chart.color or chart.measures[1:]):
         yield "there is only one series, so nothing is stacked"
     if chart.having and chart.color not in (None, chart.x) and parsed.has(Condition):
@@ -68,6 +73,8 @@ def _changes(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
 def _top_few(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     ranked = chart.x if chart.kind == "bar" else chart.color or chart.x
     for top in parsed.all(Top):
+        if chart.kind in OF_ROWS and not parsed.has(Kind):
+            yield f"it does not say what the top {top.count} are"
         others = [each for each in parsed.all(Grouping) if each.column not in (ranked, None) and each.link == "each"]
         if top.column not in (None, ranked) or others:
             yield f"the top {top.count} are those of {quoted(ranked or '')} over the whole table"

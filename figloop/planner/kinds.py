@@ -68,7 +68,7 @@ def _by_the_words(parts: Parts) -> str | None:
 
 def _by_the_columns(parts: Parts) -> str:
     traits, parsed, groups = parts.traits, parts.parsed, parts.groups
-    if time := next(iter(parts.times), None):
+    if time := next((each for each in parts.times if each.role not in ("color", "facet") or not groups[1:]), None):
         is_cyclic = (time.unit == "weekday" or "_of_" in (time.unit or "")) and not groups[1:]
         is_ranked = any(each.column in (None, time.column) for each in parsed.all(Top))
         is_ranked |= any(each.by not in (None, "x", "label") for each in parsed.all(Order))

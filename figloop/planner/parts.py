@@ -109,7 +109,9 @@ def _measured(parts: Parts) -> list[Grouping]:
     levels = [
         each
         for each in levels
-        if each.link or traits.usual_statistic(each.column) != "sum" or traits.is_identifier(each.column)
+        if (each.link and not (parsed.has(Top) and each.link == "by"))  # "The top ten by units" ranks by their sum.
+        or traits.usual_statistic(each.column) != "sum"
+        or traits.is_identifier(each.column)
     ]
     plain, has_others = [each for each in free if each not in levels], len(free) < len(parts.groups)
     if parts.measures:
@@ -203,7 +205,8 @@ def _add_a_group(parts: Parts) -> None:
     names_each = parsed.hints("rows") or parsed.has(Top, Order) or kind
     is_few = len(traits.table.frame) <= _FEW_ROWS or parsed.has(Top, Condition)
     if not parts.groups and names_each and is_few and kind in (None, "bar", "pie") and parts.measures[0].column:
-        parts.groups += [Grouping(each) for each in filter(None, [traits.naming_column])]
+        unpivoted = max(traits.categories, key=traits.distinct, default=None) if traits.implied else None
+        parts.groups += [Grouping(each) for each in filter(None, [traits.naming_column or unpivoted])]
 
 
 def _is_of_one_year(parsed: ParsedRequest) -> bool:

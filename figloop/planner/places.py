@@ -31,6 +31,9 @@ def placed(parts: Parts, kind: str) -> Chart:
             is_also_x = not groups[1:] and role != "size" and kind not in (*OF_ROWS, "scatter", "paired")
             fields[role] = None if is_also_x and (role == "facet" or measures[1:]) else each.column
             groups = groups if is_also_x else [other for other in groups if other is not each]
+            if each.unit and not is_also_x and traits.is_date(each.column):
+                step = {"do": "date_part", "column": each.column, "part": each.unit, "name": each.unit}
+                fields |= {role: each.unit, "steps": [*fields["steps"], step]}
     if kind == "scatter" and measures[1:] and groups and any(each.how for each in measures):
         return Chart(**fields | _points_of_groups(measures, groups, fields, traits))
     if period := _averaged_period(parts, measures, groups):

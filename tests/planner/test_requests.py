@@ -71,6 +71,8 @@ def cost(rows):
             "mean cost by team, only teams with more than 100 tickets",
             T.groupby("team").cost_eur.mean()[T.groupby("team").size() > 100],
         ),
+        ("total cost across all teams for each month", MONTHLY),
+        ("total cost per team, with a colour for each year", T.groupby(["team", T.opened.dt.year]).cost_eur.sum()),
         ("mean wait by calls coloured by team", T.groupby(["calls", "team"]).wait_minutes.mean()),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

@@ -144,6 +144,17 @@ def _in_the_role(role: str | None, link: str = "by", *others: object) -> Any:
     return read
 
 
+@early.on("(across | over) column:COL")
+def _pooled(match: Match) -> list[object] | None:
+    """ "The total across all shops for each year" has no line for a shop."""
+    words = {each.stem for each in (*match.before, *match.after)}
+    is_grouped_otherwise = words & {"by", "per", "each", "every", "over", *_ADJECTIVES}
+    is_combined = words & {"total", "sum", "summed", "combined", "average", "averaged", "mean"}
+    is_of_all = "all" in match.words.lower().split() and match["column"] in match.context.traits.values
+    return [] if is_of_all and is_grouped_otherwise and is_combined else None
+
+
+rules.add("(one | separate | different)? (color | colour) (for | per) SOME GROUP", _in_the_role("color"))
 rules.add("(one | separate | different) (color | colour) EACH SOME GROUP", _in_the_role("color"))
 rules.add(
     "(~color | ~colour | colored | coloured | coloring | colouring | distinguished) (coded | code | MARK | it | "
