@@ -13,6 +13,7 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import findings_in
 from figloop.checks.scripts import CheckedFile, check_script, run_file
 from figloop.configs.settings import DateOrder, DecimalMark, Settings
+from figloop.configs.table_options import Stated
 from figloop.creators.options import Options, resolve
 from figloop.errors import FigloopError, InputError
 from figloop.records import Finding
@@ -112,10 +113,22 @@ def check(
     trust_code: bool | None = None,
     decimal: DecimalMark | None = None,
     date_order: DateOrder | None = None,
+    encoding: Stated | None = None,
+    header_row: Stated | None = None,
+    missing: Stated | None = None,
+    read_as: Stated | None = None,
 ) -> list[Finding]:
     """What is wrong with a live matplotlib Figure, or with the figures that a script makes."""
     options = Options(
-        ignore=ignore, min_font_size=min_font_size, trust_code=trust_code, decimal=decimal, date_order=date_order
+        ignore=ignore,
+        min_font_size=min_font_size,
+        trust_code=trust_code,
+        decimal=decimal,
+        date_order=date_order,
+        encoding=encoding,
+        header_row=header_row,
+        missing=missing,
+        read_as=read_as,
     )
     if not isinstance(figure, str | os.PathLike):
         from figloop.checks.live import shot_of

@@ -10,6 +10,7 @@ from typing import Unpack
 from figloop.blocking import run_blocking
 from figloop.charts.chart import Chart
 from figloop.configs.settings import DateOrder, DecimalMark, load_settings
+from figloop.configs.table_options import Stated
 from figloop.creators.options import Options, checked_request, resolve
 from figloop.creators.saved_run import SavedRun
 from figloop.creators.session import Session
@@ -59,10 +60,25 @@ def draw(request: str, *, renderer: Renderer = "resvg", **options: Unpack[Option
 
 
 def suggest(
-    data: TableSource, request: str = "", *, decimal: DecimalMark | None = None, date_order: DateOrder | None = None
+    data: TableSource,
+    request: str = "",
+    *,
+    decimal: DecimalMark | None = None,
+    date_order: DateOrder | None = None,
+    encoding: Stated | None = None,
+    header_row: Stated | None = None,
+    missing: Stated | None = None,
+    read_as: Stated | None = None,
 ) -> Chart:
     """The chart that the planner would draw, with no model."""
-    settings = load_settings(decimal=decimal, date_order=date_order)
+    settings = load_settings(
+        decimal=decimal,
+        date_order=date_order,
+        encoding=encoding,
+        header_row=header_row,
+        missing=missing,
+        read_as=read_as,
+    )
     return plan([run_blocking(load_table(data, settings=settings))], checked_request(request)).chart
 
 

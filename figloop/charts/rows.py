@@ -66,6 +66,7 @@ class Rows:
 
     def __post_init__(self) -> None:
         self.frame, self.doubts = self.table.frame, dict(self.table.doubts)
+        self.totals, self.limits = dict(self.table.totals), dict(self.table.limits)
         self.lines += self.table.load_lines()
         self.name_columns(self.table)
 
@@ -84,9 +85,16 @@ class Rows:
         for column in (each for each in columns if each is not None):
             require_column(self.table, column, list(self.frame.columns))
             if column in self.doubts:
-                raise InputError(self.doubts[column])
+                raise InputError(str(self.doubts[column]))
+            if holding == "number" and column in self.table.not_numbers and kind_of(self.frame[column]) == "text":
+                raise InputError(str(self.table.not_numbers[column]))
             if holding and (kind := kind_of(self.frame[column])) != holding:
                 raise InputError(f"The column {quoted(column)} holds {kind}s, and {purpose} needs {holding}s there.")
+
+    def combine(self, column: str) -> None:
+        """Says that its values go into a statistic, for which cells such as `<0.5` cannot simply be left out."""
+        if column in self.limits:
+            self.unmet.append(f"a fair statistic. {self.limits[column]}".removesuffix("."))
 
     def distinct(self, column: str) -> int:
         return int(self.frame[column].nunique())

@@ -18,6 +18,7 @@ from figloop.charts.steps.derive import PERIODS, DatePart
 from figloop.charts.steps.select import Keep, Sort, Top
 from figloop.charts.steps.window import WindowStep, fill_periods
 from figloop.charts.validation import validate
+from figloop.charts.wholes import separate_wholes, texts_in
 from figloop.errors import InputError
 from figloop.tables.table import Table
 from figloop.text import count_of, listing, literal, quoted
@@ -33,8 +34,18 @@ def error_column(measure: str) -> str:
 def after_steps(chart: Chart, table: Table, tables: Sequence[Table] = ()) -> Rows:
     rows = Rows(table, tables, chart.labels)
     for step in chart.steps:
+        if isinstance(step, Aggregate):
+            is_summed = all(each.how == "sum" for each in step.measures)
+            separate_wholes(rows, step.by, _named_in(chart), is_summed=is_summed, is_divided=False)
+        elif isinstance(step, Top | WindowStep):
+            keys = [step.column] if isinstance(step, Top) else [*(step.within or ()), *filter(None, [step.along])]
+            separate_wholes(rows, keys, _named_in(chart), is_summed=False, is_divided=True)
         step.apply(rows)
     return rows
+
+
+def _named_in(chart: Chart) -> set[str]:
+    return {*texts_in(chart.model_dump(include={"where", "steps", "layers"}))}
 
 
 def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
@@ -45,6 +56,7 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
     source = table if only_chooses else replace(table, frame=rows.frame)
     if chart.where:
         Keep(do="filter", where=chart.where).apply(rows)
+    _separate_wholes(chart, rows, mark)
     size, chart = len(rows.frame), mark.arranged(chart, rows)
     source = (
         source if len(rows.frame) <= size and {*chart.columns} <= {*source.kinds} else replace(table, frame=rows.frame)
@@ -67,6 +79,17 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
         rows.footnotes.append(f"Without {count_of(size - len(rows.frame), 'value')} of zero or less.")
     _put_in_order(plot, mark)
     return plot
+
+
+def _separate_wholes(chart: Chart, rows: Rows, mark: Mark) -> None:
+    keys = [each for each in (chart.x, chart.color, chart.facet, chart.pair) if each]
+    is_divided = bool(
+        chart.top or chart.stacked or chart.kind in ("pie", "area") or (chart.window and chart.window.how == "share")
+    )
+    separate_wholes(rows, keys, _named_in(chart), is_summed=chart.aggregate == "sum", is_divided=is_divided)
+    if mark.values == "rows" or "measure_on_x" in mark.takes:
+        for column in chart.columns:
+            rows.combine(column)
 
 
 def _drop_incomplete(chart: Chart, rows: Rows, mark: Mark) -> None:

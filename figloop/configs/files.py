@@ -1,12 +1,12 @@
 """Reads a small text file as editors really save it, and words a validation error."""
 
-import codecs
 import io
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from figloop.configs.encoding import encoding_of
 from figloop.errors import InputError
 from figloop.text import one_line
 
@@ -30,10 +30,7 @@ def read_bytes(path: Path, megabytes: int, advice: str = "Check the path.") -> b
 
 def read_text(path: Path, megabytes: int = 1) -> str:
     content = read_bytes(path, megabytes)
-    try:
-        return content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    return content.decode(encoding_of(content), errors="replace").removeprefix("\ufeff")
 
 
 def load_dotenv(path: Path = Path(".env")) -> None:

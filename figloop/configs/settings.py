@@ -7,11 +7,13 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, field_validator
 
 from figloop.configs.files import first_problem, read_text
+from figloop.configs.table_options import Encodings, Entries, HeaderRows, Readings
 from figloop.errors import ConfigError
 
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 Preset = Literal["paper", "slide"]
+LISTS = ("ignore", "encoding", "header_row", "missing", "read_as")
 
 
 class Settings(BaseModel):
@@ -30,6 +32,10 @@ class Settings(BaseModel):
     guide: str = ""
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
+    encoding: Encodings = ()
+    header_row: HeaderRows = ()
+    missing: Entries = ()
+    read_as: Readings = ()
 
     @field_validator("ignore", mode="before")
     @classmethod
@@ -41,13 +47,12 @@ class Settings(BaseModel):
 
 
 def load_settings(*folders: Path, **given: Any) -> Settings:
-    """The first project found from the folders or the current one. Given values win; ignored rules add up."""
+    """The first project found from the folders or the current one. Given values win, and lists add up."""
     found = next(filter(None, (_project_settings(folder) for folder in (*folders, Path()))), Settings())
     given = {name: value for name, value in given.items() if value is not None}
     passed = _validated(given, "The options")
-    return found.model_copy(
-        update={name: getattr(passed, name) for name in given} | {"ignore": found.ignore + passed.ignore}
-    )
+    added = {name: getattr(found, name) + getattr(passed, name) for name in LISTS}
+    return found.model_copy(update={name: getattr(passed, name) for name in given} | added)
 
 
 def _project_settings(start: Path) -> Settings | None:

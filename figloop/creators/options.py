@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypedDict
 from figloop.checks.run_rules import active_rules
 from figloop.configs.model_list import Config
 from figloop.configs.settings import DateOrder, DecimalMark, Preset, Settings, load_settings
+from figloop.configs.table_options import Stated
 from figloop.confinement import UNCONFINED, Confinement
 from figloop.critics.panel import Critics
 from figloop.errors import InputError
@@ -49,6 +50,10 @@ class Options(TypedDict, total=False):
     like: "PictureSource | None"
     decimal: DecimalMark | None
     date_order: DateOrder | None
+    encoding: Stated | None
+    header_row: Stated | None
+    missing: Stated | None
+    read_as: Stated | None
     ignore: Sequence[str] | None
     min_font_size: float | None
     on_event: Listener | None

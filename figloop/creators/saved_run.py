@@ -7,6 +7,7 @@ from typing import cast
 
 from figloop.blocking import in_daemon_thread
 from figloop.configs.settings import Settings
+from figloop.configs.table_options import entries_of
 from figloop.creators.exports import exports_of
 from figloop.creators.options import Options, ResolvedOptions, resolve
 from figloop.creators.protocols import Medium
@@ -25,6 +26,8 @@ from figloop.sandbox.policy import Policy
 from figloop.tables.frames import with_orders
 from figloop.tables.parser import parse_table
 from figloop.tables.table import Table
+
+_STATED = {"encoding", "header_row", "missing", "read_as"}
 
 
 class SavedRun:
@@ -79,6 +82,9 @@ class SavedRun:
         if saved.get("style") in self.run.inputs:
             saved["style"] = str(self.folder.path / saved["style"])
         given = {name: value for name, value in options.items() if value is not None}
+        given |= {
+            name: [*saved[name], *cast(list[str], entries_of(given[name]))] for name in _STATED & {*given} & {*saved}
+        }
         given["formats"] = options.get("formats") or self.run.formats
         # What the run saved is no new demand, as a guide that is given now is.
         return replace(resolve(cast(Options, saved | given), self.folder.path), given=options)

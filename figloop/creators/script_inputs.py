@@ -10,7 +10,8 @@ from figloop.confinement import may_hold_keys
 from figloop.editing.source import ScriptSource
 from figloop.render.capture import Capture
 from figloop.sandbox.policy import ScriptLocation
-from figloop.tables.sources import MAX_BYTES, free_name
+from figloop.tables.archives import MAX_BYTES
+from figloop.tables.sources import free_name
 
 
 @dataclass

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 IMPORTS = {
+    "gzip": "import gzip",
+    "io": "import io",
     "json": "import json",
     "mdates": "import matplotlib.dates as mdates",
     "np": "import numpy as np",
@@ -15,6 +17,7 @@ IMPORTS = {
     "plt": "import matplotlib.pyplot as plt",
     "stats": "import scipy.stats as stats",
     "textwrap": "import textwrap",
+    "zipfile": "import zipfile",
 }
 _OUTPUT_CALLS = ("savefig", "show")
 

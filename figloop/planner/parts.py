@@ -167,8 +167,10 @@ def _add_a_measure(parts: Parts) -> None:
     traits, parsed = parts.traits, parts.parsed
     texts = [each.column for each in parts.measures if each.how not in ("count", "distinct", "rate")]
     for column in filter(None, texts or [each.column for each in parts.groups if not parts.measures and not each.link]):
-        if odd := traits.spoiling_cell(column):
-            raise InputError(f"The column {quoted(column)} holds {quoted(odd)} among its numbers. Correct that cell.")
+        doubt = traits.table.not_numbers.get(column)
+        is_counted = not texts and parts.kind != "histogram" and traits.distinct(column) < len(traits.table.frame) / 2
+        if doubt and not is_counted:
+            raise InputError(str(doubt))
     if not parts.measures:
         filtered = [each.value for each in parsed.terms if each.tag == "FILTERED" and each.value in traits.measures]
         has_rows = any(each.tag == "ROW" for each in parsed.terms) or parsed.hints("rows")

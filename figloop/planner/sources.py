@@ -13,9 +13,9 @@ from figloop.errors import InputError
 from figloop.planner.terms import stems_of
 from figloop.planner.traits import Traits
 from figloop.tables.parser import stacked
+from figloop.tables.periods import is_a_month, periods_named
 from figloop.tables.table import Table
 
-_PERIOD = re.compile(r"(1[6-9]|2[01])\d\d(-\d\d){0,2}")
 _SHAPING = ("join", "unpivot", "derive", "date_part", "bin")
 
 
@@ -43,14 +43,20 @@ def _shaped(traits: Traits, table: Table, tables: Sequence[Table], steps: Sequen
     if not steps:
         return traits
     rows = after_steps(chart, table, tables)
-    return replace(traits, table=replace(table, frame=rows.frame, doubts=rows.doubts), steps=chart.steps)
+    return replace(
+        traits, table=replace(table, frame=rows.frame, doubts=rows.doubts, limits=rows.limits), steps=chart.steps
+    )
 
 
 def _unpivoting(table: Table) -> dict[str, Any] | None:
-    periods = [name for name, kind in table.kinds.items() if kind == "number" and _PERIOD.fullmatch(name)]
-    if len(periods) < 2 or len({len(name) for name in periods}) > 1:
+    numbers = [name for name, kind in table.kinds.items() if kind == "number"]
+    shapes = {name: re.sub(r"[A-Za-z]{3,}", "a", re.sub(r"\d+", "0", name)) for name in numbers}
+    groups = [[name for name in numbers if shapes[name] == shape] for shape in dict.fromkeys(shapes.values())]
+    groups += [[name for name in numbers if is_a_month(name)]]
+    found = [(each, kind) for each in groups if len(each) > 1 and (kind := periods_named(each))]
+    if not found:
         return None
-    time = {4: "year", 7: "month"}.get(len(periods[0]), "date")
+    periods, (time, _) = max(found, key=lambda each: len(each[0]))
     words = [each for each in re.findall(r"[^\W\d_]+", table.sheet or table.name.rpartition(".")[0]) if each != "data"]
     measure = " ".join(words) if 0 < len(words) <= 3 and not {*words} & {"by", "per", time} else "value"
     taken = {name.lower() for name in table.kinds}

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from figloop.charts.chart import Chart
+from figloop.charts.conditions import Filter
 from figloop.charts.marks import mark_of
 from figloop.charts.rows import Rows
 from figloop.charts.steps.derive import DatePart, TimeUnit
@@ -12,6 +13,7 @@ from figloop.charts.steps.select import Keep
 from figloop.planner.patterns import Context
 from figloop.planner.terms import stems_of
 from figloop.planner.vocabulary import STOCKS
+from figloop.tables.totals import goes_with
 from figloop.text import listing, quoted
 
 _MOST_DATES = {"line": 300, "area": 300, "band": 300}
@@ -42,11 +44,13 @@ def with_a_statistic(chart: Chart, context: Context, *, is_counted: bool = False
     rows.require(*chart.columns)
     if not has_repeats(rows.frame, (chart.x, chart.color, chart.facet)):
         return chart
+    usual = {_usual_statistic(each, chart, context) for each in chart.measures}
+    if usual != {"sum"} and (narrowed := _with_grand_totals(chart, rows)) != chart:
+        return with_a_statistic(narrowed, context, is_counted=is_counted)
     names = listing(map(quoted, chart.measures))
     if all(map(context.traits.is_identifier, chart.measures)):
         context.doubts.append(f"{names} identifies things, so its values are counted: say 'number of' or 'total'")
         return chart._changed(aggregate="distinct")
-    usual = {_usual_statistic(each, chart, context) for each in chart.measures}
     is_a_whole = chart.kind in ("pie", "area") or chart.stacked
     is_a_whole |= chart.window is not None and chart.window.how in ("share", "cumulative")
     if chart.per or (is_counted and None not in usual) or (is_a_whole and "mean" not in usual):
@@ -59,6 +63,16 @@ def with_a_statistic(chart: Chart, context: Context, *, is_counted: bool = False
             else [f"several rows share each {quoted(chart.x)}, and {names} could be {drawn}: say which"]
         )
     return chart._changed(aggregate="sum" if usual == {"sum"} or is_counted else "mean")
+
+
+def _with_grand_totals(chart: Chart, rows: Rows) -> Chart:
+    """The table's own figure for all is better than a mean of its parts."""
+    for column, totals in rows.table.totals.items():
+        is_pooled = column in rows.frame and rows.distinct(column) == rows.table.distinct(column) > 1
+        keys = filter(None, (chart.x, chart.color, chart.facet))
+        if is_pooled and totals.grand and not (totals.doubt or any(goes_with(rows.frame, column, e) for e in keys)):
+            return chart._changed(where=(*chart.where, Filter(column=column, value=totals.grand)))
+    return chart
 
 
 def _usual_statistic(measure: str, chart: Chart, context: Context) -> str | None:

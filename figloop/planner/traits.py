@@ -12,7 +12,6 @@ from figloop.charts.names import Name
 from figloop.charts.steps.derive import unit_of
 from figloop.planner import vocabulary
 from figloop.planner.terms import stems_of
-from figloop.tables.numbers import is_number
 from figloop.tables.table import Table
 
 FEW_LEVELS = 10
@@ -109,12 +108,6 @@ class Traits:
         if {str(each).lower() for each in cells} not in _FLAGS or self.is_identifier(column):
             return None
         return 1 if self.is_number(column) else max(map(str, cells), key=str.lower)
-
-    def spoiling_cell(self, column: str) -> str | None:
-        """The word that keeps a column of numbers from being read as numbers."""
-        numeric = {each: is_number(each) for each in self.values.get(column, ())}
-        odd = [each for each in numeric if not numeric[each]]
-        return odd[0] if odd and 2 * len(odd) < len(numeric) else None
 
     def usual_statistic(self, column: str | None) -> str | None:
         """None where its name does not tell whether its rows add up."""

@@ -1,96 +1,119 @@
 """Gives each column of a freshly read table its true type."""
 
 import re
+from copy import copy
 
+import numpy as np
 import pandas as pd
 
-from figloop.configs.settings import Settings
-from figloop.tables.dates import convert_dates, convert_ordered
-from figloop.tables.load_steps import LoadSteps, cell
-from figloop.tables.numbers import MISSING_WORDS, convert_numbers, decimal_marks, is_number
-from figloop.tables.table import FRAME, kind_of
-from figloop.text import count_of, literal, quoted
+from figloop.configs.table_options import stated
+from figloop.tables.cells import MISSING_WORDS
+from figloop.tables.column_names import is_a_date, words_of
+from figloop.tables.dates import convert_dates
+from figloop.tables.durations import convert_durations, convert_timedeltas
+from figloop.tables.load_steps import CELLS, LoadSteps, cell, named
+from figloop.tables.missing_codes import mask_codes
+from figloop.tables.numbers import TextColumn, convert_numbers, distinct_cells
+from figloop.tables.periods import convert_ordered, keep_one_frequency
+from figloop.tables.time_zones import restore_midnights
+from figloop.text import literal, quoted
 
-_SAMPLE = 200
+_UNMISTAKABLE = ("", "n/a", "#n/a", "nan", "null", "<na>", "\\n")
+_DAY = 86_400_000
 
 
-def settle_columns(loading: LoadSteps, settings: Settings) -> None:
-    _drop_empty_parts(loading)
-    for label in list(loading.frame.columns):
-        _settle_typed(loading, str(label))
-    texts = {str(name): _distinct(loading, str(name)) for name, dtype in loading.frame.dtypes.items() if dtype == "str"}
-    marks = {
-        mark for values in texts.values() if _are_mostly_numbers(values) for mark in decimal_marks(values[:_SAMPLE])
-    }
-    marks |= (
-        {"."} if any((column % 1 > 0).any() for _, column in loading.frame.select_dtypes("float").items()) else set()
+def settle_columns(loading: LoadSteps, *, has_epochs: bool = False) -> None:
+    """With `has_epochs`, dates may be milliseconds since 1970, as pandas writes them to JSON."""
+    has_fractions = any(
+        _has_fractions(loading.frame[name]) for name, dtype in loading.frame.dtypes.items() if dtype in (float, object)
     )
-    for name, values in texts.items():
-        _settle_text(loading, name, values, settings, marks)
+    for name, dtype in loading.frame.dtypes.items():
+        if dtype != "str" or loading.settings.missing:
+            _settle_typed(loading, str(name), has_epochs)
+    texts = {
+        str(name): TextColumn(distinct_cells(cells)) for name, cells in loading.frame.items() if cells.dtype == "str"
+    }
+    for name in [name for name, column in texts.items() if column.cells and column.cells[0][:4].isdecimal()]:
+        if (kept := keep_one_frequency(loading, name, texts[name].cells)) is not texts[name].cells:
+            texts[name] = TextColumn(kept)
+    converted = convert_numbers(loading, texts, has_fractions)
+    for name in (each for each in texts if each not in converted):
+        _settle_text(loading, name, list(texts[name].cells))
+    numbers = loading.frame.select_dtypes("number")
+    mask_codes(loading, {str(name): cells.to_numpy(float, na_value=np.nan) for name, cells in numbers.items()})
 
 
-def _settle_typed(loading: LoadSteps, name: str) -> None:
+def _has_fractions(cells: "pd.Series[float]") -> bool:
+    stored = cells if cells.dtype == float else cells[cells.map(lambda each: isinstance(each, float))]
+    return bool((stored.astype(float) % 1 > 0).any())
+
+
+def _settle_typed(loading: LoadSteps, name: str, has_epochs: bool) -> None:
+    if name in loading.shapes:
+        return
     column, code = loading.frame[name], cell(name)
-    if column.dtype == object:
-        loading.do(f'{code} = {code}.map(str, na_action="ignore").astype("str")')
+    is_text = column.dtype == object or (isinstance(column.dtype, pd.StringDtype) and str(column.dtype) != "str")
+    if isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered:
+        is_text = bool(column.cat.categories.astype(str).str.match(r"\d{4}-\d\d").all())
+    if is_text or (loading.said(name, "text") and column.dtype != "str"):
+        whole = ".convert_dtypes().astype(object)" if column.dtype == float else ""
+        loading.do(f'{code} = {code}{whole}.map(str, na_action="ignore").astype("str").where({code}.notna())')
     elif isinstance(column.dtype, pd.DatetimeTZDtype):
         loading.do(f"{code} = {code}.dt.tz_localize(None)")
-    elif pd.api.types.is_integer_dtype(column) and _is_a_packed_date(name, column):
+        restore_midnights(loading, name)
+    elif column.dtype.kind == "m":
+        convert_timedeltas(loading, name, code)
+    elif column.dtype.kind in "iuf" and not loading.said(name, "numbers"):
+        _settle_numbered_dates(loading, name, has_epochs)
+    words = stated(loading.settings.missing, name) if loading.frame[name].dtype == "str" else []
+    if found := [each for each in distinct_cells(loading.frame[name]) if each.strip() in words] if words else []:
+        loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(found)}))")
+        loading.notes.append(f"read {named(found)} in {quoted(name)} as missing")
+
+
+def _settle_numbered_dates(loading: LoadSteps, name: str, has_epochs: bool) -> None:
+    column, code = loading.frame[name], cell(name)
+    if column.dtype.kind != "f" and _is_a_packed_date(name, column):
         loading.do(f'{code} = pd.to_datetime({code}.astype(str), format="%Y%m%d")')
-    elif kind_of(column) == "number" and re.search(r"(?i)(\b|_)date$|^datum$", name) and column.between(2e4, 6e4).all():
+    elif re.search(r"(?i)(\b|_)date$|^datum$", name) and column.between(2e4, 6e4).all():
         loading.do(f'{code} = pd.to_datetime({code}, unit="D", origin="1899-12-30")')
         loading.notes.append(f"read {quoted(name)} as a spreadsheet's date numbers")
+    elif unit := _epoch_unit(name, column.dropna(), has_epochs):
+        loading.do(f'{code} = pd.to_datetime({code}, unit="{unit}")')
+        loading.notes.append(f"read {quoted(name)} as dates, counted from 1970 in UTC")
+        restore_midnights(loading, name)
 
 
-def _settle_text(loading: LoadSteps, name: str, values: list[str], settings: Settings, marks: set[str]) -> None:
-    if _are_mostly_numbers(values) and convert_numbers(loading, name, values, settings.decimal, marks):
-        return
+def _epoch_unit(name: str, values: "pd.Series[float]", has_epochs: bool) -> str | None:
+    is_named = bool(words_of(name) & {"timestamp", "epoch", "unix"}) or (has_epochs and is_a_date(name))
+    if not (is_named or has_epochs) or values.empty or values.abs().max() > 5e12:
+        return None
+    are_days = not (values % _DAY).any() and (is_named or bool((values % 10**9).any())) and values.abs().max() > 0
+    if are_days or ((is_named or name == "index") and values.min() > 1e11):
+        return "ms"
+    return "s" if is_named and values.between(6e8, 4e9).all() else None
+
+
+def _settle_text(loading: LoadSteps, name: str, values: list[str]) -> None:
+    if values != (stripped := [each.strip() for each in values]):
+        loading.convert([name], f"{CELLS}.str.strip()")
+        values = list(dict.fromkeys(stripped))
     gaps = [each for each in values if len(each) < 9 and each.lower() in MISSING_WORDS]
     present = [each for each in values if each not in gaps] if gaps else values
-    trial = LoadSteps(loading.frame.copy(deep=False), [])
+    before = copy(loading.frame), len(loading.lines)
     if gaps:  # Among dates they mean "missing". Among words, NA may be Namibia, and None a category.
-        trial.do(f"{cell(name)} = {cell(name)}.mask({cell(name)}.isin({literal(gaps)}))")
-    if convert_dates(trial, name, present, settings.date_order) or convert_ordered(trial, name, present):
-        loading.frame = trial.frame
-        loading.lines += trial.lines
-        loading.notes += trial.notes
-        loading.doubts |= trial.doubts
-    elif unmistakable := [each for each in gaps if each.lower() in ("", "n/a", "#n/a", "nan", "null", "<na>", "\\n")]:
-        loading.do(f"{cell(name)} = {cell(name)}.mask({cell(name)}.isin({literal(unmistakable)}))")
-
-
-def _distinct(loading: LoadSteps, name: str) -> list[str]:
-    """Its distinct cells, once any padding is gone."""
-    values = loading.frame[name].dropna().drop_duplicates()
-    if (values != values.str.strip()).any():
-        loading.do(f"{cell(name)} = {cell(name)}.str.strip()")
-        values = values.str.strip().drop_duplicates()
-    return list(values.tolist())
-
-
-def _are_mostly_numbers(values: list[str]) -> bool:
-    present = [each for each in values[:_SAMPLE] if each.lower() not in MISSING_WORDS]
-    return sum(map(is_number, present)) > len(present) / 2
+        loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(gaps)}))")
+    if not loading.said(name, "text") and any(
+        convert(loading, name, present) for convert in (convert_dates, convert_ordered, convert_durations)
+    ):
+        return
+    loading.frame, loading.lines = before[0], loading.lines[: before[1]]
+    if unmistakable := [each for each in gaps if each.lower() in _UNMISTAKABLE]:
+        loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(unmistakable)}))")
 
 
 def _is_a_packed_date(name: str, column: "pd.Series[int]") -> bool:
     """Such as 20240131, under a name that says so."""
-    if not re.search("date|day|datum", name, re.IGNORECASE) or not column.between(19000101, 21001231).all():
+    if not re.search("date|day|datum", name, re.IGNORECASE) or not column.between(17000101, 21001231).all():
         return False
     return bool(pd.to_datetime(column.astype(str), format="%Y%m%d", errors="coerce").notna().all())
-
-
-def _drop_empty_parts(loading: LoadSteps) -> None:
-    frame = loading.frame
-    unnamed = [name for name in frame if re.fullmatch(r"column \d+", str(name)) and frame[name].isna().all()]
-    if unnamed:
-        loading.do(f"{FRAME} = {FRAME}.drop(columns={literal(unnamed)})")
-    if blank := int(frame.isna().all(axis=1).sum()):
-        loading.do(f'{FRAME} = {FRAME}.dropna(how="all")')
-        loading.notes.append(f"skipped {count_of(blank, 'blank row')}")
-    ends = [str(name) for name in loading.frame.columns[[0, -1]]] if len(loading.frame.columns) > 1 else []
-    if ends and all(loading.frame[name].dtype in ("str", object) for name in ends):
-        is_a_header = " & ".join(f"({cell(name)} == {literal(name)})" for name in ends)
-        if repeats := int(((loading.frame[ends[0]] == ends[0]) & (loading.frame[ends[1]] == ends[1])).sum()):
-            loading.do(f"{FRAME} = {FRAME}[~({is_a_header})]")
-            loading.notes.append(f"skipped {count_of(repeats, 'repeated header')}")

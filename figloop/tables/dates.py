@@ -1,18 +1,20 @@
-"""Dates as people write them, and names that have a natural order."""
+"""Dates as people write them."""
 
 import re
 import warnings
 from collections.abc import Sequence
+from datetime import date
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
-from figloop.tables.load_steps import LoadSteps, cell
+from figloop.tables.load_steps import LoadSteps, cell, named
+from figloop.tables.time_zones import ISO, convert_iso
 from figloop.text import literal, quoted
 
-_NUMERIC = [
-    sep.join(order) for sep in "/-." for year in ("%Y", "%y") for order in (("%m", "%d", year), ("%d", "%m", year))
-]
+_ORDERS = ("%m %d %Y", "%d %m %Y", "%m %d %y", "%d %m %y", "%y %m %d")
+_NUMERIC = [order.replace(" ", separator) for separator in "/-." for order in _ORDERS]
 _WORDED = [day.replace("%b", month) for month in ("%b", "%B") for day in (
     "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d %b %y", "%d/%b/%Y", "%d%b%Y", "%d. %b %Y", "%b %d, %Y", "%b %d %Y",
     "%b. %d, %Y", "%A, %b %d, %Y", "%a, %d %b %Y", "%A, %d %b %Y", "%a %b %d %Y",
@@ -20,40 +22,82 @@ _WORDED = [day.replace("%b", month) for month in ("%b", "%B") for day in (
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", ", %I:%M:%S %p", " %H:%M:%S GMT")
 _MONTHS_ONLY = ["%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%b-%Y", "%b-%y", "%Y %b", "%Y-%b", "%YM%m"]
 _SPELLINGS = [day + time for time in _TIMES for day in ("%Y/%m/%d", "%Y.%m.%d", *_NUMERIC, *_WORDED)] + _MONTHS_ONLY
-_ISO = re.compile(r"\d{4}-\d{1,2}(-\d{1,2}([T ][\d:.]+)?)?\s?(?P<zone>Z|UTC|[-+]\d{2}:?\d{2})?")
-_MONTHS = "january february march april may june july august september october november december"
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_QUARTER = re.compile(r"(?:(?:FY)?(\d{2,4})[ -]?)?[QH]([1-4])(?:[ -/]?(?:FY)?'?(\d{2,4}))?", re.IGNORECASE)
+_FIRST = {"%d": "day-first", "%m": "month-first", "%y": "year-first"}
+_FORESEEN = 25
+"""How many years ahead a date may plausibly lie."""
 
 
-def convert_dates(loading: LoadSteps, column: str, values: Sequence[str], order: str | None) -> bool:
-    """`values` are its distinct cells, and `order` the user's word: day-first or month-first."""
+def convert_dates(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:
+    """`values` are its distinct cells."""
     if not values or len(values[0]) > 40 or not re.search(r"\d", values[0]):
         return False
-    if _ISO.fullmatch(values[0]):
-        return _convert_iso(loading, column, values)
-    readings = {
-        each: dates
-        for each in _spellings_with(_punctuation(values[0]))
-        if _parsed(values[:1], each) is not None and (dates := _parsed(values, each)) is not None
-    }
-    if not readings:
+    if ISO.fullmatch(values[0]):
+        return convert_iso(loading, column, values)
+    readings = readings_of(values)
+    order = loading.said(column, "day-first", "month-first", "year-first") or loading.settings.date_order
+    spellings = [each for each in readings if _FIRST.get(each[:2]) == order] or plausible(readings)
+    if not spellings:
         return False
-    first = next(iter(readings))
-    rival = next((each for each, dates in readings.items() if not dates.equals(readings[first])), None)
-    # With dots between them, the day comes first everywhere.
-    spelling = rival if rival and (order == "day-first" or (order is None and "%m.%d" in first)) else first
-    if rival and order is None and "%m.%d" not in first:
-        loading.doubts[column] = (
-            f"In the column {quoted(column)}, day and month may be either way round, as in {quoted(values[-1])}. "
-            "Settle it with --date-order day-first or --date-order month-first."
+    spelling = spellings[0]
+    if spellings[1:]:
+        orders = [_FIRST[each[:2]] for each in spellings]
+        what = (
+            "day and month may be either way round" if "year-first" not in orders else "the year may come first or last"
         )
+        question = f"In the column {quoted(column)}, {what}, as in {named(values)}."
+        loading.doubt(column, question, *orders, advice="--date-order settles every column.")  # type: ignore[arg-type]
+    elif spelling[:8] in _NUMERIC:
+        loading.notes.append(f"read {quoted(column)} as dates with the {_FIRST[spelling[:2]].replace('-', ' ')}")
     loading.do(f"{cell(column)} = pd.to_datetime({cell(column)}, format={literal(spelling)})")
-    if spelling in readings and re.match("%[dm][/.-]%[dm]", spelling) and column not in loading.doubts:
-        loading.notes.append(
-            f"read {quoted(column)} as dates with the {'day' if spelling[1] == 'd' else 'month'} first"
-        )
+    if "%y" in spelling:
+        _settle_century(loading, column, values, readings[spelling])
     return True
+
+
+def readings_of(values: Sequence[str]) -> dict[str, pd.DatetimeIndex]:
+    """The different dates that these may be, by their spelling."""
+    readings: dict[str, pd.DatetimeIndex] = {}
+    for spelling in _spellings_with(_punctuation(values[0])):
+        if _parsed(values[:1], spelling) is not None and (dates := _parsed(values, spelling)) is not None:
+            readings |= {} if any(map(dates.equals, readings.values())) else {spelling: dates}
+    return readings
+
+
+def plausible(readings: dict[str, pd.DatetimeIndex]) -> list[str]:
+    """With dots between them the day precedes the month. A year comes first only if that scatters the dates no more."""
+
+    def span(spelling: str) -> pd.Timedelta:
+        return readings[spelling].max() - readings[spelling].min()
+
+    has_a_day_first = any(each.startswith("%d.") for each in readings)
+    spellings = [each for each in readings if not (has_a_day_first and each.startswith("%m."))]
+    year_last = [each for each in spellings if not each.startswith("%y")]
+    if not year_last:
+        return spellings
+    widest = min(map(span, year_last))
+    return [e for e in spellings if e in year_last or (span(e) <= widest if "-" in e else span(e) < widest / 3)]
+
+
+def _settle_century(loading: LoadSteps, column: str, values: Sequence[str], dates: pd.DatetimeIndex) -> None:
+    """The years are taken to be one stretch, which begins after their widest gap and not in the future."""
+    years, now = np.unique(dates.year % 100), date.today().year
+    start = int(years[np.argmax((years - np.roll(years, 1) - 1) % 100)])
+    length, first = int(((years - start) % 100).max()), now - (now - start) % 100
+    first -= 100 if first + length > now + 2 * _FORESEEN else 0
+    if said := loading.said(column, "1900s", "2000s"):
+        first = int(said[:4]) + start
+    elif first + 100 <= now + 2:
+        first += 100  # A plan for next year.
+    elif first + 100 + length <= now + _FORESEEN:
+        question = f"In the column {quoted(column)}, {named(values)} may be from {first} on, or from {first + 100} on."
+        loading.doubt(column, question, "1900s", "2000s")
+    code = cell(column)
+    if dates.year.max() >= first + 100:
+        loading.do(f"{code} = {code}.mask({code}.dt.year >= {first + 100}, {code} - pd.DateOffset(years=100))")
+    elif dates.year.min() < first:
+        loading.do(f"{code} = {code}.mask({code}.dt.year < {first}, {code} + pd.DateOffset(years=100))")
+    span = f"{first} to {first + length}" if length else str(first)
+    loading.notes.append(f"read the two-digit years in {quoted(column)} as {span}")
 
 
 def _punctuation(text: str) -> str:
@@ -72,46 +116,3 @@ def _parsed(values: Sequence[str], spelling: str) -> pd.DatetimeIndex | None:
             return pd.to_datetime(pd.Index(values), format=spelling, utc=True)
     except (ValueError, OverflowError):
         return None
-
-
-def _convert_iso(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:
-    """One time zone keeps its own clock. Several are brought to UTC."""
-    in_words = values[0].endswith("UTC")
-    if _parsed([each.removesuffix("UTC").strip() for each in values] if in_words else values, "ISO8601") is None:
-        return False
-    zoned = any((match := _ISO.fullmatch(each)) and match["zone"] for each in (*values[:50], *values[-50:]))
-    zones = {match["zone"] if (match := _ISO.fullmatch(each)) else None for each in values} if zoned else set()
-    source = cell(column) + ('.str.removesuffix("UTC").str.strip()' if in_words else "")
-    code = f'pd.to_datetime({source}, format="ISO8601"{", utc=True" if len(zones) > 1 else ""})'
-    try:
-        loading.do(f"{cell(column)} = {code}" + (".dt.tz_localize(None)" if zoned else ""))
-    except ValueError:
-        return False
-    if len(zones) > 1:
-        loading.notes.append(f"brought the time zones in {quoted(column)} to UTC")
-    return True
-
-
-def convert_ordered(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:
-    """Month names, weekdays and quarters keep their words, and get their natural order."""
-    if not 1 < len(values) <= 400:
-        return False
-    for ranks in (_ranks(values, _MONTHS.split()), _ranks(values, _WEEKDAYS.split()), _quarters(values)):
-        if ranks:
-            order = [value for _, value in sorted(zip(ranks, values, strict=True))]
-            loading.do(f"{cell(column)} = pd.Categorical({cell(column)}, {literal(order)}, ordered=True)")
-            return True
-    return False
-
-
-def _ranks(values: Sequence[str], names: list[str]) -> list[int]:
-    stems = [value.lower().rstrip(".") for value in values]
-    ranks = [
-        next((rank for rank, name in enumerate(names) if len(stem) > 2 and name.startswith(stem)), -1) for stem in stems
-    ]
-    return [] if -1 in ranks else ranks
-
-
-def _quarters(values: Sequence[str]) -> list[int]:
-    matches = [match for value in values if (match := _QUARTER.fullmatch(value))]
-    return [4 * int(each[1] or each[3] or 0) + int(each[2]) for each in matches] if len(matches) == len(values) else []

@@ -1,100 +1,140 @@
 """Reads CSV and its relatives."""
 
-import codecs
 import csv
 import io
 import re
 import warnings
 from collections import Counter
-from itertools import islice
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 import pandas as pd
 
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
-from figloop.tables.grids import read_grid
-from figloop.tables.layout import HEAD_ROWS, TAIL_ROWS, Row
+from figloop.tables.aligned import aligned_grid
+from figloop.tables.archives import File
+from figloop.tables.body import body_of
+from figloop.tables.cells import Row
+from figloop.tables.grids import Grid, LazyRows, read_grid
 from figloop.tables.load_steps import LoadSteps
-from figloop.text import one_line
+from figloop.text import count_of, one_line
 
 _DELIMITERS = "\t;|,"
 _SNIFFED = 2**18
+_ODD_QUOTES = re.compile(r'^[^"\n]*+(?:"[^"\n]*+"[^"\n]*+)*+"', re.MULTILINE)
+
+csv.field_size_limit(max(csv.field_size_limit(), 2**30))
 
 
-def encoding_of(content: bytes) -> str:
-    if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    for encoding, zeros in (("utf-16-le", content[1:40:2]), ("utf-16-be", content[:40:2])):
-        if len(zeros) > 3 and not any(zeros):
-            return encoding
-    for encoding in ("utf-8", "cp1252"):
-        try:
-            content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return encoding
-    return "latin-1"
-
-
-def _rows(text: str, delimiter: str, limit: int | None = None, **dialect: Any) -> list[Row]:
-    try:
-        return list(islice(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, **dialect), limit))
-    except csv.Error:
-        return []
-
-
-def delimiter_of(text: str) -> str:
+def delimiter_of(text: str) -> str | None:
     """Excel's `sep=` line, else the one that splits the most rows alike. A comma, found in numbers too, comes last."""
-    if stated := re.match(r'\ufeff?"?sep=(.)', text, re.IGNORECASE):
+    if stated := re.match(r'"?sep=(.)', text, re.IGNORECASE):
         return stated[1]
+    lines = [line for line in text[:_SNIFFED].splitlines() if line.strip() and not line.startswith(("# ", "#\t"))]
+    lines = lines[:400] if max(map(len, lines[:400]), default=0) < 500 else lines[:40]
 
     def evenness(delimiter: str) -> float:
-        widths = Counter(len(row) for row in _rows(text, delimiter, 60) if row)
-        share = max((count for width, count in widths.items() if width > 1), default=0) / max(1, widths.total())
-        return share + 0.15 * (delimiter != ",") if share >= 0.4 else 0.1 * (delimiter == ",")
+        rows = [*islice(csv.reader(lines, delimiter=delimiter), 400)]
+        widths = Counter(
+            len(row) for row in (rows if len(rows) > len(lines) / 20 else (e.split(delimiter) for e in lines))
+        )
+        width, count = max(((w, n) for w, n in widths.items() if w > 1), key=lambda each: each[1], default=(0, 0))
+        share = count / max(1, widths.total())
+        return share + 0.15 * (delimiter != ",") if share >= 0.4 or (count > 2 and width > 2 and share > 0.1) else 0
 
-    return max(_DELIMITERS, key=evenness)
+    best = max(_DELIMITERS, key=evenness)
+    return best if evenness(best) else None
 
 
-def read_delimited(name: str, content: bytes, settings: Settings) -> LoadSteps:
-    encoding = encoding_of(content)
-    start = content[:_SNIFFED].decode(encoding, errors="ignore").removeprefix("\ufeff")
+def read_delimited(file: File, text: str, encoding: str, settings: Settings) -> LoadSteps:
+    name, start = file.name, text[:_SNIFFED]
     if "\0" in start or re.match(r"%PDF|\s*<(!doctype|html|\?xml)", start, re.IGNORECASE):
         what = "a PDF" if start.startswith("%PDF") else "binary data" if "\0" in start else "HTML or XML"
         raise InputError(f"{name} is {what}, not a table. Save its table as CSV or Excel.")
-    delimiter = delimiter_of(start)
-    options: dict[str, Any] = {} if encoding == "utf-8" else {"encoding": encoding}
-    options |= {} if delimiter == "," else {"sep": delimiter}
+    options: dict[str, Any] = {} if encoding in ("utf-8", "utf-8-sig") else {"encoding": encoding}
     if re.search("\r(?!\n)", start[:-1]) and "\r\n" not in start and start.count("\r") > start.count("\n") / 2:
         options["lineterminator"] = "\r"  # Or pandas miscounts the blank lines that it skips.
-    dialect = {"skipinitialspace": True} if f'{delimiter} "' in start else {}
-    whole = content.decode(encoding, errors="ignore") if encoding.startswith("utf-16") else None
-    end = whole[-_SNIFFED:] if whole else content[-_SNIFFED:].decode(encoding, errors="ignore")
-    head = _rows(start, delimiter, HEAD_ROWS, **dialect)
-    if head and re.match(r"sep=", "".join(head[0]), re.IGNORECASE):
-        head[0] = []
-
-    def read(**given: Any) -> pd.DataFrame:
-        with warnings.catch_warnings(action="ignore"):
-            warnings.simplefilter("error", pd.errors.ParserWarning)  # Its way of saying that cells were dropped.
-            return pd.DataFrame(pd.read_csv(io.BytesIO(content), **given))
-
-    tail = _rows(end if len(end) < _SNIFFED // 2 else end.partition("\n")[2], delimiter, **dialect)[-TAIL_ROWS:]
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
+    delimiter, lines = delimiter_of(text), text.split("\n")
     try:
-        return read_grid(
-            name,
-            "read_csv",
-            read,
-            options | dialect,
-            head,
-            tail,
-            suspect_points=delimiter == ";" or settings.decimal == ",",
-        )
+        grid = None if delimiter else aligned_grid(file, lines, options, partial(_read, file))
+        grid = grid or _grid(file, text, lines, delimiter or ",", options)
+        loading = read_grid(grid, settings)
     except pd.errors.EmptyDataError:
         raise InputError(f"{name} has a header but no rows. Give a table with data in it.") from None
-    except (ValueError, pd.errors.ParserWarning) as error:
+    except (ValueError, csv.Error, pd.errors.ParserWarning) as error:
         cause = one_line(str(error).removeprefix("Error tokenizing data. C error: "))
         raise InputError(
             f"{name} cannot be read ({cause}). Quote cells that hold the separator, and close every quote."
         ) from None
+    loading.notes += ["read a stray quote as part of its cell"] if "quoting" in grid.options else []
+    if further := len(lines) - len(grid.rows):
+        loading.notes.append(f"read {count_of(further, 'line break')} inside quoted cells")
+    return loading
+
+
+def _read(file: File, reader: Callable[..., pd.DataFrame], **options: Any) -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore"):
+        warnings.simplefilter("error", pd.errors.ParserWarning)  # Its way of saying that cells were dropped.
+        return reader(io.BytesIO(file.content), **options)
+
+
+def _grid(file: File, text: str, lines: list[str], delimiter: str, options: dict[str, Any]) -> Grid:
+    dialect: dict[str, Any] = {"skipinitialspace": True} if f'{delimiter} "' in text[:_SNIFFED] else {}
+    records = lines
+    if '"' in text and _ODD_QUOTES.search(text):
+        reader = csv.reader(lines, delimiter=delimiter, **dialect)
+        spans = list(pairwise([0, *(reader.line_num for _ in reader)]))
+        if _has_a_stray_quote(file.name, lines, spans, delimiter):
+            dialect["quoting"] = csv.QUOTE_NONE
+        else:
+            records = ["\n".join(lines[first:last]) for first, last in spans]
+
+    def split(record: str) -> Row:
+        is_a_setting = record.lstrip('"')[:4].lower() == "sep="
+        return [] if is_a_setting else next(csv.reader([record], delimiter=delimiter, **dialect))
+
+    nothing, spaces = f' \t"{delimiter}', " \t".replace(delimiter, "")
+    blanks = [place for place, record in enumerate(records) if not record.strip(nothing)]
+    starts = (f"{before}{pad}0" for before in ("\n", delimiter) for pad in ("", '"', " "))
+    return Grid(
+        file.name,
+        LazyRows(records, split),
+        blanks,
+        f"pd.read_csv({file.argument}",
+        partial(_read, file, pd.read_csv),
+        options | ({} if delimiter == "," else {"sep": delimiter}) | dialect,
+        unread=[each for each in blanks if not records[each].strip(spaces)],
+        may_hold_codes=text[:1] == "0" or any(re.search(re.escape(each) + r"\d", text) for each in starts),
+        separator=delimiter,
+    )
+
+
+def _has_a_stray_quote(name: str, lines: Sequence[str], spans: Sequence[tuple[int, int]], delimiter: str) -> bool:
+    """A quoted cell may span lines, but not lines that are whole rows of the table."""
+    plain = LazyRows(lines, lambda line: line.split(delimiter))
+    if not any(line.strip(f" \t{delimiter}") for line in lines[:300]):
+        return False
+    body = body_of(plain[:300])
+    width = Counter(map(len, body.sample)).most_common(1)[0][0]
+
+    def is_a_row(row: Row) -> bool:
+        return len(row) == width and (body.is_data(row) and not body.words(row) if body.typed else width > 2)
+
+    swallowed = (
+        first
+        for first, last in spans
+        if last - first > 1 and len(plain[first]) >= width > 1
+        if 2 * sum(map(is_a_row, plain[first + 1 : last][:50])) > min(50, last - first - 1)
+    )
+    if (line := next(swallowed, None)) is None:
+        return False
+    is_quoted_too = re.compile(rf'(?:^|{re.escape(delimiter)})"[^"]*"(?:$|{re.escape(delimiter)})')
+    if any(map(is_quoted_too.search, lines)):
+        raise InputError(
+            f"In {name}, a quote that opens in line {line + 1} swallows the rows below it. Close or double it."
+        )
+    return True

@@ -1,69 +1,241 @@
-"""Reads a grid of cells, from a text file or a sheet, once its first and last rows have been looked at."""
+"""Reads a grid of cells, from a text file or a sheet, and accounts for each of its rows."""
 
-from collections.abc import Callable
-from typing import Any
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, overload
 
+import numpy as np
 import pandas as pd
 
+from figloop.configs.settings import Settings
+from figloop.configs.table_options import stated
 from figloop.errors import InputError
-from figloop.tables.layout import Row, find_layout, footer_length
+from figloop.tables.body import Body, body_of, is_comment
+from figloop.tables.cells import Row, filled, is_number, reach
+from figloop.tables.footers import End, find_end
+from figloop.tables.headers import Header, find_header, names_an_index, names_of
 from figloop.tables.load_steps import LoadSteps
-from figloop.tables.numbers import are_codes, decimal_marks, may_hide_thousands
+from figloop.tables.numbers import TextColumn, distinct_cells
 from figloop.tables.table import FRAME
 from figloop.text import count_of, keywords, literal, quoted
 
+_HEAD_ROWS, _HEAD_CELLS, _LONGEST_PREAMBLE = 300, 20_000, 5000
+_SPLIT_NUMBER = re.compile(r"\W{0,2}\d+(,\d+|(,\d{3})+\.?\d*)\W?")
+Raw = TypeVar("Raw")
 
-def read_grid(
-    name: str,
-    reader: str,
-    read: Callable[..., pd.DataFrame],
-    options: dict[str, Any],
-    head: list[Row],
-    tail: list[Row],
-    *,
-    suspect_points: bool,
-) -> LoadSteps:
-    """`reader` is the pandas function's name. With `suspect_points`, 1.234 may be a thousand and more."""
-    layout = find_layout(head)
-    if layout is None:
-        raise InputError(f"{name} is empty. Give a table with a header and at least one row.")
-    notes = [f"skipped {count_of(layout.header, 'row')} above the header"] if layout.header else []
-    notes += {0: ["found no header, and numbered the columns"], 2: ["joined two header rows"]}.get(
-        layout.data - layout.header, []
-    )
-    if not layout.is_plain:
-        options |= {"skiprows": layout.data, "header": None, "names": layout.names}
-    elif layout.header:
-        options["skiprows"] = layout.header
-    cells = {
-        column: [row[place] for row in head[layout.data :] + tail[1:] if place < len(row)]
-        for place, column in enumerate(layout.names)
-    }
-    suspect_points = suspect_points or any(decimal_marks(values) == {","} for values in cells.values())
-    as_text = [
-        column
-        for column, values in cells.items()
-        if are_codes(values) or (suspect_points and may_hide_thousands(values))
-    ]
-    options |= {"dtype": dict.fromkeys(as_text, "str")} if as_text else {}
-    if any(len(row) > len(layout.names) for row in head[layout.data :]):
-        if any(any(row[len(layout.names) :]) for row in head[layout.data : layout.data + 1]):
-            raise InputError(
-                f"{name} has more cells in row {layout.data + 1} than in its header. "
-                "Name every column, and quote cells that hold the separator."
-            )
-        options["index_col"] = False
-    options |= {"keep_default_na": False, "na_values": [""]}
-    if footer := footer_length(tail, len(layout.names)):
-        everything = read(**options, **({"usecols": range(len(layout.names))} if reader == "read_csv" else {}))
-        filled = everything.notna().any(axis=1).to_numpy().nonzero()[0]
-        options["nrows"] = int(filled[-footer - 1]) + 1 if len(filled) > footer else 0
-        first = next(
-            each for row in [row for row in tail if any(map(str.strip, row))][-footer:] for each in row if each.strip()
-        )
-        notes.append(f"skipped {count_of(footer, 'row')} at the end, from {quoted(first)}")
-    frame = read(**options)
-    loading = LoadSteps(frame, [f"{FRAME} = pd.{reader}({literal(name)}{keywords(options)})"], layout.data, notes=notes)
-    if list(frame.columns) != layout.names and len(frame.columns) == len(layout.names):
-        loading.do(f"{FRAME}.columns = {literal(layout.names)}")  # A sheet's header may hold numbers.
+
+class LazyRows(Sequence[Row]):
+    """Only the rows near the ends and the gaps are ever split into cells."""
+
+    def __init__(self, raw: Sequence[Raw], split: Callable[[Raw], Row]) -> None:
+        self._count = len(raw)
+        self._row: Callable[[int], Row] = lambda place: split(raw[place])
+
+    def __len__(self) -> int:
+        return self._count
+
+    @overload
+    def __getitem__(self, place: int) -> Row: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Row]: ...
+    def __getitem__(self, place: int | slice) -> Row | list[Row]:
+        return list(map(self._row, range(self._count)[place])) if isinstance(place, slice) else self._row(place)
+
+
+@dataclass(frozen=True)
+class Grid:
+    name: str
+    rows: Sequence[Row]
+    blanks: Sequence[int]
+    """The places of the rows with nothing in their cells."""
+    call: str
+    """The start of the pandas call that reads it."""
+    read: Callable[..., pd.DataFrame]
+    options: dict[str, Any]
+    unread: Sequence[int] = ()
+    """The blank rows that pandas passes over."""
+    may_hold_codes: bool = True
+    separator: str | None = None
+    merges: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()
+    has_own_header: bool = True
+    """pandas would split the header into the same cells."""
+
+
+def read_grid(grid: Grid, settings: Settings) -> LoadSteps:
+    head = _spread(_head_of(grid.rows), grid)
+    if not any(map(filled, head)):
+        raise InputError(f"{grid.name} is empty. Give a table with a header and at least one row.")
+    given = next(reversed(stated(settings.header_row, grid.name)), None)
+    header, body = _as_stated(grid, given) if given else _as_found(head)
+    end = find_end(grid.rows, grid.blanks, header, body)
+    data = grid.rows[header.data : min(end.row, header.data + len(head))]
+    names = _names(grid, header, data)
+    options = grid.options | _options(grid, header, end, names, data) | {"keep_default_na": False, "na_values": [""]}
+    frame = grid.read(**options)
+    if as_text := _misread_columns(grid, options, frame, data, settings):
+        options["dtype"] = dict.fromkeys(as_text, "str")
+        frame = grid.read(**options)
+    loading = LoadSteps(frame, [f"{FRAME} = {grid.call}{keywords(options)})"], settings, header.data)
+    loading.header = [grid.rows[each] for each in header.rows]
+    around = [*grid.rows[max(0, header.data - len(head)) : header.data], *grid.rows[end.row : end.row + 50]]
+    loading.remarks, loading.separator = "\n".join(" ".join(row) for row in around), grid.separator
+    if list(frame.columns) != names and len(frame.columns) == len(names):
+        loading.do(f"{FRAME}.columns = {literal(names)}")  # A sheet's header may hold numbers.
+    _account(loading, grid, header, end, is_stated=bool(given))
     return loading
+
+
+def _spread(rows: list[Row], grid: Grid) -> list[Row]:
+    """A merged name stands over each of its columns. A merged title stays one cell."""
+    for (top, left), (_, right) in grid.merges:
+        if top < len(rows) and (left or filled(rows[top]) > 1):
+            rows[top][left : right + 1] = rows[top][left : left + 1] * (right - left + 1)
+    return rows
+
+
+def _head_of(rows: Sequence[Row]) -> list[Row]:
+    head, used, cells = list[Row](), 0, 0
+    for row in rows:
+        head.append(row)
+        used, cells = used + (filled(row) > 1 and not is_comment(row)), cells + len(row)
+        if used > _HEAD_ROWS or (cells > _HEAD_CELLS and used > 40) or len(head) > _LONGEST_PREAMBLE:
+            break
+    return head
+
+
+def _as_found(head: Sequence[Row]) -> tuple[Header, Body]:
+    body = body_of(head)
+    return find_header(head, body), body
+
+
+def _as_stated(grid: Grid, given: str) -> tuple[Header, Body]:
+    if given in ("none", "0"):
+        head = _head_of(grid.rows)
+        body = body_of(head)
+        return Header([], next((place for place, row in enumerate(head) if body.is_wide(row)), 0)), body
+    first, last = int(given.partition("-")[0]), int(given.rpartition("-")[2])
+    below = grid.rows[last : last + _HEAD_ROWS]
+    if not any(map(filled, below)) or not any(map(filled, grid.rows[first - 1 : last])):
+        raise InputError(f"Row {given} of {grid.name} is blank, or has no data below it. Give another header row.")
+    size = next((place for place, row in enumerate(below) if place > 2 and not filled(row)), None)
+    rows = below[:size] if any(map(filled, below[:size])) else below
+    return Header(range(first - 1, last), last), body_of([grid.rows[last - 1], *rows])
+
+
+def _names(grid: Grid, header: Header, data: Sequence[Row]) -> list[str]:
+    spread = _spread(list(grid.rows[: header.data]), grid) if grid.merges else grid.rows
+    rows, used = [spread[each] for each in header.rows], [row for row in data if filled(row) and not is_comment(row)]
+    named = max(map(len, rows), default=0)
+    usual = Counter(map(reach, used)).most_common(1)[0][0] if used else 0
+    if rows and usual > named and grid.separator == "," and _may_be_split_numbers(used, named):
+        raise InputError(
+            f"{grid.name} has more cells in row {header.data + 1} than in its header. "
+            "Name every column, and quote cells that hold the separator."
+        )
+    if _lacks_one_name(rows, used):
+        rows = [["", *rows[0]]]
+    return names_of(rows, max(*map(len, rows), usual) if rows else max(map(reach, used), default=1))
+
+
+def _lacks_one_name(header: Sequence[Row], data: Sequence[Row]) -> bool:
+    """As over row names, which differ from each other and come before the values."""
+    if len(header) != 1 or {*map(reach, data)} != {len(header[0]) + 1}:
+        return False
+    are_names = len({row[0] for row in data}) == len(data) and not is_number(data[0][0])
+    return _has_row_names(data) or (are_names and not names_an_index(header[0][0]) and all(map(is_number, data[0][1:])))
+
+
+def _may_be_split_numbers(rows: Sequence[Row], named: int) -> bool:
+    """Unquoted, 1,234 and 0,5 are two cells each."""
+    ends = [",".join(row[named - 1 :]) for row in rows]
+    is_even = len({*map(len, rows)}) == 1
+    return not is_even or (all(_SPLIT_NUMBER.fullmatch(each) for each in ends) and not _has_row_names(rows))
+
+
+def _has_row_names(rows: Sequence[Row]) -> bool:
+    """R writes no name above its row numbers."""
+    firsts = [row[0].strip() for row in rows]
+    return len(rows) > 2 and firsts == [str(number) for number in range(1, len(rows) + 1)]
+
+
+def _options(grid: Grid, header: Header, end: End, names: Sequence[str], data: Sequence[Row]) -> dict[str, Any]:
+    is_plain = list(header.rows) == [header.data - 1] and grid.rows[header.data - 1] == names and grid.has_own_header
+    skipped = header.data - is_plain
+    options: dict[str, Any] = {"skiprows": skipped} if skipped else {}
+    options |= {} if is_plain else {"header": None, "names": names}
+    if any(len(row) > len(names) for row in data):
+        options |= (
+            {"usecols": list(range(len(names)))} if _are_comments_or_blank(data, len(names)) else {"index_col": False}
+        )
+    if len(grid.rows) - end.row > sum(each >= end.row for each in grid.unread):
+        options["nrows"] = end.row - header.data - sum(header.data <= each < end.row for each in grid.unread)
+    return options
+
+
+def _are_comments_or_blank(data: Sequence[Row], width: int) -> bool:
+    longer = [row for row in data if reach(row) > width]
+    return bool(longer) and all(map(is_comment, longer))
+
+
+def _misread_columns(
+    grid: Grid, options: dict[str, Any], frame: pd.DataFrame, data: Sequence[Row], settings: Settings
+) -> list[Any]:
+    """Those that pandas took for numbers, and that somewhere hold a code such as 02134, or 1.500 for 1500."""
+    samples = (
+        [TextColumn([row[place] for row in data[:40] if place < len(row)]) for place in range(frame.shape[1])]
+        if frame.shape[1] < 200
+        else []
+    )
+    has_commas = (
+        grid.separator == ";" or settings.decimal == "," or any(each.decimal_marks == {","} for each in samples)
+    )
+    suspects, texts = [], []
+    for place, (name, dtype) in enumerate(frame.dtypes.items()):
+        said = stated(settings.read_as, str(name))
+        if "text" in said or (str(dtype) == "object" and grid.separator):
+            texts.append(name)
+        elif dtype.kind in "iuf" and not (samples and samples[place].decimal_marks):
+            values = frame[name].to_numpy(float)
+            is_whole = ~(values % 1 > 0)
+            has_hundreds = (is_whole & (np.abs(values) >= 100) & (np.abs(values) < 1000)).any()
+            may_hide_thousands = dtype.kind == "f" and bool(has_commas or has_hundreds or "decimal-comma" in said)
+            is_long = np.nanmax(np.abs(values), initial=0) >= 1e16
+            suspects += (
+                [name]
+                if (grid.may_hold_codes and is_whole.all()) or is_long or (may_hide_thousands and grid.separator)
+                else []
+            )
+    if not suspects:
+        return texts
+    cells = grid.read(**options | {"dtype": dict.fromkeys(suspects, "str")})
+    columns = {name: TextColumn(distinct_cells(cells[name])) for name in suspects}
+    is_open = has_commas or bool(settings.read_as)
+    return texts + [
+        name for name, each in columns.items() if each.codes or (each.unclear and (is_open or each.has_hundreds))
+    ]
+
+
+def _account(loading: LoadSteps, grid: Grid, header: Header, end: End, *, is_stated: bool) -> None:
+    count, above = len(loading.frame), header.rows[0] if header.rows else header.data
+    loading.row_counts.update(header=len(header.rows), data=count, skipped=len(grid.rows) - len(header.rows) - count)
+    if grid.separator and count != end.row - header.data - sum(header.data <= each < end.row for each in grid.unread):
+        raise InputError(
+            f"The rows of {grid.name} cannot be told apart. Close every quote, and use one kind of line end."
+        )
+    notes = loading.notes
+    notes += [f"skipped {count_of(above, 'row')} above the {'header' if header.rows else 'data'}"] if above else []
+    notes += [f"joined {len(header.rows)} header rows"] if len(header.rows) > 1 else []
+    if not header.rows and not is_stated:
+        notes.append("found no header, and numbered the columns (--header-row names one)")
+    for first, last, where in ((above, header.data, "under the header"), (end.row, len(grid.rows), "at the end")):
+        used = sorted({*range(first, last)} - {*header.rows, *grid.blanks})
+        if used:
+            start = next(filter(None, map(str.strip, grid.rows[used[0]])), "")
+            notes.append(f"skipped {count_of(len(used), 'row')} {where}, from {quoted(start)}")
+    if end.twin is not None and not is_stated:
+        own = f"{header.rows[0] + 1}" + (f"-{header.rows[-1] + 1}" if len(header.rows) > 1 else "")
+        question = f"{grid.name} has several tables with the same columns, under rows {own} and {end.twin + 1}."
+        for name in loading.frame.columns:
+            loading.doubt(name, question, advice=f"Choose one, as with --header-row {own}.")

@@ -1,22 +1,41 @@
 """A table while it is being worked out: the frame so far, and the lines that lead to it."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
-from figloop.tables.table import FRAME
-from figloop.text import literal
+from figloop.configs.settings import Settings
+from figloop.configs.table_options import Reading, stated
+from figloop.tables.table import FRAME, Doubt
+from figloop.text import count_of, listing, literal, quoted
+
+_FEW_COLUMNS = 3
 
 
 @dataclass
 class LoadSteps:
     frame: pd.DataFrame
     lines: list[str]
+    settings: Settings
     header_rows: int = 1
+    header: Sequence[Sequence[str]] = ()
+    """Its cells as they stand in the file."""
     sheet: str | None = None
+    encoding: str = "utf-8"
+    separator: str | None = None
+    remarks: str = ""
+    """The file's text above and below the table."""
+    row_counts: Counter[str] = field(default_factory=Counter)
+    """How many of the file's lines are `header`, `data` and `skipped`."""
     notes: list[str] = field(default_factory=list)
-    doubts: dict[str, str] = field(default_factory=dict)
+    doubts: dict[str, Doubt] = field(default_factory=dict)
+    limits: dict[str, Doubt] = field(default_factory=dict)
+    not_numbers: dict[str, Doubt] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
+    shapes: dict[str, str] = field(default_factory=dict)
 
     def do(self, *lines: str) -> None:
         """Runs the very lines that the script gets, so the two cannot differ. Users' text is in them as literals."""
@@ -26,6 +45,45 @@ class LoadSteps:
         self.frame = names["df"]
         self.lines += lines
 
+    def evaluated(self, code: str) -> Any:
+        return eval(code.replace(FRAME, "df"), {"pd": pd, "df": self.frame})
+
+    def convert(self, columns: Sequence[str], code: str) -> None:
+        """`code` works on `CELLS`. Many columns share one line."""
+        if len(columns) <= _FEW_COLUMNS:
+            self.do(*(f"{cell(each)} = {code.replace(CELLS, cell(each))}" for each in columns))
+            return
+        names = list(self.frame.columns)
+        start = names.index(columns[0])
+        is_a_run = len(columns) > 12 and names[start : start + len(columns)] == list(columns)
+        chosen = f"{FRAME}.columns[{start}:{start + len(columns)}]" if is_a_run else literal(list(columns))
+        converted = f"{{name: {code.replace(CELLS, 'cells')} for name, cells in {FRAME}[{chosen}].items()}}"
+        self.do(f"{FRAME} = pd.DataFrame(dict({FRAME}.items()) | {converted})")
+
+    def skip(self, line: str, what: str, example: str = "") -> None:
+        """Runs a line that drops rows, and accounts for them."""
+        before = len(self.frame)
+        self.do(line)
+        count = before - len(self.frame)
+        if self.row_counts:
+            self.row_counts.update(data=-count, skipped=count)
+        self.notes.append(f"skipped {count_of(count, what)}{f' ({example})' if example else ''}")
+
+    def said(self, column: str, *readings: Reading) -> str | None:
+        """Which of these the user chose for the column."""
+        return next((each for each in reversed(stated(self.settings.read_as, column)) if each in readings), None)
+
+    def doubt(self, column: str, question: str, *choices: Reading, advice: str = "") -> None:
+        self.doubts.setdefault(column, Doubt(column, question, choices, advice))
+
+
+CELLS = "\1"
+"""Stands for a column in the code that converts it. No literal can hold it unescaped."""
+
 
 def cell(column: str) -> str:
     return f"{FRAME}[{literal(column)}]"
+
+
+def named(texts: Iterable[str], limit: int = 3) -> str:
+    return listing(map(quoted, texts), limit)

@@ -1,18 +1,29 @@
 """Turns a file's bytes into a Table. The format is told from the content, since names mislead."""
 
+import io
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import pandas as pd
 
+from figloop.configs.encoding import encoding_of
 from figloop.configs.settings import Settings
+from figloop.configs.table_options import stated
 from figloop.errors import InputError
+from figloop.tables.archives import File, unpacked
 from figloop.tables.columns import settle_columns
-from figloop.tables.delimited import encoding_of, read_delimited
+from figloop.tables.delimited import read_delimited
+from figloop.tables.json_records import read_json, shape_of
 from figloop.tables.load_steps import LoadSteps
-from figloop.tables.structured import read_excel, read_json, read_parquet
+from figloop.tables.stray_rows import drop_stray_rows, fill_outline
+from figloop.tables.subtotals import drop_subtotals
 from figloop.tables.table import FRAME, Format, Table
-from figloop.text import literal
+from figloop.tables.totals import totals_in
+from figloop.tables.workbooks import read_workbook
+from figloop.text import literal, one_line
+
+TABLE_COLUMN = "Table"
 
 
 def format_of(content: bytes) -> Format:
@@ -20,41 +31,105 @@ def format_of(content: bytes) -> Format:
         return "excel"
     if content.startswith(b"PAR1"):
         return "parquet"
-    start = content[:400].decode(encoding_of(content[:40]), errors="ignore").lstrip("\ufeffï»¿")
-    return "json" if re.match(r'\s*(\{\s*["}]|\[\s*[{\[\]])', start) else "delimited"
+    signs = re.sub(rb"[\0\x80-\xff]", b"", content[:400])  # Brackets and quotes are the same bytes in every encoding.
+    return "json" if re.match(rb'\s*(\{\s*["}]|\[\s*[{\[\]])', signs) else "delimited"
 
 
 def parse_table(name: str, content: bytes, sheet: str | None, settings: Settings) -> Table:
+    file = unpacked(name, content, sheet)
     is_meant_as_json = name.lower().endswith((".json", ".jsonl")) and content.lstrip().startswith((b"`", b"/"))
-    format = "json" if is_meant_as_json else format_of(content)
-    if sheet is not None and format != "excel":
-        raise InputError(f"{name} is no workbook, so it has no sheet {sheet!r}. Leave out the #.")
-    loading: LoadSteps = {
-        "excel": lambda: read_excel(name, content, sheet),
-        "parquet": lambda: read_parquet(name, content),
-        "json": lambda: read_json(name, content),
-        "delimited": lambda: read_delimited(name, content, settings),
-    }[format]()
-    if loading.frame.dropna(how="all").empty:
+    format = "json" if is_meant_as_json else format_of(file.content)
+    loading = _read(file, format, None if file.member else sheet, settings)
+    if loading.frame.empty or not (loading.frame.iloc[:5].notna().any(axis=None) or loading.frame.count().any()):
         raise InputError(f"{name} has a header but no rows. Give a table with data in it.")
-    settle_columns(loading, settings)
-    notes = (f"In {name}, figloop {'; '.join(loading.notes)}.",) if loading.notes else ()
+    _name_plainly(loading)
+    _keep_lists(loading)
+    drop_stray_rows(loading)
+    settle_columns(loading, has_epochs=format == "json")
+    drop_subtotals(loading)
+    fill_outline(loading)
+    totals = totals_in(loading)
+    frame = loading.frame.assign(
+        **{each: loading.frame[each].map(str, "ignore").astype("str") for each in loading.shapes}
+    )
     return Table(
         name,
-        loading.frame,
+        frame,
         content,
         tuple(loading.lines),
-        None,
-        format,
-        loading.sheet,
-        loading.header_rows,
-        notes,
-        loading.doubts,
-        loading.units,
+        format=format,
+        sheet=sheet if file.member else loading.sheet,
+        header_rows=loading.header_rows,
+        notes=_note(file, loading),
+        doubts=loading.doubts,
+        units=loading.units,
+        limits=loading.limits,
+        not_numbers=loading.not_numbers,
+        totals=totals,
+        shapes=loading.shapes,
+        row_counts=dict(loading.row_counts),
+        encoding=loading.encoding,
+        separator=loading.separator,
     )
 
 
-TABLE_COLUMN = "Table"
+def _note(file: File, loading: LoadSteps) -> tuple[str, ...]:
+    notes, counts = [*file.notes, *loading.notes], loading.row_counts
+    listed = ", ".join(f"{counts[each]:,} {each}" for each in ("header", "data", "skipped"))
+    account = f" Its {counts.total():,} rows: {listed}." if counts["skipped"] else ""
+    return (f"In {file.name}, figloop {'; '.join(notes)}.{account}",) if notes else ()
+
+
+def _read(file: File, format: Format, sheet: str | None, settings: Settings) -> LoadSteps:
+    if format == "excel":
+        return read_workbook(file, sheet, settings)
+    if sheet is not None:
+        raise InputError(f"{file.name} is no workbook, so it has no sheet {sheet!r}. Leave out the #.")
+    if format == "parquet":
+        return _read_parquet(file, settings)
+    encoding = next(reversed(stated(settings.encoding, file.name)), None) or encoding_of(file.content)
+    try:
+        text = file.content.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        what = "a PDF" if file.content.startswith(b"%PDF") else f"not text in {encoding}"
+        raise InputError(
+            f"{file.name} is {what}. Save its table as CSV, or name its encoding with --encoding."
+        ) from None
+    loading = (read_json if format == "json" else read_delimited)(file, text, encoding, settings)
+    loading.encoding = encoding
+    if not encoding.lower().replace("-", "").startswith("utf8"):
+        loading.notes.insert(
+            0, f"read the text as {encoding}" + ("" if settings.encoding else " (--encoding names another)")
+        )
+    return loading
+
+
+def _read_parquet(file: File, settings: Settings) -> LoadSteps:
+    try:
+        frame = pd.read_parquet(io.BytesIO(file.content))
+    except (ValueError, OSError, NotImplementedError) as error:
+        raise InputError(f"{file.name} is not a Parquet file that can be read ({one_line(str(error), 80)}).") from None
+    loading = LoadSteps(frame, [f"{FRAME} = pd.read_parquet({file.argument})"], settings)
+    if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex):
+        loading.do(f"{FRAME} = {FRAME}.reset_index()")
+    elif not frame.index.is_unique:
+        loading.do(f"{FRAME} = {FRAME}.reset_index(drop=True)")
+    return loading
+
+
+def _name_plainly(loading: LoadSteps) -> None:
+    names, counts = [], Counter[str]()
+    for name in (" ".join(str(each).split()) for each in loading.frame.columns):
+        counts[name] += 1
+        names.append(name + (f" ({counts[name]})" if counts[name] > 1 else ""))
+    if names != list(loading.frame.columns):
+        loading.do(f"{FRAME}.columns = {literal(names)}")
+
+
+def _keep_lists(loading: LoadSteps) -> None:
+    for name in (name for name, dtype in loading.frame.dtypes.items() if str(dtype) == "object"):
+        if nested := [each for each in loading.frame[name][:1000] if isinstance(each, list | dict)]:
+            loading.shapes[str(name)] = shape_of(max(nested, key=len))
 
 
 def stacked(tables: Sequence[Table]) -> Table | None:
@@ -72,6 +147,14 @@ def stacked(tables: Sequence[Table]) -> Table | None:
     frame = pd.concat(
         [table.frame.assign(Table=name) for table, name in zip(tables, names, strict=True)], ignore_index=True
     )
-    doubts = {column: doubt for table in tables for column, doubt in table.doubts.items()}
     template = (*lines, f"{FRAME} = pd.concat([{parts}], ignore_index=True)")
-    return Table(" and ".join(table.title for table in tables), frame, b"", template, doubts=doubts, units=first.units)
+    return Table(
+        " and ".join(table.title for table in tables),
+        frame,
+        b"",
+        template,
+        units=first.units,
+        doubts={name: each for table in tables for name, each in table.doubts.items()},
+        limits={name: each for table in tables for name, each in table.limits.items()},
+        totals={name: each for table in tables for name, each in table.totals.items()},
+    )

@@ -6,12 +6,13 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from figloop.tables.delimited import delimiter_of, encoding_of
+from figloop.tables.archives import repacked, unpacked
 from figloop.tables.table import Table
 
 _NUMBER = re.compile(r"(\s*[-+(]?[$€£¥]?\s?)(\d+)(?:([.,])(\d+))?(\s?[%€)]?\s*)")
@@ -28,24 +29,39 @@ def perturbed(table: Table, *, dates: bool) -> bytes:
     """Jitters numbers and redraws categories, or else redraws only the dates. Rows and keys stay."""
     change = partial(_changed, chance=random.Random(0), dates=dates)
     writers = {"delimited": _as_text, "excel": _as_workbook, "json": _as_json, "parquet": _as_parquet}
-    return writers[table.format](table, change)
+    file = unpacked(table.name, table.content, table.sheet)
+    return repacked(file, table.content, writers[table.format](replace(table, content=file.content), change))
 
 
 def _as_text(table: Table, change: Change) -> bytes:
-    encoding = encoding_of(table.content)
+    encoding, delimiter = table.encoding, table.separator or ","
     is_long = len(table.frame) > MAX_ROWS
     content = table.content[: len(table.content) * MAX_ROWS // len(table.frame)] if is_long else table.content
     text = content.decode(encoding, "ignore").rpartition("\n")[0] if is_long else content.decode(encoding)
-    delimiter = delimiter_of(text[:65536])
-    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+    if delimiter == " ":
+        return _as_aligned(text, table.header_rows, change).encode(encoding)
+    quoting = csv.QUOTE_NONE if "quoting=3" in table.template[0] else csv.QUOTE_MINIMAL
+    dialect: dict[str, Any] = {"delimiter": delimiter, "quoting": quoting, "quotechar": None if quoting else '"'}
+    rows = list(csv.reader(io.StringIO(text, newline=""), **dialect))
     width = Counter(map(len, rows[table.header_rows :])).most_common(1)[0][0]
     body = [row for row in rows[table.header_rows :] if len(row) == width]
     for place in range(width):
         for row, cell in zip(body, change([row[place] for row in body]), strict=True):
             row[place] = cell
     file = io.StringIO()
-    csv.writer(file, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    csv.writer(file, lineterminator="\r" if "lineterminator" in table.template[0] else "\n", **dialect).writerows(rows)
     return file.getvalue().encode(encoding)
+
+
+def _as_aligned(text: str, header_rows: int, change: Change) -> str:
+    """Each cell keeps its width."""
+    lines = text.splitlines(keepends=True)
+    rows = [re.split(r"(\S+)", line) for line in lines[header_rows:]]
+    for place in range(1, max(map(len, rows)), 2):
+        body = [row for row in rows if place < len(row)]
+        for row, new in zip(body, change([row[place] for row in body]), strict=True):
+            row[place] = new if len(new) == len(row[place]) else row[place]
+    return "".join(lines[:header_rows] + ["".join(row) for row in rows])
 
 
 def _typed(values: list[Any], change: Change) -> list[Any]:
@@ -60,19 +76,27 @@ def _typed(values: list[Any], change: Change) -> list[Any]:
 
 def _as_workbook(table: Table, change: Change) -> bytes:
     import openpyxl
+    from python_calamine import load_workbook
 
-    book, file = openpyxl.load_workbook(io.BytesIO(table.content), data_only=True), io.BytesIO()
-    for column in (column for sheet in book.worksheets for column in sheet.iter_cols(min_row=table.header_rows + 1)):
-        cells = [cell for cell in column if cell.value is not None]
-        for cell, value in zip(cells, _typed([cell.value for cell in cells], change), strict=True):
-            cell.value = value
+    # Whatever it was, it becomes an .xlsx, since pandas goes by the content.
+    original, book, file = load_workbook(io.BytesIO(table.content)), openpyxl.Workbook(write_only=True), io.BytesIO()
+    for name in original.sheet_names:
+        rows: list[list[Any]] = original.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        for place in range(len(rows[0]) if rows else 0):
+            filled = [row for row in rows[table.header_rows :] if row[place] != ""]
+            cells = [int(e) if type(e) is float and e.is_integer() else e for e in (row[place] for row in filled)]
+            for row, value in zip(filled, _typed(cells, change), strict=True):
+                row[place] = value
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append([None if each == "" else each for each in row])
     book.save(file)
     return file.getvalue()
 
 
 def _as_json(table: Table, change: Change) -> bytes:
     """Its numbers are jittered where they stand, whatever the document's shape."""
-    encoding = encoding_of(table.content)
+    encoding = table.encoding
     pieces = re.split(r'("(?:[^"\\]|\\.)*")', table.content.decode(encoding))
     outside = re.split(r"(?<![\deE.+])(\d+\.?\d*)", "\0".join(pieces[::2]))
     outside[1::2] = change(outside[1::2])

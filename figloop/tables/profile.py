@@ -45,7 +45,9 @@ def describe_column(table: Table, name: str, values_shown: int | None = None) ->
     """All the values of a category are shown; of names and codes, three say enough."""
     column, kind = table.frame[name], table.kinds[name]
     missing = int(column.isna().sum())
-    if missing == len(column):
+    if name in table.shapes:
+        facts = f"each cell is {shorten(table.shapes[name], 600)}"
+    elif missing == len(column):
         facts = "empty"
     elif kind == "text":
         values_shown = values_shown or (_FEW_VALUES if table.distinct(name) <= _FEW_VALUES else 3)
@@ -58,6 +60,9 @@ def describe_column(table: Table, name: str, values_shown: int | None = None) ->
         facts = f"{kind}, {_cell(low, digits)} to {_cell(high, digits)}, {table.distinct(name):,} distinct"
     facts += f", {missing:,} missing" if missing else ""
     facts += f", in {table.units[name]}" if name in table.units else ""
+    if name in table.totals:
+        wholes = ", ".join(map(_cell, table.totals[name].labels[:60]))
+        facts += f". These are totals of other rows, so never add them to those or rank them among those: {wholes}"
     return f"- {literal(shorten(name, 200))}: {facts}"
 
 

@@ -16,12 +16,12 @@ from figloop.configs.settings import Settings
 from figloop.confinement import UNCONFINED, Confinement
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
+from figloop.tables.archives import MAX_BYTES, TABLE_SUFFIXES
 from figloop.tables.frames import table_from_frame
 from figloop.tables.parser import format_of, parse_table
 from figloop.tables.table import Table
 
-MAX_BYTES = 500 * 2**20
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".parquet", ".json", ".jsonl", ".ndjson")
+SUFFIXES = (*TABLE_SUFFIXES, ".gz", ".zip")
 STANDARD_INPUT = "-"
 _SUFFIX_OF = {"delimited": ".csv", "excel": ".xlsx", "json": ".json", "parquet": ".parquet"}
 

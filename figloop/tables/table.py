@@ -1,5 +1,6 @@
 """A table of the user's, with the pandas lines that load it."""
 
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,11 +9,45 @@ from typing import Literal
 
 import pandas as pd
 
+from figloop.text import one_line
+
 ColumnKind = Literal["number", "date", "text"]
 Format = Literal["delimited", "excel", "json", "parquet"]
 
 FRAME = "\0"
 """Stands for the variable in a table's load lines. No literal can hold it unescaped."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """What a file leaves open about a column."""
+
+    column: str
+    question: str
+    """It shows the raw cells."""
+    choices: tuple[str, ...] = ()
+    """The readings that settle it."""
+    advice: str = ""
+
+    def __str__(self) -> str:
+        options = " or ".join(f"--read-as {shlex.quote(f'{one_line(self.column)}={each}')}" for each in self.choices)
+        return " ".join(filter(None, [self.question, options and f"Settle it with {options}.", self.advice]))
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The values of a column that stand for several others, as "World" does among countries."""
+
+    labels: tuple[str, ...]
+    grand: str | None = None
+    """The one that stands for all."""
+    is_the_sum: bool = False
+    """The other rows add up to it."""
+    may_be_compared: bool = False
+    """It is a sum but no summary, as revenue is among costs and profit, so it belongs beside them."""
+    has_more: bool = False
+    """The other rows add up to more, so some of them overlap too."""
+    doubt: Doubt | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +65,22 @@ class Table:
     """How many rows lie above the data."""
     notes: tuple[str, ...] = ()
     """What was skipped or converted."""
-    doubts: Mapping[str, str] = field(default_factory=dict)
-    """For each column that can be read in two ways, the message that says how to settle it."""
+    doubts: Mapping[str, Doubt] = field(default_factory=dict)
+    """For each column that can be read in two ways."""
     units: Mapping[str, str] = field(default_factory=dict)
-    """The currency or percent sign that a column's cells carried."""
+    """The currency or percent sign that a column's cells carried, or the unit of its durations."""
+    limits: Mapping[str, Doubt] = field(default_factory=dict)
+    """For each column with cells such as `<0.5`. They are missing, which biases a statistic."""
+    not_numbers: Mapping[str, Doubt] = field(default_factory=dict)
+    """Why a column that looks like numbers is text."""
+    totals: Mapping[str, Totals] = field(default_factory=dict)
+    shapes: Mapping[str, str] = field(default_factory=dict)
+    """Of each column that holds lists. `frame` has them as text, and a script has the lists."""
+    row_counts: Mapping[str, int] = field(default_factory=dict)
+    """How many of the file's lines are `header`, `data` and `skipped`. Empty for JSON and Parquet."""
+    encoding: str = "utf-8"
+    separator: str | None = None
+    """A space where columns are aligned, and None where the file is no such text."""
 
     @property
     def title(self) -> str:
@@ -45,7 +92,7 @@ class Table:
 
     def start_of_file(self, size: int) -> str:
         """Titles and cells as the user wrote them, with their units and currency signs."""
-        text = self.content[:size].decode(errors="ignore") if self.format in ("delimited", "json") else ""
+        text = self.content[:size].decode(self.encoding, "ignore") if self.format in ("delimited", "json") else ""
         return " ".join([text, *self.units.values()])
 
     @cached_property

@@ -6,12 +6,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from figloop.configs.encoding import encoding_of
 from figloop.errors import InputError
 from figloop.sandbox.code_blocks import run_block
 from figloop.sandbox.policy import Limits
-from figloop.tables.delimited import encoding_of
+from figloop.tables.archives import MAX_BYTES
 from figloop.tables.profile import profile
-from figloop.tables.sources import MAX_BYTES, SUFFIXES, free_name, read_table
+from figloop.tables.sources import SUFFIXES, free_name, read_table
 from figloop.tables.table import Table
 from figloop.text import literal, one_line
 
@@ -86,7 +87,7 @@ class AttachedFiles:
         content = path.read_bytes()
         if content.startswith(b"%PDF"):
             return excerpt(text_of_pdf(content, name), offset)
-        text = content.decode(encoding_of(content))
+        text = content.decode(encoding_of(content), errors="replace")
         if "\0" in text[:_PAGE_CHARACTERS]:
             raise InputError(f"{name} is not text. Open it with run_python.")
         return excerpt(text, offset)

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 from datetime import date
 
 import pandas as pd
@@ -9,22 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import figloop
-from figloop.configs.settings import Settings
 from figloop.errors import InputError
-from figloop.tables.parser import parse_table
 from tests.support.results import values
-
-
-def read(text, name="t.csv", **settings):
-    return parse_table(name, text.encode() if isinstance(text, str) else text, None, Settings(**settings))
-
-
-def by_its_own_lines(table, folder):
-    (folder / table.name).write_bytes(table.content)
-    names = {"pd": pd, "json": json}
-    exec("\n".join(table.load_lines()), names)
-    return names["df"]
-
+from tests.tables.support import read
 
 NUMBER_STYLES = {
     "plain": lambda n: f"{n:.2f}",
@@ -60,7 +46,7 @@ ROWS = st.lists(
     below=st.sampled_from([[], [["Total", "", "1", ""]], [[], ["Source: the ledger"]]]),
 )
 def test_any_dialect_reads_as_the_clean_table(
-    tmp_path, rows, delimiter, encoding, ending, quoting, numbers, dates, missing, above, below
+    rows, delimiter, encoding, ending, quoting, numbers, dates, missing, above, below
 ):
     rows = [(date(2024, 1, 31), "West", 1234.5, "00123"), *rows]
     cells = [
@@ -74,7 +60,6 @@ def test_any_dialect_reads_as_the_clean_table(
     assert list(found) == ["day", "Größe", "amount", "zip"]
     assert [(day.date(), *rest) for day, *rest in found.itertuples(index=False)] == rows
     assert not table.doubts
-    pd.testing.assert_frame_equal(by_its_own_lines(table, tmp_path), table.frame)
 
 
 @given(st.text(st.sampled_from('ab1.,;"\n\t -#{}[]:'), max_size=60) | st.binary(max_size=40))
@@ -106,10 +91,9 @@ def test_any_bytes_are_a_table_or_a_refusal(content):
         ('{"a": [1, 2], "b": ["x", "y"]}', {"a": [1, 2], "b": ["x", "y"]}),
     ],
 )
-def test_layouts(text, columns, tmp_path):
+def test_layouts(text, columns):
     table = read(text)
     assert table.frame.to_dict("list") == columns
-    pd.testing.assert_frame_equal(by_its_own_lines(table, tmp_path), table.frame)
 
 
 @pytest.mark.parametrize("order", [["Jan", "Feb", "Oct"], ["Q4 2023", "Q1 2024", "Q2 2024"], ["Monday", "Friday"]])
@@ -119,8 +103,8 @@ def test_names_keep_their_natural_order(order):
 
 
 def test_several_time_zones_are_brought_to_utc():
-    table = read("at,v\n2024-03-01T12:00:00+01:00,1\n2024-07-01T12:00:00+02:00,2\n")
-    assert list(table.frame["at"].dt.hour) == [11, 10] and "UTC" in table.notes[0]
+    table = read("at,v\n2024-03-01T12:00:00+01:00,1\n2024-07-01T12:00:00-04:00,2\n")
+    assert list(table.frame["at"].dt.hour) == [11, 16] and "UTC" in table.notes[0]
 
 
 def test_what_was_skipped_or_converted_is_said_in_one_line():

@@ -26,6 +26,10 @@ def check(
     min_font_size: flags.MinFontSize = None,
     decimal: flags.Decimal = None,
     date_order: flags.DateOrder = None,
+    encoding: flags.Encoding = None,
+    header_row: flags.HeaderRow = None,
+    missing: flags.Missing = None,
+    read_as: flags.ReadAs = None,
     trust_code: flags.TrustCode = False,
     as_json: flags.Json = False,
 ) -> None:
@@ -48,7 +52,15 @@ def check(
         results: list[CheckedFile] = []
         stems: Counter[str] = Counter()
         options = Options(
-            timeout=timeout, ignore=ignore, min_font_size=min_font_size, decimal=decimal, date_order=date_order
+            timeout=timeout,
+            ignore=ignore,
+            min_font_size=min_font_size,
+            decimal=decimal,
+            date_order=date_order,
+            encoding=encoding,
+            header_row=header_row,
+            missing=missing,
+            read_as=read_as,
         )
         async for checked in check_files(files, options | {"trust_code": trust_code or None}, data, python):
             if not as_json:

@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from figloop.apps.cli import flags
-from figloop.apps.cli.loop_flags import loop_command
+from figloop.apps.cli.loop_flags import TABLE_OPTIONS, loop_command
 
 if TYPE_CHECKING:
     from figloop.runs.result import Result
 
 
-@loop_command(without=("style", "preset", "svg_text", "size", "min_font_size", "trust_code", "decimal", "date_order"))
+@loop_command(without=("style", "preset", "svg_text", "size", "min_font_size", "trust_code", *TABLE_OPTIONS))
 def draw(
     request: Annotated[str, typer.Argument(metavar='"REQUEST"', help="What to draw.")],
     size: Annotated[str, typer.Option(metavar="WxH", help="The canvas, in pixels.")] = "400x300",

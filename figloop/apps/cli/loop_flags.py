@@ -36,6 +36,10 @@ def _shared(
     like: flags.Like = None,
     decimal: flags.Decimal = None,
     date_order: flags.DateOrder = None,
+    encoding: flags.Encoding = None,
+    header_row: flags.HeaderRow = None,
+    missing: flags.Missing = None,
+    read_as: flags.ReadAs = None,
     ignore: flags.Ignore = None,
     min_font_size: flags.MinFontSize = None,
     as_json: flags.Json = False,
@@ -43,6 +47,7 @@ def _shared(
     """Only its signature is used."""
 
 
+TABLE_OPTIONS = ("decimal", "date_order", "encoding", "header_row", "missing", "read_as")
 Command = Callable[..., None]
 
 

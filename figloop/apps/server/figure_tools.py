@@ -13,6 +13,7 @@ from figloop.apps.server.roots import Roots, roots_for
 from figloop.checks.run_rules import as_list
 from figloop.checks.sources import as_lines
 from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
+from figloop.configs.table_options import Reading
 from figloop.creators.options import Options, resolve
 from figloop.creators.protocols import Brief, Rendering
 from figloop.creators.script_medium import ScriptMedium
@@ -48,7 +49,7 @@ class FigureTools:
     def limits(self) -> Limits:
         return limits_for(self.options.get("timeout"))
 
-    def _settings(self, roots: Roots, **given: str | None) -> Settings:
+    def _settings(self, roots: Roots, **given: object) -> Settings:
         return load_settings(roots.folders[0], trust_code=self.options.get("trust_code"), **given)
 
     async def inspect_table(
@@ -58,18 +59,33 @@ class FigureTools:
         columns: list[str] | None = None,
         decimal: DecimalMark | None = None,
         date_order: DateOrder | None = None,
+        encoding: str | None = None,
+        header_row: int | str | None = None,
+        missing: list[str] | None = None,
+        read_as: dict[str, Reading] | None = None,
     ) -> str:
         """A table's columns, types and ranges, and the pandas lines that load it. Name `columns` for more.
 
-        If it says that a column is ambiguous, ask the user, and give `decimal` or `date_order`.
+        If it says that a column is ambiguous, ask the user, and give the answer in `read_as`, here and to the
+        tools that draw. `header_row` is such as 3, "3-4" or "none"; `missing` lists codes for no value.
         """
         roots = await roots_for(context, self.root)
-        settings = self._settings(roots, decimal=decimal, date_order=date_order)
+        settings = self._settings(
+            roots,
+            decimal=decimal,
+            date_order=date_order,
+            encoding=encoding,
+            header_row=header_row,
+            missing=missing,
+            read_as=read_as,
+        )
         (table,) = await load_tables(roots.tables([path]), RESERVED, settings)
         described = PlottingTools([table], "").inspect_table(columns) if columns else profile(table, "df")
-        return "\n".join([described, *table.notes, *table.doubts.values()])
+        return "\n".join([described, *table.notes, *map(str, [*table.doubts.values(), *table.limits.values()])])
 
-    async def render_script(self, context: Context, script: str, data: list[str] | None = None) -> ToolResult:
+    async def render_script(
+        self, context: Context, script: str, data: list[str] | None = None, read_as: dict[str, Reading] | None = None
+    ) -> ToolResult:
         """Run a matplotlib script in a sandbox, and get its picture with the faults measured on it.
 
         The script reads each of the `data` files by its bare name, and has no network. Look at the picture yourself.
@@ -78,7 +94,7 @@ class FigureTools:
         """
         roots = await roots_for(context, self.root)
         await context.report_progress(0, None, "Rendering")
-        medium, rendering = await self._rendered(roots, script, data or [])
+        medium, rendering = await self._rendered(roots, script, data or [], read_as)
         evidence = rendering.evidence
         assert evidence is not None
         review = measured_review(evidence)
@@ -94,19 +110,23 @@ class FigureTools:
             reviews=(review,),
             sources=tuple(rendering.sources),
         )
-        journal.put(round.model_copy(update={"approved": review.verdict == "approved"}), rendering.files)
-        stop = Stop.APPROVED if review.verdict == "approved" else Stop.MAX_ROUNDS
+        is_approved = review.verdict == "approved" and not rendering.draft.unmet
+        journal.put(round.model_copy(update={"approved": is_approved}), rendering.files)
+        stop = Stop.APPROVED if is_approved else Stop.MAX_ROUNDS
         journal.finish(stop, "An assistant's script was rendered once, and only measured.", Usage())
         lines = [
             as_list(review.findings) or "No faults measured.",
+            *(f"Not approved without {each}." for each in rendering.draft.unmet),
             *([as_lines(rendering.sources)] if rendering.sources else []),
             *(evidence.tracing.notes if evidence.tracing else ()),
             f"Full size: {journal.folder.path / PICTURE}",
         ]
         return picture_result(lines, evidence.png, evidence.scene.backdrop)
 
-    async def _rendered(self, roots: Roots, script: str, data: list[str]) -> tuple[ScriptMedium, Rendering]:
-        settings = self._settings(roots)
+    async def _rendered(
+        self, roots: Roots, script: str, data: list[str], read_as: dict[str, Reading] | None = None
+    ) -> tuple[ScriptMedium, Rendering]:
+        settings = self._settings(roots, read_as=read_as)
         tables = await load_tables(roots.tables(data), RESERVED, settings)
         house = HouseStyle.from_settings(settings)
         inputs = {table.name: table.path for table in tables if table.path}
@@ -180,10 +200,15 @@ class FigureTools:
         request: str,
         decimal: DecimalMark | None = None,
         date_order: DateOrder | None = None,
+        encoding: str | None = None,
+        header_row: int | str | None = None,
+        missing: list[str] | None = None,
+        read_as: dict[str, Reading] | None = None,
     ) -> ToolResult:
         """Draw a standard chart of tables from a request such as "average profit by region". Gives its script too."""
         roots = await roots_for(context, self.root)
-        options = self.options | {"decimal": decimal, "date_order": date_order}
+        options = self.options | {"decimal": decimal, "date_order": date_order, "encoding": encoding}
+        options |= {"header_row": header_row, "missing": missing, "read_as": read_as}
         return await _followed(context, roots, FromTables(roots.tables(data)), options, request)
 
     async def improve(

@@ -31,6 +31,7 @@ class _Start(BaseModel):
     files: list[str] = []
     decimal: Literal[".", ",", ""] = ""
     date_order: Literal["day-first", "month-first", ""] = ""
+    read_as: list[str] = []
 
 
 class _Steer(BaseModel):
@@ -83,6 +84,7 @@ class Routes:
         form, options = await _form(request, _Start), self._options.copy()
         options["decimal"] = form.decimal or options.get("decimal")
         options["date_order"] = form.date_order or options.get("date_order")
+        options["read_as"] = form.read_as
         resolved = resolve(options, runs=self._manager.runs)
         return self._to_run(await self._manager.start(start_for(self._uploads, form.files), resolved, form.request))
 

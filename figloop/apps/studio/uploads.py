@@ -102,5 +102,5 @@ async def _preview(path: Path) -> dict[str, Any]:
         "kinds": dict(list(table.kinds.items())[:_PREVIEW_COLUMNS]),
         "rows": [[shorten(printable(cell), 40) for cell in row] for row in sample.astype(str).fillna("").to_numpy()],
         "notes": table.notes,
-        "doubts": list(table.doubts.values()),
+        "doubts": [*table.doubts.values(), *table.limits.values()],
     }

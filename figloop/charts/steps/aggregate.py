@@ -54,6 +54,9 @@ class Aggregate(Part):
             for each in self.measures
         }
         is_single = not rows.frame.duplicated(list(self.by)).any() if len(rows.frame) < 1_000_000 else False
+        for each in self.measures if not is_single else ():
+            if each.column and each.how not in ("count", "distinct", "max"):
+                rows.combine(each.column)
         names = {each.result: _name(rows, each, is_single=is_single) for each in self.measures}
         if all(name.isidentifier() and name.isascii() and not keyword.iskeyword(name) for name in parts) and not {
             "func",

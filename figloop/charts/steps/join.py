@@ -28,7 +28,7 @@ class Join(Part):
         for own, theirs in zip(left, right, strict=True):
             require_column(other, theirs)
             if theirs in other.doubts:
-                raise InputError(other.doubts[theirs])
+                raise InputError(str(other.doubts[theirs]))
             rows.require(own, holding=other.kinds[theirs], purpose=f"the join with {other.title}")
         keys = other.frame[right].dropna()
         matches = keys.merge(rows.frame[left].drop_duplicates().set_axis(right, axis=1))
@@ -45,6 +45,7 @@ class Join(Part):
         rows.lines += other.load_lines("other")
         rows.run(f'df = df.merge({source}, how="left", {on}, suffixes=("", "_other"))', other=other.frame)
         rows.doubts |= {name + ("_other" if name in columns else ""): doubt for name, doubt in other.doubts.items()}
+        rows.limits |= {name: each for name, each in other.limits.items() if name not in columns}
         rows.name_columns(other)
         rows.history.append(f"{other.title} is joined on {listing(left)}")
         if unmatched:

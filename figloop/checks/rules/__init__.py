@@ -12,6 +12,7 @@ _FILES = (
     "wrong_statistic",
     "wrong_scale",
     "wrong_subset",
+    "double_counted",
     "wrong_count",
     "wrong_printed_value",
     "wrong_top_n",

@@ -13,6 +13,7 @@ from figloop.creators.protocols import Brief, Coder, NoCoder
 from figloop.creators.reference import PLACEHOLDERS
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Context, NewRun, Setup
+from figloop.creators.table_doubts import refuse_doubts
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.planner.constraints import size_asked
@@ -54,12 +55,12 @@ class FromTables:
                 raise InputError(f"Without a model coder, figloop needs a table. Name one, or {models.advice}.")
             coder = PlannerCoder(tables, house, [*map(without_url_secrets, named), *PLACEHOLDERS])
             coder.answer(Brief.of_request(without_url_secrets(request)))
-        elif doubts := [doubt for table in tables for doubt in table.doubts.values()]:
-            raise InputError(doubts[0])  # Any column may end up in a model's script.
         elif self.coder:
+            refuse_doubts(tables, request)
             coder = self.coder
         else:
             assert models.coder is not None
+            refuse_doubts(tables, request)
             request = request or "Show the most telling overview of the data."
             coder, coder_notes = plot_coder(models.coder, tables, options)
             notes += coder_notes

@@ -18,7 +18,9 @@ async function submit(form) {
   if (button.disabled) return;
   const fields = Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));
   const round = parseInt(document.querySelector("#stage")?.dataset.shown); // With no round it is NaN, sent as null.
-  const body = { ...fields, round, files: uploadIds(), box: form.id === "remark" ? markedBox() : null };
+  const answers = [...form.querySelectorAll("select[name=read_as]")].filter(({ value }) => value);
+  const read_as = answers.map(({ dataset, value }) => `${dataset.column}=${value}`);
+  const body = { ...fields, read_as, round, files: uploadIds(), box: form.id === "remark" ? markedBox() : null };
   button.disabled = true;
   form.ariaBusy = "true";
   alert.textContent = "";

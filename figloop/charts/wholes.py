@@ -1,0 +1,69 @@
+"""Keeps a category that stands for several others, such as "World", from being added to them or ranked among them."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from figloop.charts.rows import Rows, cell
+from figloop.errors import InputError
+from figloop.tables.totals import goes_with
+from figloop.text import listing, literal, quoted
+
+
+def texts_in(fields: object) -> Iterator[str]:
+    if isinstance(fields, str):
+        yield fields
+    elif isinstance(fields, dict | list | tuple):
+        for each in fields.values() if isinstance(fields, dict) else fields:
+            yield from texts_in(each)
+
+
+def separate_wholes(
+    rows: Rows, keys: Sequence[str], named: Collection[str], *, is_summed: bool, is_divided: bool
+) -> None:
+    """Before rows are combined by `keys`. With `is_divided` the figure shows parts of a whole, or ranks them."""
+    pending, rows.totals = rows.totals, {}
+    for column, totals in ((name, each) for name, each in pending.items() if name in rows.frame):
+        present = {*rows.frame[column].dropna().unique()}
+        wholes = [each for each in totals.labels if each in present]
+        if not wholes or len(present) == 1:
+            continue
+        is_shown = column in keys or any(_tells_apart(rows, column, key) for key in keys)
+        if is_shown and totals.may_be_compared and not is_divided:
+            continue
+        if totals.doubt:
+            raise InputError(str(totals.doubt))
+        has_parts = len(present) > len(wholes)
+        unasked = [each for each in wholes if each not in named and (has_parts or each == totals.grand)]
+        is_complete = {*rows.table.frame[column].dropna().unique()} == present
+        if not is_shown and is_summed and is_complete and totals.grand in wholes and not totals.is_the_sum:
+            rows.run(f"df = df[{cell(column)} == {literal(totals.grand)}]")
+            rows.conditions.append(f"where {column} is {totals.grand}")
+            continue
+        _leave_out(rows, column, unasked)
+        kept = [each for each in wholes if each not in unasked]
+        if not is_shown and (totals.grand in kept or (kept and has_parts)) and rows.distinct(column) > 1:
+            rows.unmet.append(
+                f"a figure that counts nothing twice: {listing(map(quoted, kept))} may contain the other rows"
+            )
+        elif (
+            totals.has_more
+            and is_complete
+            and (is_divided or is_summed)
+            and not rows.table.frame[column].isin(named).any()
+        ):
+            rows.unmet.append(
+                f"a figure that counts nothing twice: the rest of {quoted(column)} add up to more than "
+                f"{quoted(totals.grand or '')}, so name the ones to draw"
+            )
+
+
+def _tells_apart(rows: Rows, column: str, key: str) -> bool:
+    return key in rows.frame and rows.distinct(key) > 1 and goes_with(rows.frame, column, key)
+
+
+def _leave_out(rows: Rows, column: str, labels: Sequence[str]) -> None:
+    if not labels:
+        return
+    rows.run(f"df = df[~{cell(column)}.isin({literal(list(labels))})]")
+    what = "a total" if len(labels) == 1 else "totals"
+    rows.notes.append(f"Not drawn: {listing(map(quoted, labels), 3)} in {quoted(column)}, as {what} of other rows.")
+    rows.history.append(f"{listing(labels, 3)} left out as {what}")

@@ -1,0 +1,62 @@
+"""What a user can state about a table. Each entry is `VALUE`, or `NAME=VALUE` for one file or column."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, get_args
+
+from pydantic import AfterValidator, BeforeValidator
+
+Reading = Literal[
+    "day-first", "month-first", "year-first", "1900s", "2000s", "years", "quarters", "months",
+    "decimal-point", "decimal-comma", "numbers", "text", "h:mm", "m:ss",
+    "codes-missing", "limits-missing", "limits-as-numbers", "fill-down", "without-totals", "as-is",
+]  # fmt: skip
+Stated = str | float | Sequence[str | float] | Mapping[str, str | float | Sequence[str | float]]
+"""As a caller gives it: one entry, several, or the values for each name."""
+
+
+def entries_of(given: object) -> object:
+    if isinstance(given, Mapping):
+        listed = {name: value if isinstance(value, list | tuple) else [value] for name, value in given.items()}
+        return [f"{name}={each}" for name, values in listed.items() for each in values]
+    entries = given if isinstance(given, list | tuple) else [given]
+    return [str(each) if type(each) in (int, float) else each for each in entries]
+
+
+def stated(entries: Sequence[str], name: str) -> list[str]:
+    """The values for all, and then those for this file or column. So the last one wins."""
+    pairs = [each.rpartition("=") for each in entries]
+    return [value.strip() for wanted in ("", name.lower()) for key, _, value in pairs if key.strip().lower() == wanted]
+
+
+def _values(entries: tuple[str, ...]) -> list[str]:
+    return [each.rpartition("=")[2].strip() for each in entries]
+
+
+def _known_encodings(entries: tuple[str, ...]) -> tuple[str, ...]:
+    for name in _values(entries):
+        try:
+            "a".encode(name)
+        except (LookupError, ValueError):
+            raise ValueError("give an encoding such as utf-8, cp1250 or shift_jis") from None
+    return entries
+
+
+def _row_numbers(entries: tuple[str, ...]) -> tuple[str, ...]:
+    for rows in _values(entries):
+        match = re.fullmatch(r"none|0|([1-9]\d{0,6})(?:-([1-9]\d{0,6}))?", rows)
+        if not match or (match[2] and int(match[2]) < int(match[1])):
+            raise ValueError('give a row such as 3, several such as 3-4, or "none"')
+    return entries
+
+
+def _known_readings(entries: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(each.rpartition("=")[0].strip() for each in entries) or {*_values(entries)} - {*get_args(Reading)}:
+        raise ValueError(f"give COLUMN=READING, where READING is one of {', '.join(get_args(Reading))}")
+    return entries
+
+
+Entries = Annotated[tuple[str, ...], BeforeValidator(entries_of)]
+Encodings = Annotated[Entries, AfterValidator(_known_encodings)]
+HeaderRows = Annotated[Entries, AfterValidator(_row_numbers)]
+Readings = Annotated[Entries, AfterValidator(_known_readings)]

@@ -1,0 +1,99 @@
+"""What the data rows of a grid are like, so that the other rows can be told from them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from figloop.tables.cells import Kind, Row, filled, look_of, reach
+
+_COLUMNS = 40
+"""So many are enough to judge a row."""
+_COMMENT = re.compile(r"#+\s|##|//|#+$|%+\s|!\s")
+
+
+def is_comment(row: Row) -> bool:
+    first = row[0].lstrip() if row else ""
+    return bool(_COMMENT.match(first)) and (len(first) > 1 or filled(row) == 1)
+
+
+def kinds_of(row: Row) -> list[Kind]:
+    return [look_of(each).kind for each in row[:_COLUMNS]]
+
+
+@dataclass(frozen=True)
+class Body:
+    width: int
+    usual: int
+    """How many cells of a row are filled."""
+    typed: dict[int, Kind]
+    """The columns of numbers and of dates."""
+    sample: Sequence[Row]
+
+    def is_wide(self, row: Row) -> bool:
+        return filled(row) >= min(2, self.usual) and reach(row) > self.width / 2 - 1 and not is_comment(row)
+
+    def typed_cells(self, row: Row) -> list[str]:
+        return [row[place].strip() for place in self.typed if place < len(row) and row[place].strip()]
+
+    def labels(self, row: Row) -> list[str]:
+        return [each.strip() for place, each in enumerate(row[:_COLUMNS]) if place not in self.typed and each.strip()]
+
+    def words(self, row: Row) -> list[str]:
+        """Those that stand where numbers or dates belong."""
+        return [each for each in self.typed_cells(row) if look_of(each).kind == "word"]
+
+    def starts_with_a_word(self, row: Row) -> bool:
+        return 0 in self.typed and kinds_of(row[:1]) == ["word"]
+
+    def is_data(self, row: Row) -> bool:
+        cells, words = self.typed_cells(row), self.words(row)
+        is_a_rule = all(re.fullmatch(r"[-=_+]{3,}|", each.strip()) for each in row[:_COLUMNS])
+        return self.is_wide(row) and 3 * len(words) < len(cells) and not (self.starts_with_a_word(row) or is_a_rule)
+
+    def is_heading(self, row: Row) -> bool:
+        """Words stand over the numbers."""
+        words = self.words(row)
+        return self.is_wide(row) and (2 * len(words) > len(self.typed_cells(row)) or self.starts_with_a_word(row))
+
+    def recurring(self, row: Row) -> int:
+        """How many of its labels stand in other rows too."""
+        others = [each for each in self.sample if each != row]
+        return sum(
+            any(each[place : place + 1] == [label] for each in others)
+            for place, label in enumerate(row[:_COLUMNS])
+            if place not in self.typed and label.strip()
+        )
+
+
+def _is_a_table(block: Sequence[Row]) -> bool:
+    return len(block) > 2 and {*kinds_of(block[0])} == {"word"} and all("number" in kinds_of(row) for row in block[1:])
+
+
+def body_of(rows: Sequence[Row]) -> Body:
+    """Of the first table, or else the weightiest block. Wide rows weigh more, since a preamble can be long."""
+    used = [row for row in rows if filled(row) and not is_comment(row)] or [row for row in rows if filled(row)]
+    runs = [len(list(run)) for is_wide, run in groupby(used, lambda row: filled(row) > 1) if is_wide]
+    is_padded = all(len(row) > 1 for row in used[-3:])
+    least = 2 if runs and (max(runs) > 2 or sum(runs) > 0.3 * len(used) or is_padded) else 1
+    blocks = [
+        [row for row in block if filled(row) >= least and not is_comment(row)]
+        for _, block in groupby(rows, lambda row: filled(row) > 0)
+    ]
+    sizes = [sum(filled(row) ** 2 for row in block[1:]) for block in blocks]
+    tables = [block for block, size in zip(blocks, sizes, strict=True) if 3 * size >= max(sizes) and _is_a_table(block)]
+    block = next(iter(tables), blocks[sizes.index(max(sizes))])
+    block = block if len(block) > 2 else [row for row in used if filled(row) >= least]
+    sample = block[max(len(block) // 2, min(1, len(block) - 1)) :]
+    weights = Counter[int]()
+    for row in sample:
+        weights[reach(row)] += filled(row) ** 2
+    width = weights.most_common(1)[0][0]
+    sample = [row for row in sample if reach(row) > width / 2]
+    kinds, typed = [kinds_of(row) for row in sample], dict[int, Kind]()
+    for place in range(min(max(map(len, sample)), _COLUMNS)):
+        counts = Counter(row[place] for row in kinds if place < len(row))
+        if counts["number"] + counts["date"] > 1.5 * counts["word"]:
+            typed[place] = "date" if counts["date"] else "number"
+    return Body(width, sorted(map(filled, sample))[len(sample) // 2], typed, block)

@@ -1,0 +1,295 @@
+"""Finds the header among the titles, comments and metadata above a table's data."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from figloop.tables.body import Body, is_comment, kinds_of
+from figloop.tables.cells import Row, filled, look_of, reach
+from figloop.tables.column_names import is_a_firm, is_a_place, is_time, words_of
+
+_ABOUT_A_FILE = """
+report export exported generated created printed date year source unit version title author period account from to
+station instrument operator user file dataset updated note description currency latitude longitude elevation time
+experiment protocol range filter property project frequency subject start end
+"""
+_ABOUT_ROWS = "name sample gene id dose item product category group label well wavelength subject age class type"
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|.*[%°µμ²³$€£‰].*|[a-zA-Z]{1,5}\d?(?:[/·*^ -]+[a-zA-Z]{0,3}[-^]?\d?)+|"
+    r"[kmcnp]?(?:[gmsLlVAWJNK]|Hz|Pa|Wh)|"
+    r"(?i:deg ?[CF]?|days?|hours?|years?|min|h|sec|pp[mb]|usd|eur|gbp|percent|counts?|mol|[mh]?bar|hpa|tonnes?|t|C|F)"
+)
+_MACHINE_ROW = re.compile(r'\{"ImportId".*|\d+[sdn]|#\w+(\s?\+\w+)*|:?[-=_+]{3,}:?|(?i:string|int\d*|float\d*|double)')
+_SURVEY_ROW = re.compile(r"(Open-Ended )?Response")
+_YEAR = re.compile(r"(1[6-9]|2[01])\d\d(\.0)?")
+_DEEPEST = 3
+
+
+@dataclass(frozen=True)
+class Header:
+    rows: Sequence[int]
+    """Those that give the names. Any others between them and the data are metadata."""
+    data: int
+    """The first row of data."""
+
+
+def find_header(rows: Sequence[Row], body: Body) -> Header:
+    start = _after_preamble(rows, body)
+    wide = [place for place in range(start, len(rows)) if body.is_wide(rows[place])]
+    anchor = next((at for order, at in enumerate(wide) if _starts_the_data(rows, wide[order : order + 4], body)), None)
+    if anchor is None:
+        return _over_text(rows, wide, body)
+    if _is_a_header_of_numbers(rows, anchor, body):
+        below = next(each for each in wide if each > anchor and body.is_data(rows[each]))
+        return _with_rows_below(rows, anchor, below, body)
+    if not body.labels(rows[anchor]) and 0 not in body.typed and _are_units(body.typed_cells(rows[anchor])):
+        anchor = next((each for each in wide if each > anchor), anchor)
+    block = _block_above(rows, start, anchor, body)
+    main = _main_row(rows, block, body)
+    if main is None:
+        return _commented(rows, anchor, body) or Header([], _top_of_data(rows, anchor, body))
+    return _with_rows_below(rows, main, anchor, body)
+
+
+def _after_preamble(rows: Sequence[Row], body: Body) -> int:
+    """Lines such as `Exported, 2024-05-01` can be as wide as a narrow table."""
+    keys, start = list[str](), 0
+    for place, row in enumerate(rows[:80]):
+        if not body.is_wide(row):
+            continue
+        about = sum(key.endswith(":") or ": " in key or bool(words_of(key) & {*_ABOUT_A_FILE.split()}) for key in keys)
+        follows_a_gap = place > 0 and not filled(rows[place - 1])
+        is_sure = any(key.endswith(":") or ": " in key for key in keys) or follows_a_gap or len(keys) > 1
+        is_complete = filled(row) >= body.width and {*kinds_of(row)} <= {"word", "blank"}
+        following = next((each for each in rows[place + 1 : place + 4] if filled(each)), [])
+        is_a_header = is_complete and (body.is_data(following) or not body.typed) and not _are_units(body.words(row))
+        if is_a_header and is_sure and 2 * about >= len(keys) + (not follows_a_gap) and keys:
+            start = place if 0 not in body.typed or follows_a_gap or filled(rows[place - 1]) <= 2 else start
+        keys.append(next(filter(None, map(str.strip, row))))
+        if filled(row) > 2 and filled(row) >= body.width and not keys[-1].endswith(":"):
+            break
+    return start
+
+
+def _starts_the_data(rows: Sequence[Row], places: Sequence[int], body: Body) -> bool:
+    first, *following = (rows[each] for each in places)
+    is_too_short = len(first) < body.width or (following and reach(first) <= 2 and body.width > 3)
+    under_it = [each for each in following if body.is_heading(each) and filled(each) > filled(first)]
+    return (
+        body.is_data(first)
+        and not (is_too_short and any(map(body.is_heading, following)))
+        and not (under_it and not any(map(body.is_heading, rows[: places[0]])))
+        and 2 * sum(map(body.is_heading, following)) <= len(following) + 1
+    )
+
+
+def _is_a_header_of_numbers(rows: Sequence[Row], place: int, body: Body) -> bool:
+    """Years, dates or a scale such as wavelengths, where the rows below hold measurements."""
+    row, below = rows[place], [each for each in rows[place + 1 : place + 8] if body.is_data(each)]
+    above = next((each for each in reversed(rows[max(0, place - 2) : place]) if filled(each)), [])
+    is_named_above = body.is_heading(above) and len({*map(str.strip, above)} - {""}) >= reach(row) - (
+        not above[0].strip()
+    )
+    if not below or (is_named_above and (0 in body.typed or not {*body.labels(row)} <= {*body.labels(above)})):
+        return False
+
+    def are_periods(row: Row) -> bool:
+        cells = [row[at].strip() for at, kind in body.typed.items() if kind == "number" and at < len(row)]
+        values = [each for each in cells if look_of(each).kind in ("number", "date")]
+        periods = [
+            each
+            for each in values
+            if look_of(each).kind == "date" or (_YEAR.match(each) and len(look_of(each).digits) == 4)
+        ]
+        return 2 * len(periods) > len(values)
+
+    if are_periods(row) and not all(map(are_periods, below)):
+        return True
+    corner = row[0].strip()
+    is_a_name = (
+        is_time(corner) or is_a_place(corner) or is_a_firm(corner) or bool(words_of(corner) & {*_ABOUT_ROWS.split()})
+    )
+    is_a_name = is_a_name and not re.search(r"\d| [A-Z]$", corner) and not words_of(corner) & words_of(below[0][0])
+    has_a_corner = (
+        is_a_name or bool(re.fullmatch(r"[(\[].*[)\]]", corner)) or (not corner and all(e[0].strip() for e in below))
+    )
+    is_a_scale = _is_a_scale(body.typed_cells(row)) and not any(_is_a_scale(body.typed_cells(each)) for each in below)
+    return (has_a_corner or (is_a_scale and (0 not in body.typed or len(body.typed) > 4))) and not body.recurring(row)
+
+
+def _is_a_scale(cells: Sequence[str]) -> bool:
+    numbers = [float(each) for each in cells if re.fullmatch(r"-?\d+\.?\d*", each)]
+    steps = {round(after - before, 6) for before, after in pairwise(numbers)}
+    return len(numbers) > 2 and 0 not in steps and (len(steps) == 1 or (len(numbers) > 5 and min(steps) > 0))
+
+
+def _block_above(rows: Sequence[Row], start: int, anchor: int, body: Body) -> list[int]:
+    """Up to the blank row above the nearest row of names."""
+    block: list[int] = []
+    for place in range(anchor - 1, start - 1, -1):
+        has_names = any(body.is_heading(rows[each]) and not _is_for_machines(rows[each]) for each in block)
+        if not filled(rows[place]) and has_names:
+            break
+        block.insert(0, place)
+    return block
+
+
+def _main_row(rows: Sequence[Row], block: Sequence[int], body: Body) -> int | None:
+    headings = [each for each in block if body.is_heading(rows[each]) and not _is_for_machines(rows[each])]
+    if not headings:
+        # A header may name only the first columns.
+        partial = [
+            each for each in block[-2:] if filled(rows[each]) > 1 and {*kinds_of(rows[each])} <= {"word", "blank"}
+        ]
+        return next((e for e in partial if not is_comment(rows[e]) and not body.recurring(rows[e])), None)
+    lengths = {reach(each) for each in body.sample[len(body.sample) // 3 :]} | {len(body.sample[-1])}
+    full = [each for each in headings if reach(rows[each]) >= body.width and filled(rows[each]) >= 0.6 * body.width]
+    fitting = [each for each in full if reach(rows[each]) in lengths] or full
+    main = next(iter(fitting), max(headings, key=lambda each: filled(rows[each])))
+    # Loggers put a small table about the station first: its names, and one row of values.
+    if main + 2 in fitting and "number" in kinds_of(rows[main + 1]) and main + 2 >= block[-1] - 1:
+        return main + 2
+    has_values = kinds_of(rows[main]).count("number") > 0 and main + 1 in fitting
+    return (
+        main + 1
+        if has_values
+        and "number" not in kinds_of(rows[main + 1])
+        and not _are_units(body.words(rows[main + 1]))
+        and not _has_gaps(rows[main])
+        else main
+    )
+
+
+def _with_rows_below(rows: Sequence[Row], main: int, anchor: int, body: Body) -> Header:
+    """Rows between the names and the numbers: more of the names, metadata, or data with words in it."""
+    between = [each for each in range(main + 1, anchor) if filled(rows[each])]
+    machines = [each for each in between if _is_for_machines(rows[each])]
+    header, data = [main], max([main, *machines]) + 1
+    is_a_survey = any("ImportId" in rows[each][0] for each in machines)
+    for place in (each for each in between if each not in machines and not is_a_survey):
+        row = rows[place]
+        words = body.words(row) if body.labels(row) or 0 in body.typed else body.typed_cells(row)
+        is_unlabelled = all(each in map(str.strip, rows[main]) or _UNIT.fullmatch(each) for each in body.labels(row))
+        is_unlabelled &= not row[0].strip() or 0 not in body.typed
+        names_each = len({*words}) > 1 and len(words) == len(body.typed) and not body.recurring(row)
+        is_lone = filled(row) == 1 and bool(row[0].strip()) and body.width > 1
+        is_more = words and (_are_units(words) or is_unlabelled or names_each or _has_gaps(rows[main][1:]))
+        is_more = is_more and (len(words) > 1 or is_unlabelled or _are_units(words)) and body.width > 1
+        if (
+            is_lone
+            and place == between[-1]
+            and (len(between) > 1 or not rows[main][0].strip())
+            and names_an_index(row[0])
+        ):
+            header.append(place)
+        elif is_more and not is_lone and (len(between) == 1 or _has_gaps(rows[header[-1]][1:]) or _are_units(words)):
+            is_short = max(map(len, words)) <= 24 or _has_gaps(rows[main][1:])
+            header += (
+                [place]
+                if is_short
+                and len(header) < _DEEPEST
+                and (len(between) < 4 or (place == main + 1 and 0 not in body.typed))
+                else []
+            )
+        elif not (is_more or (body.starts_with_a_word(row) and (not is_lone or place < between[-1])) or place < data):
+            break
+        data = max(data, place + 1)
+    return _with_bands(rows, header, _first_data(rows, data))
+
+
+def _with_bands(rows: Sequence[Row], header: Sequence[int], data: int) -> Header:
+    """A band is a row of group names, each of which spans several columns."""
+    header = list(header)
+    while header[0] and len(header) < _DEEPEST:
+        above = rows[header[0] - 1]
+        stacks = rows[header[0]]
+        repeats = len({*stacks} - {""}) < filled(stacks)
+        is_remark = is_comment(above) or (bool(above) and (above[0].strip().endswith(":") or ": " in above[0]))
+        is_a_band = reach(above) > 1 and (repeats or (not above[0].strip() and filled(above) > 1))
+        is_a_band |= reach(above) > 2 and not stacks[0].strip() and filled(above) > 1 and _has_gaps(above)
+        is_a_band |= (
+            filled(above) > 1 and not stacks[0].strip() and names_an_index(above[0]) and len(above) == len(stacks)
+        )
+        if is_remark or not is_a_band:
+            break
+        header.insert(0, header[0] - 1)
+    return Header(header, data)
+
+
+def _over_text(rows: Sequence[Row], wide: Sequence[int], body: Body) -> Header:
+    """With no numbers to go by, the first full row is the header, unless its cells recur as data do."""
+    full = [each for each in wide if filled(rows[each]) >= 0.6 * body.usual and len(rows[each]) >= body.width - 1]
+    main = next(iter(full or wide), next(place for place, row in enumerate(rows) if filled(row)))
+    if body.width > 1 and 2 * body.recurring(rows[main]) > min(filled(rows[main]), 40) - 1 and len(body.sample) > 3:
+        return Header([], main)
+    return _with_bands(rows, [main], _first_data(rows, main + 1))
+
+
+def _first_data(rows: Sequence[Row], place: int) -> int:
+    """Past the rows that a survey tool or a database puts under the names."""
+    marked = [at for at, row in enumerate(rows[place : place + 2], place) if _is_for_machines(row)]
+    if marked and (marked[0] == place or "ImportId" in rows[marked[0]][0]):
+        return marked[-1] + 1
+    row = rows[place] if place < len(rows) else []
+    if _are_questions(row) and not any(map(_are_questions, rows[place + 1 : place + 2])):
+        return place + 1
+    return place + (any(_SURVEY_ROW.fullmatch(each) for each in row) and not row[0].strip())
+
+
+def _are_questions(row: Row) -> bool:
+    return (
+        filled(row) > 1
+        and 2 * sum("?" in each and len(each) > 9 for each in row) >= filled(row)
+        and "number" not in kinds_of(row)
+    )
+
+
+def _commented(rows: Sequence[Row], anchor: int, body: Body) -> Header | None:
+    near = [at for at in range(max(0, anchor - 3), anchor) if is_comment(rows[at]) and filled(rows[at]) == body.width]
+    named = [at for at in near if body.words(rows[at]) and (body.width > 1 or len(rows[at][0].split()) < 4)]
+    return Header(named[-1:], anchor) if named else None
+
+
+def _top_of_data(rows: Sequence[Row], anchor: int, body: Body) -> int:
+    while anchor and body.is_wide(rows[anchor - 1]) and len(rows[anchor - 1]) >= body.width:
+        anchor -= 1
+    return anchor
+
+
+def _is_for_machines(row: Row) -> bool:
+    cells = [each.strip() for each in row[:40] if each.strip()]
+    return bool(cells) and all(map(_MACHINE_ROW.fullmatch, cells)) and (len(cells) > 1 or cells[0][0] in "-={")
+
+
+def _are_units(words: Sequence[str]) -> bool:
+    return 2 * sum(bool(_UNIT.fullmatch(each)) and len(each) < 16 for each in words) >= max(1, len(words))
+
+
+def _has_gaps(row: Row) -> bool:
+    """Its names alone do not tell the columns apart."""
+    return len({each.strip() for each in row} - {""}) < reach(row)
+
+
+def names_an_index(text: str) -> bool:
+    return is_time(text) or is_a_place(text) or bool(words_of(text) & {"période", "datetime", *_ABOUT_ROWS.split()})
+
+
+def names_of(header: Sequence[Row], width: int) -> list[str]:
+    """One name for each column, from all of the header's rows."""
+    levels = [[" ".join(each.split()) for each in row] + [""] * (width - len(row)) for row in header]
+    if levels:
+        levels[0][0] = re.sub(r"^(#+|//|%) (?!of )", "", levels[0][0])
+    if len(levels) > 1 and filled(levels[-1]) == 1 and levels[-1][0]:
+        levels = [[levels[-1][0], *levels[0][1:]], *(["", *each[1:]] for each in levels[1:-1])]
+    spanning, names, taken = [""] * len(levels), [], set[str]()
+    for place in range(width):
+        own = [level[place] for level in levels]
+        for depth, text in enumerate(own):
+            goes_on = any(own[depth + 1 :]) and not any(own[:depth])
+            spanning[depth] = text or (spanning[depth] if goes_on else "")
+        parts = [each for depth, each in enumerate(spanning) if each and (each != "-" or not depth)]
+        name = " ".join(dict.fromkeys(parts)) or f"column {place + 1}"
+        names.append(next(e for n in range(1, width + 2) if (e := name + (f" ({n})" if n > 1 else "")) not in taken))
+        taken.add(names[-1])
+    return names

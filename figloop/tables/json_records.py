@@ -1,0 +1,136 @@
+"""Reads JSON and JSON Lines."""
+
+import io
+import json
+from typing import Any
+
+import pandas as pd
+
+from figloop.configs.settings import Settings
+from figloop.errors import InputError
+from figloop.tables.archives import File
+from figloop.tables.load_steps import LoadSteps
+from figloop.tables.table import FRAME
+from figloop.text import literal, quoted, shorten
+
+_ROWS = ("data", "rows", "values")
+_NAMES = ("columns", "column_names", "headers", "header", "fields")
+
+
+def read_json(file: File, text: str, encoding: str, settings: Settings) -> LoadSteps:
+    try:
+        data, parsing = _parsed(text)
+        path = _path_to_table(data)
+        for key in path:
+            data = data[key]
+        building = _building(data)
+        frame = eval(building, {"pd": pd, "records": data})
+    except json.JSONDecodeError as error:
+        raise InputError(f"{file.name} is not valid JSON ({error}). Correct it there.") from None
+    except (RecursionError, ValueError, TypeError, LookupError, AttributeError, NotImplementedError):
+        raise InputError(f"{file.name} holds no table. Give a list of records, or an object of columns.") from None
+    opening = "io.TextIOWrapper" if file.opening else "open"
+    encoding = "utf-8-sig" if encoding == "utf-8" else encoding
+    lines = [
+        f"with {opening}({file.argument}, encoding={literal(encoding)}) as file:",
+        f"    records = {parsing}{''.join(f'[{literal(key)}]' for key in path)}",
+        f"{FRAME} = {building}",
+    ]
+    notes = [f"took the records under {quoted('.'.join(map(str, path)))}"] if path else []
+    return LoadSteps(frame, lines, settings, notes=notes)
+
+
+def _parsed(text: str) -> tuple[Any, str]:
+    try:
+        return json.loads(text), "json.load(file)"
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+    lines = io.StringIO(text, newline=None)
+    return [json.loads(line) for line in lines if line.strip()], "[json.loads(line) for line in file if line.strip()]"
+
+
+def _is_list_of(data: Any, kind: type) -> bool:
+    return isinstance(data, list) and bool(data) and all(isinstance(each, kind) for each in data)
+
+
+def _split_keys(data: Any) -> tuple[str, str] | None:
+    """Of rows and of their names, as in {"columns": […], "data": […]}."""
+    if not isinstance(data, dict):
+        return None
+    rows = next((key for key in _ROWS if _is_list_of(data.get(key), list)), None)
+    names = next((key for key in _NAMES if isinstance(data.get(key), list)), None)
+    return (rows, names) if rows and names else None
+
+
+def _are_columns(data: Any) -> bool:
+    if not isinstance(data, dict) or not _is_list_of([*data.values()], list):
+        return False
+    is_flat = not any(isinstance(each, dict | list) for cells in data.values() for each in cells[:1])
+    return is_flat and len({*map(len, data.values())}) == 1
+
+
+def _path_to_table(data: Any) -> list[str | int]:
+    """An API wraps its table, as in {"data": [...]}. The longest is taken."""
+
+    def tables(data: Any, depth: int) -> list[tuple[int, list[str | int]]]:
+        if keys := _split_keys(data):
+            return [(len(data[keys[0]]), [])]
+        if isinstance(data, list) and len(data) == 2 and isinstance(data[0], dict) and _is_list_of(data[1], dict):
+            return [(len(data[1]), [1])]  # A page's metadata, and its records.
+        if _is_list_of(data, dict) or (_is_list_of(data, list) and _is_list_of(data[0], str)):
+            return [(len(data), [])]
+        if isinstance(data, dict) and "schema" in data and _is_list_of(data.get("data"), dict):
+            return [(len(data["data"]), ["data"])]
+        if _are_columns(data):
+            return [(len(next(iter(data.values()))), [])]
+        if (
+            not isinstance(data, dict)
+            or not depth
+            or (_is_list_of([*data.values()], dict) and len({(*e,) for e in data.values()}) == 1 < len(data))
+        ):
+            return []
+        return [(size, [key, *path]) for key, each in data.items() for size, path in tables(each, depth - 1)]
+
+    return max(tables(data, 4), key=lambda each: each[0], default=(0, []))[1]
+
+
+def _building(data: Any) -> str:
+    """Code that makes a frame of `records`."""
+    if isinstance(data, list) and all(isinstance(each, dict) for each in data):
+        return "pd.json_normalize(records)"
+    if _is_list_of(data, list):
+        if _is_list_of(data[0], str):
+            return "pd.DataFrame(records[1:], columns=records[0])"
+        return 'pd.DataFrame(records).rename(columns=lambda place: f"column {place + 1}")'
+    if keys := _split_keys(data):
+        rows, names = (f"records[{literal(each)}]" for each in keys)
+        if _is_list_of(data[keys[1]], dict):
+            key = next((each for each in ("name", "label", "title", "id") if each in data[keys[1]][0]), "name")
+            names = f"[each[{literal(key)}] for each in {names}]"
+        if data.get("index") not in (None, list(range(len(data[keys[0]])))):
+            return f'pd.DataFrame({rows}, records["index"], {names}).reset_index()'
+        return f"pd.DataFrame({rows}, columns={names})"
+    if _are_columns(data):
+        return "pd.DataFrame(records)"
+    if not _is_list_of([*data.values()], dict):
+        return "pd.json_normalize(records)"
+    outer, inner = [*data], [*next(iter(data.values()))]
+    is_by_row = all(each[:1].isdecimal() for each in outer) and not all(each[:1].isdecimal() for each in inner)
+    frame, labels = (
+        ('pd.DataFrame.from_dict(records, "index")', outer) if is_by_row else ("pd.DataFrame(records)", inner)
+    )
+    if labels[:1] == ["0"] and all(map(str.isdecimal, labels[:100])):
+        return f"{frame}.reset_index(drop=True)"
+    are_epochs = all(len(each) > 10 and each.isdecimal() for each in labels)
+    return f"{frame}{'.rename(index=int)' if are_epochs else ''}.reset_index()"
+
+
+def shape_of(value: Any, depth: int = 4) -> str:
+    """Such as `[{"id": number, "tags": [text]}]`."""
+    if isinstance(value, dict):
+        fields = (f"{literal(shorten(key, 30))}: {shape_of(each, depth - 1)}" for key, each in [*value.items()][:12])
+        return "{" + (", ".join(fields) if depth else "…") + "}"
+    if isinstance(value, list):
+        return f"[{shape_of(value[0], depth - 1) if value and depth else ''}]"
+    return {str: "text", bool: "true or false", type(None): "null"}.get(type(value), "number")

@@ -1,0 +1,92 @@
+"""Numbers that stand for "no value", such as -99.99 and -9999."""
+
+import re
+from collections import defaultdict
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from figloop.configs.table_options import stated
+from figloop.tables.column_names import is_money, names_things
+from figloop.tables.load_steps import CELLS, LoadSteps, named
+from figloop.text import listing, literal, quoted
+
+_NINES = [float("9" * whole + "." + "9" * part) for whole in range(2, 10) for part in range(4)]
+_LOW = frozenset({*(-each for each in _NINES), -9.99, -9.999, -777.0, -888.0, -7777.0, -8888.0, -32768.0, -32767.0})
+_HIGH = frozenset(_NINES)
+_SURVEY = frozenset({-1.0, -9.0})
+_FILL = 1e20
+"""NetCDF's and GIS fill values are larger still."""
+_EXPLAINS = re.compile(
+    r"(?i)missing|no.?data|not available|unavailable|fill.?value|absent|no value|fehl|manquant|ontbre|mancant|faltante"
+)
+
+
+def mask_codes(loading: LoadSteps, columns: dict[str, NDArray[np.float64]]) -> None:
+    """`columns` are those of numbers."""
+    explained = _explained(loading.remarks)
+    columns_by_codes: dict[tuple[float, ...], list[str]] = defaultdict(list)
+    ends = {name: _codes_at_the_ends(values) for name, values in columns.items()}
+    for name, values in columns.items():
+        said = loading.said(name, "codes-missing", "as-is")
+        given = [float(each) for each in stated(loading.settings.missing, name) if re.fullmatch(_NUMBER, each)]
+        codes = [each for each in (*given, *(() if said == "as-is" else explained)) if (values == each).any()]
+        for code in () if said == "as-is" or names_things(name) else ends[name]:
+            is_shared = sum(code in each for each in ends.values()) > 1
+            rest = values[np.isfinite(values) & ~np.isin(values, [*codes, *ends[name]])]
+            is_priced = is_money(name) or loading.units.get(name, "%") != "%"
+            verdict = _verdict(code, rest, (values == code).sum() > 1 or is_shared, is_priced)
+            if code in codes or verdict is None:
+                continue
+            if verdict == "code" or said:
+                codes.append(code)
+            else:
+                question = (
+                    f"In the column {quoted(name)}, {code:.10g} may be a code for a missing value: "
+                    f"the other cells run from {rest.min():.10g} to {rest.max():.10g}."
+                )
+                loading.doubt(name, question, "codes-missing", "as-is")
+        if codes:
+            columns_by_codes[tuple(sorted(set(codes)))].append(name)
+    for found, names in columns_by_codes.items():
+        loading.convert(names, f"{CELLS}.mask({CELLS}.isin({literal(list(found))}))")
+        loading.notes.append(f"read {listing(f'{each:.10g}' for each in found)} in {named(names)} as missing")
+
+
+_NUMBER = r"[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+
+
+def _explained(remarks: str) -> list[float]:
+    """The codes that stand near a word such as "missing" in the text around the table."""
+    near = " ".join(remarks[max(0, word.start() - 60) : word.end() + 100] for word in _EXPLAINS.finditer(remarks))
+    numbers = {float(each) for each in re.findall(rf"(?<![\w.]){_NUMBER}", near)}
+    return sorted(each for each in numbers if each in _LOW | _HIGH | _SURVEY | {-9.9} or abs(each) >= _FILL)
+
+
+def _codes_at_the_ends(values: NDArray[np.float64]) -> list[float]:
+    """The extremes that look like codes, from the outside in."""
+    found, known = list[float](), values[np.isfinite(values)]
+    for extreme, usual in ((np.min, _LOW | _SURVEY), (np.max, _HIGH)):
+        while len(known) and ((end := float(extreme(known))) in usual or abs(end) >= _FILL) and len(found) < 4:
+            found.append(end)
+            known = known[known != end]
+    is_of_huge_numbers = len(known) and np.abs(known).max() > _FILL / 1e6
+    return [] if is_of_huge_numbers else found
+
+
+def _verdict(code: float, rest: NDArray[np.float64], recurs: bool, is_priced: bool) -> Literal["code", "doubt"] | None:
+    if len(rest) < 2:
+        return "code" if code <= -99 and recurs and not is_priced else None
+    gap, span = max(rest.min() - code, code - rest.max()), np.ptp(rest)
+    is_the_only_negative = code < 0 <= rest.min()
+    if code in _SURVEY:  # -1 may be a label, or the lowest of a scale.
+        return "doubt" if is_the_only_negative and recurs and len(np.unique(rest)) > 3 and gap >= 2 else None
+    if is_priced:
+        return "doubt" if code < 0 and gap > 3 * span else "doubt" if recurs and gap > 20 * rest.max() > 0 else None
+    if code < 0:
+        is_plain = (is_the_only_negative and (recurs or gap > span)) or gap > (1 if recurs else 3) * span
+        return "code" if is_plain and code <= -99 else "doubt" if is_the_only_negative or gap > span / 2 else None
+    if gap <= 3 * max(span, abs(rest).max()):
+        return None
+    return "code" if code >= _FILL or (code >= 999 and recurs and (code % 1 or gap > 10 * span)) else "doubt"

@@ -1,0 +1,116 @@
+"""Rows among the data that are none: blank ones, repeated headers, comments, and the headings of sections."""
+
+import re
+
+import numpy as np
+
+from figloop.tables.body import is_comment
+from figloop.tables.cells import look_of
+from figloop.tables.load_steps import LoadSteps, cell, named
+from figloop.tables.table import FRAME
+from figloop.text import literal, quoted
+
+SECTION = "section"
+
+
+def drop_stray_rows(loading: LoadSteps) -> None:
+    frame = loading.frame
+    unnamed = [name for name in frame if re.fullmatch(r"column \d+", str(name)) and frame[name].isna().all()]
+    if unnamed := [name for name in unnamed if name not in loading.doubts]:
+        loading.do(f"{FRAME} = {FRAME}.drop(columns={literal(unnamed)})")
+    names = list(map(str, loading.frame.columns))
+    if loading.frame[names[0]].hasnans and loading.frame.isna().all(axis=1).any():
+        loading.skip(f'{FRAME} = {FRAME}.dropna(how="all")', "blank row")
+    if len(names) > 1 and loading.row_counts:
+        _drop_repeated_headers(loading, names)
+        if loading.frame[names[0]].dtype in ("str", object):
+            _drop_comments(loading, names[0])
+            _settle_headings(loading, names)
+
+
+def _drop_repeated_headers(loading: LoadSteps, names: list[str]) -> None:
+    for header in loading.header:
+        pairs = [(name, text) for name, text in zip(names, header, strict=False) if text.strip()]
+        pairs = [
+            (name, text) for name, text in pairs[:2] + pairs[2:][-1:] if loading.frame[name].dtype in ("str", object)
+        ]
+        test = " & ".join(f"({cell(name)} == {literal(text)})" for name, text in pairs)
+        if len(pairs) > 1 and loading.evaluated(test).any():
+            loading.skip(f"{FRAME} = {FRAME}[~({test})].copy()", "repeated header")
+
+
+def _drop_comments(loading: LoadSteps, first: str) -> None:
+    cells = loading.frame[first].astype("str")
+    comments = [each for each in cells[cells.str.startswith(("#", "//"))].unique()[:1000] if is_comment([each])]
+    titles = {re.sub(r"\d", "", line).strip() for line in loading.remarks.splitlines() if len(line.split()) > 2}
+    lone = cells[loading.frame.iloc[:, 1].isna()].dropna().unique()[:1000]
+    comments += [each for each in lone if re.sub(r"\d", "", each).strip() in titles]
+    if comments and len(comments) < len(cells) / 2:
+        loading.skip(f"{FRAME} = {FRAME}[~{cell(first)}.isin({literal(comments)})].copy()", "comment or title line")
+
+
+def _settle_headings(loading: LoadSteps, names: list[str]) -> None:
+    """A word alone in its row, as "Men" above the rows for men, becomes a column where the rows below it recur."""
+    frame, first = loading.frame, cell(names[0])
+    if not frame[names[1]].hasnans:
+        return
+    labels = frame[names[0]].astype("str")
+    is_lone = labels.notna() & frame[names[1:]].isna().all(axis=1)
+    headings = [each for each in labels[is_lone].unique()[:200] if look_of(each).kind == "word"]
+    rest = labels[~labels.isin(headings)].dropna()
+    if not headings or rest.empty or rest.isin(labels[is_lone]).all():
+        return
+    is_typed = np.mean([look_of(each).kind != "word" for each in rest[:100]]) > 0.9
+    test = f"{first}.isin({literal(headings)})"
+    are_sections = labels.iloc[0] in headings and len(headings) > 1 and not labels[~is_lone].isin(headings).any()
+    if are_sections and (is_typed or rest.duplicated().any()) and SECTION not in names:
+        loading.do(f"{FRAME}.insert(0, {literal(SECTION)}, {first}.where({test}).ffill())")
+        loading.skip(
+            f"{FRAME} = {FRAME}[~{test}].copy()", "heading", f"{named(headings)}, now the column {quoted(SECTION)}"
+        )
+    elif is_typed:
+        loading.skip(f"{FRAME} = {FRAME}[~{test}].copy()", "row", named(headings))
+        if rest.duplicated().any() and not loading.said(names[0], "as-is") and _restarts(labels.tolist(), headings):
+            question = (
+                f"The column {quoted(names[0])} starts again under {named(headings)}, which may be another table."
+            )
+            loading.doubt(names[0], question, "as-is", advice="Or give each table a file of its own.")
+
+
+def _restarts(labels: list[str], headings: list[str]) -> bool:
+    place = next(at for at, each in enumerate(labels) if (each in headings and at) or at == len(labels) - 1)
+    return labels[place + 1 : place + 2] == labels[:1]
+
+
+def fill_outline(loading: LoadSteps) -> None:
+    """A pivot table names a group in its first row only. Its inner labels recur from group to group."""
+    names = list(map(str, loading.frame.columns))
+    for place, name in enumerate(names):
+        said = loading.said(name, "fill-down", "as-is")
+        if said == "fill-down" or (
+            not said and place < min(3, len(names) - 2) and _is_an_outline(loading, names, place)
+        ):
+            loading.do(f"{cell(name)} = {cell(name)}.ffill()")
+            loading.notes.append(f"filled the blank cells of {quoted(name)} from above")
+
+
+def _is_an_outline(loading: LoadSteps, names: list[str], place: int) -> bool:
+    outer, inner = loading.frame[names[place]], loading.frame[names[place + 1]]
+    if outer.isna().mean() < 0.3 or outer.count() < 2 or outer.isna().iloc[0] or inner[outer.isna()].hasnans:
+        return False
+    is_once_each = outer.dropna().is_unique or place > 0
+    is_label = outer.dtype.kind != "f" or bool(outer.dropna().between(1600, 2200).all())
+    if not (is_once_each and is_label and loading.row_counts and inner.dtype.kind != "f"):
+        return False
+    is_nested = (
+        not loading.frame.assign(group=outer.notna().cumsum())
+        .duplicated(["group", *names[place + 1 : place + 3]])
+        .any()
+    )
+    if is_nested and inner.duplicated().mean() >= 0.3 and outer.dropna().is_unique:
+        return True
+    if place == 0:
+        shown = named(map(str, outer.dropna()), 2)
+        question = f"The column {quoted(names[0])} is often blank, which may mean the label above, such as {shown}."
+        loading.doubt(names[0], question, "fill-down", "as-is")
+    return False

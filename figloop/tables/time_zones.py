@@ -1,0 +1,56 @@
+"""ISO dates and times, which may carry a zone."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from figloop.tables.load_steps import LoadSteps, cell
+from figloop.text import quoted
+
+_ZONE = r"\s?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)"
+ISO = re.compile(rf"\d{{4}}-\d{{1,2}}(-\d{{1,2}}([T ][\d:.]+({_ZONE})?|Z)?)?")
+_SHORTEST_SEASON = pd.Timedelta(days=60)
+
+
+def convert_iso(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:
+    """One place keeps its own clock, in summer and winter. Several are brought to UTC."""
+    texts = pd.Series(values, dtype="str")
+    zoned = texts[texts.str.contains(rf":\d\d(?:\.\d+)?{_ZONE}$|Z$")]
+    moments = pd.to_datetime(texts.str.replace(" ?UTC$", "Z", regex=True), format="ISO8601", utc=True, errors="coerce")
+    if moments.isna().any():
+        return False
+    bare = pd.to_datetime(zoned.str.replace(f"{_ZONE}$", "", regex=True), format="ISO8601")
+    offsets = bare - moments[zoned.index].dt.tz_localize(None)
+    code = cell(column)
+    if zoned.empty:
+        loading.do(f'{code} = pd.to_datetime({code}, format="ISO8601")')
+    elif len(zoned) == len(texts) and (_is_one_place(offsets, moments) or (bare == bare.dt.normalize()).all()):
+        loading.do(f'{code} = pd.to_datetime({code}.str.replace(r"{_ZONE}$", "", regex=True), format="ISO8601")')
+        if offsets.nunique() > 1:
+            loading.notes.append(f"kept the local clock in {quoted(column)}, in summer and winter")
+    else:
+        source = code + ('.str.replace(" ?UTC$", "Z", regex=True)' if texts.str.endswith("UTC").any() else "")
+        loading.do(f'{code} = pd.to_datetime({source}, format="ISO8601", utc=True).dt.tz_localize(None)')
+        loading.notes.append(f"brought the time zones in {quoted(column)} to UTC")
+    if not zoned.empty:
+        restore_midnights(loading, column)
+    return True
+
+
+def restore_midnights(loading: LoadSteps, column: str) -> None:
+    """Days that were stored in UTC begin at 23:00 in winter and 22:00 in summer, and would count for the day before."""
+    moments = loading.frame[column].dropna().drop_duplicates()
+    clock = moments - moments.dt.normalize()
+    is_evening = clock.nunique() == 2 and clock.max() >= pd.Timedelta(hours=12) and not (moments.dt.second > 0).any()
+    if is_evening and moments.dt.normalize().is_unique and _is_one_place(clock, moments):
+        loading.do(f'{cell(column)} = {cell(column)}.dt.ceil("D")')
+        loading.notes.append(f"read the times in {quoted(column)} as local midnights")
+
+
+def _is_one_place(offsets: "pd.Series[pd.Timedelta]", moments: "pd.Series[pd.Timestamp]") -> bool:
+    """Its clock moves by an hour, and stays so for a season."""
+    in_order = offsets[moments.sort_values().index]
+    changes = moments[in_order.index[1:][(in_order != in_order.shift()).to_numpy()[1:]]]
+    is_an_hour = offsets.max() - offsets.min() in (pd.Timedelta(0), pd.Timedelta(hours=1))
+    return is_an_hour and not (changes.diff() < _SHORTEST_SEASON).any()

@@ -1,0 +1,195 @@
+"""Finds the categories that stand for several others, as "World" does among countries."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from figloop.tables.column_names import adds_up, is_a_firm, is_a_place, is_time, words_of
+from figloop.tables.load_steps import LoadSteps, named
+from figloop.tables.subtotals import is_the_sum, label_columns, last_digit, measure_columns
+from figloop.tables.table import Doubt, Totals
+from figloop.tables.total_words import ALL, EVERYWHERE, PARTIAL, REGIONS, SUMMARY
+from figloop.text import quoted
+
+_MOST_LABELS, _MOST_ROWS, _MOST_CELLS = 4000, 50_000, 5_000_000
+_SURE, _LIKELY = 1e-3, 0.02
+"""How probable a match may be by chance."""
+
+
+def totals_in(loading: LoadSteps) -> dict[str, Totals]:
+    frame, found = loading.frame, dict[str, Totals]()
+    measures = measure_columns(frame)
+    for column in label_columns(frame) if measures else ():
+        labels = frame[column].dropna().unique()
+        if (
+            not 2 <= len(labels) <= _MOST_LABELS
+            or loading.said(column, "as-is")
+            or any(_is_its_twin(frame, column, e) for e in found)
+        ):
+            continue
+        worded = _worded(column, list(labels))
+        if not worded and len(frame) > _MOST_ROWS:
+            continue
+        totals = _totals_of(frame, column, list(labels), worded, measures)
+        if totals and loading.said(column, "without-totals"):
+            totals = replace(totals, doubt=None, has_more=False, may_be_compared=False)
+        if totals:
+            found[column] = totals
+            loading.notes += (
+                [] if totals.doubt else [f"took {named(totals.labels)} in {quoted(column)} as totals of other rows"]
+            )
+    return found
+
+
+def _worded(column: str, labels: Sequence[str]) -> list[str]:
+    """The likeliest to stand for all comes first."""
+    found = [each for each in labels if SUMMARY.fullmatch(each) or ALL.fullmatch(each)]
+    found += list(filter(EVERYWHERE.fullmatch, labels)) if is_a_place(column) else []
+    found += [
+        e for e in labels if PARTIAL.fullmatch(e) and re.sub(r"(?i)\W*(sub-?)?total\W*", "", e) in {*labels} - {e}
+    ]
+    found = [each for each in dict.fromkeys(found) if each != "T" or {*labels} == {*"TMF"}]
+    return sorted(found, key=lambda each: not _may_be_grand(each))
+
+
+def _may_be_grand(label: str) -> bool:
+    return "sub" not in label.lower() and any(each.fullmatch(label) for each in (SUMMARY, ALL, EVERYWHERE))
+
+
+def goes_with(frame: pd.DataFrame, column: str, other: str) -> bool:
+    """Each value of the column has one of the other, as a country has its code or its continent."""
+    return column == other or len(frame[[column, other]].drop_duplicates()) == frame[column].nunique(dropna=False)
+
+
+def _is_its_twin(frame: pd.DataFrame, column: str, other: str) -> bool:
+    return goes_with(frame, other, column) and 2 * frame[column].nunique() > frame[other].nunique()
+
+
+def _grids(frame: pd.DataFrame, column: str, measures: Sequence[str]) -> tuple[dict[str, pd.DataFrame], bool]:
+    """For each measure, the other keys down and the labels across; and whether each of those cells is one row."""
+    others = [str(name) for name, dtype in frame.dtypes.items() if dtype.kind not in "iufb" or is_time(str(name))][:10]
+    sample = frame.dropna(subset=column)
+    keys = [each for each in others if each != column and not goes_with(sample, column, each)]
+    needed: list[str] = []
+    for key in sorted(keys, key=lambda each: not is_time(each)):  # A column of flags or notes is no key.
+        repeats = sample.duplicated([column, *needed]).sum()
+        needed += [key] if repeats and sample.duplicated([column, *needed, key]).sum() < repeats else []
+    groups = sample.groupby(needed, dropna=False, observed=True).ngroup() if needed else pd.Series(0, sample.index)
+    sample = sample[groups < _MOST_CELLS // sample[column].nunique()]
+    table = sample.groupby([groups[sample.index], column])
+    return {each: table[each].sum(min_count=1).unstack().astype(float) for each in measures}, bool(
+        table.size().max() == 1
+    )
+
+
+def _totals_of(
+    frame: pd.DataFrame, column: str, labels: list[str], worded: list[str], measures: Sequence[str]
+) -> Totals | None:
+    grids, is_crossed = _grids(frame, column, measures)
+    regions = [each for each in labels if REGIONS.fullmatch(each) and each not in worded]
+    is_among_countries = is_a_place(column) and 0 < len(regions) < (len(labels) - len(worded)) / 2
+    for grid in grids.values():
+        for grand in dict.fromkeys([*worded, *grid.abs().sum().nlargest(1).index]):
+            for groups in dict.fromkeys([(), tuple(regions), (*regions, *filter(PARTIAL.fullmatch, labels))]):
+                wholes = tuple(dict.fromkeys([grand, *worded, *groups]))
+                is_named = grand in worded or bool(PARTIAL.fullmatch(grand) or EVERYWHERE.fullmatch(grand))
+                chance = _chance_of_the_sum(grid, grand, wholes)
+                if chance is None or not (is_named or chance < _LIKELY) or (is_a_firm(column) and chance >= _LIKELY):
+                    continue
+                question = f"In the column {quoted(column)}, {quoted(grand)} equals the sum of the others."
+                doubt = None if is_named or chance < _SURE else Doubt(column, question, ("without-totals", "as-is"))
+                may_be_compared = not (is_named or (is_a_place(column) and not doubt))
+                return Totals(wholes, grand, is_the_sum=True, may_be_compared=may_be_compared, doubt=doubt)
+    if parents := _parents(frame, column, measures[0], worded):
+        return Totals((*worded, *parents), next(iter(worded), None), is_the_sum=True)
+    if worded and not _may_be_grand(worded[0]):
+        return Totals(tuple(worded))
+    if (
+        worded
+        and len(labels) > 2
+        and not is_a_firm(column)
+        and (is_crossed or SUMMARY.fullmatch(worded[0]) or is_a_place(column))
+    ):
+        return _by_its_word(grids, column, worded, regions if 2 * len(regions) < len(labels) else [])
+    return Totals(tuple(regions)) if is_among_countries and _outweigh(grids, regions) else None
+
+
+def _chance_of_the_sum(grid: pd.DataFrame, grand: str, wholes: Sequence[str]) -> float | None:
+    """How easily the others would add up to it so well by accident. None if they do not."""
+    if grand not in grid:
+        return None
+    parts = grid.drop(columns=list(wholes), errors="ignore")
+    known = grid[grand].notna() & (grid[grand] != 0) & (parts.fillna(0).ne(0).sum(axis=1) > 1)
+    total, unit = grid.loc[known, grand].to_numpy(), last_digit(grid.to_numpy().ravel())
+    sums = parts[known].sum(axis=1).to_numpy()
+    matches = is_the_sum(total, sums, parts.shape[1], unit)
+    if not len(total) or matches.mean() < 0.9:
+        return None
+    step = unit * np.gcd.reduce(
+        np.nan_to_num(grid[known].to_numpy().ravel()[:5000] / unit).clip(-1e17, 1e17).round().astype(int)
+    )
+    chances = np.clip((step + 2 * np.abs(total - sums)) / np.abs(total), 0, 0.5)[matches]
+    return float(np.prod(chances))
+
+
+def _parents(frame: pd.DataFrame, column: str, measure: str, worded: Sequence[str]) -> list[str]:
+    """Where the whole list is groups, each with its sum just above or below it."""
+    rows = frame.loc[~frame[column].isin(worded), [column, measure]].dropna()
+    if not 6 <= len(rows) <= 1000 or (rows[measure] < 0).any():
+        return []
+    unit = last_digit(rows[measure].to_numpy(float))
+    for ordered in (rows, rows[::-1]):
+        values, place, parents = ordered[measure].to_numpy(float), 0, []
+        while place < len(values):
+            sums = np.cumsum(values[place + 1 :])
+            sizes = np.flatnonzero(is_the_sum(values[place], sums, 0, unit))
+            if not len(sizes) or not sizes[-1]:
+                break
+            parents.append(place)
+            place += int(sizes[-1]) + 2
+        names = ordered[column].iloc[parents]
+        is_telling = np.prod(unit / values[parents]) < 0.005
+        if place == len(values) and len(parents) > 1 and is_telling and rows[column].isin(names).sum() == len(parents):
+            return list(dict.fromkeys(names))
+    return []
+
+
+def _by_its_word(grids: dict[str, pd.DataFrame], column: str, worded: list[str], regions: list[str]) -> Totals | None:
+    """The parts do not add up to it: some are missing or overlap, they are rates, or it is only a name."""
+    grand, wholes = worded[0], (*worded, *regions)
+    verdicts = []
+    for measure, grid in grids.items():
+        total, parts = grid[grand].dropna(), grid.drop(columns=list(wholes), errors="ignore")[grid[grand].notna()]
+        if total.empty or not parts.count().any():
+            continue
+        if (
+            (total.abs() >= parts.abs().max(axis=1).fillna(0)).mean() >= 0.9
+            and adds_up(measure) is not False
+            and grand.lower() != "both"
+        ):
+            return Totals(wholes, grand, has_more=bool((parts.sum(axis=1) > 1.03 * total).mean() > 0.5))
+        verdicts.append(adds_up(measure))
+    is_vague = grand.lower() in ("total", "all", "both") and not (is_a_place(column) or _is_a_breakdown(column))
+    if not verdicts or (is_vague and all(verdicts)):
+        return None  # An amount that is smaller than one of the others is not their total.
+    if not is_vague or (False in verdicts and grand.lower() == "total"):
+        return Totals(wholes, grand)
+    question = (
+        f"In the column {quoted(column)}, {quoted(grand)} may stand for all the others, though it is not their sum."
+    )
+    return Totals(wholes, grand, doubt=Doubt(column, question, ("without-totals", "as-is")))
+
+
+def _is_a_breakdown(column: str) -> bool:
+    return bool(words_of(column) & {"sex", "gender", "age", "race", "ethnicity", "sector", "industry"})
+
+
+def _outweigh(grids: dict[str, pd.DataFrame], regions: Sequence[str]) -> bool:
+    """As a continent does most countries. Rates cannot tell, so there the names decide."""
+    return any(
+        adds_up(measure) is False or grid[list(regions)].sum().max() > grid.drop(columns=list(regions)).sum().max()
+        for measure, grid in grids.items()
+    )

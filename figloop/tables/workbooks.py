@@ -1,0 +1,160 @@
+"""Reads a sheet of an Excel or OpenDocument workbook."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from figloop.configs.settings import Settings
+from figloop.errors import InputError
+from figloop.tables.archives import File
+from figloop.tables.cell_formats import CellFormats, cell_formats
+from figloop.tables.cells import Row
+from figloop.tables.column_names import is_time, names_things
+from figloop.tables.grids import Grid, LazyRows, read_grid
+from figloop.tables.load_steps import CELLS, LoadSteps, cell, named
+from figloop.tables.table import FRAME
+from figloop.text import listing, literal, quoted
+
+MAX_UNPACKED = 1000 * 2**20
+MAX_CELLS = 50_000_000
+_COVER = re.compile(r"(?i)(table of )?contents?|index|notes?|read ?me|cover( ?sheet)?|info|about|summary|metadata")
+
+
+def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadSteps:
+    import python_calamine as calamine
+
+    name = file.name
+    try:
+        _check_size(file)
+        book = pd.ExcelFile(io.BytesIO(file.content), engine="calamine")
+        sheets = [str(each) for each in book.sheet_names]
+        shown = [each.name for each in book.book.sheets_metadata if each.visible == calamine.SheetVisibleEnum.Visible]
+        chosen, cells = _sheet(name, book.book, sheets, [each for each in sheets if each in shown], sheet)
+        raw, formats = cells.to_python(skip_empty_area=False), cell_formats(file.content, chosen)
+    except (calamine.CalamineError, zipfile.BadZipFile, LookupError, ValueError, OSError, SyntaxError):
+        raise InputError(f"{name} is not a workbook that can be read. Save it as .xlsx, without a password.") from None
+
+    def read(**options: Any) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore"):
+            return pd.DataFrame(book.parse(**{key: value for key, value in options.items() if key != "engine"}))
+
+    grid = Grid(
+        name,
+        LazyRows(raw, _as_text),
+        [place for place, row in enumerate(raw) if row.count("") == len(row)],
+        f"pd.read_excel({file.argument}",
+        read,
+        {"sheet_name": chosen, "engine": "calamine"},
+        may_hold_codes=any(type(each) is str and each[:1] == "0" and each.isdecimal() for row in raw for each in row),
+        merges=cells.merged_cell_ranges or formats.merges,
+    )
+    loading = read_grid(grid, settings)
+    _apply_formats(loading, formats)
+    _fill_merged(loading, grid)
+    loading.sheet = chosen if len(sheets) > 1 else None
+    if sheet is None and len(sheets) > 1:
+        others = listing((quoted(each) for each in sheets if each != chosen), 20)
+        loading.notes.insert(0, f"took the sheet {quoted(chosen)} (for {others}, write {name}#SHEET)")
+    return loading
+
+
+def _check_size(file: File) -> None:
+    """The reader makes room for every cell up to the farthest one."""
+    if not file.content.startswith(b"PK"):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(file.content))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+        raise InputError(f"{file.name} unpacks to more than 1 GB, the limit. Save the sheet as CSV.")
+    for part in (each for each in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", each)):
+        corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)', archive.open(part).read(2000))
+        if corner and 26 ** (len(corner[1]) - 1) * (corner[1][0] - 64) * int(corner[2]) > MAX_CELLS:
+            raise InputError(
+                f"A sheet of {file.name} reaches to cell {(corner[1] + corner[2]).decode()}, past the limit of "
+                f"{MAX_CELLS:,} cells. Copy the table to a new workbook."
+            )
+
+
+def _sheet(name: str, book: Any, sheets: list[str], shown: list[str], wanted: str | None) -> tuple[str, Any]:
+    """Unless one is named, the first that is no cover sheet: those have one column, or a name that says so."""
+    if wanted is not None:
+        if not (matching := [each for each in sheets if each.lower() == wanted.lower()]):
+            raise InputError(
+                f"{name} has no sheet {quoted(wanted)}. Its sheets are {listing(map(quoted, sheets), 20)}."
+            )
+        return matching[0], book.get_sheet_by_name(matching[0])
+    for each in shown:
+        cells = book.get_sheet_by_name(each)
+        head = cells.to_python(nrows=30)
+        has_numbers = 4 * sum(type(value) in (int, float) for row in head for value in row) > len(head) * 3
+        is_a_cover = _COVER.fullmatch(each.strip()) and not has_numbers and each != shown[-1]
+        if any(len(row) - row.count("") > 1 for row in head) and not is_a_cover:
+            return each, cells
+    return (shown or sheets)[0], book.get_sheet_by_name((shown or sheets)[0])
+
+
+def _as_text(row: list[Any]) -> Row:
+    return [str(each).removesuffix(".0") if type(each) is float else str(each) for each in row]
+
+
+def _apply_formats(loading: LoadSteps, formats: CellFormats) -> None:
+    percents = []
+    for place, name in enumerate(map(str, loading.frame.columns)):
+        rows, unknown = (
+            sorted({row - loading.header_rows for row in each.get(place, ())}.intersection(range(len(loading.frame))))
+            for each in (formats.percents, formats.uncalculated)
+        )
+        if unknown:
+            row = unknown[0] + loading.header_rows + 1
+            question = f"The column {quoted(name)} has formulas with no stored value, as in row {row}."
+            loading.doubt(name, question, advice="Open the workbook in Excel or LibreOffice, and save it.")
+        if not rows or loading.said(name, "as-is"):
+            continue
+        numbers = pd.to_numeric(loading.frame[name], errors="coerce").fillna(0)
+        plain = numbers.drop(rows).loc[lambda each: each != 0]
+        if plain.empty and numbers.any():
+            percents.append(name)
+        elif shown := next((each for each in numbers.loc[rows] if each), None):
+            question = (
+                f"The column {quoted(name)} mixes percentages and numbers, as in {shown:.0%} and {plain.iloc[0]:g}."
+            )
+            loading.doubt(name, question, "as-is")
+    if percents:
+        text = f'.fillna({CELLS}.where({CELLS}.astype(str).str.contains("%")))'
+        has_text = any(loading.frame[each].astype(str).str.contains("%").any() for each in percents)
+        loading.convert(
+            percents, f'(100 * pd.to_numeric({CELLS}, errors="coerce")).round(10){text if has_text else ""}'
+        )
+        loading.units |= dict.fromkeys(percents, "%")
+        loading.notes.append(f"read {named(percents)} as percentages, as the sheet shows them")
+
+
+def _fill_merged(loading: LoadSteps, grid: Grid) -> None:
+    """A merged label holds for each row that it spans. A merged amount must count once."""
+    spans = defaultdict(list)
+    for (top, left), (bottom, _) in grid.merges:
+        first, last = top - loading.header_rows, min(bottom - loading.header_rows, len(loading.frame) - 1)
+        if 0 <= first < last and left < loading.frame.shape[1]:
+            spans[left].append((first, last))
+    for place, ranges in sorted(spans.items()):
+        name = str(loading.frame.columns[place])
+        cells, code = loading.frame[name], cell(name)
+        if (
+            cells.dtype.kind == "f"
+            and place
+            and not (is_time(name) or names_things(name) or loading.said(name, "fill-down"))
+        ):
+            loading.notes.append(f"counted each merged number in {quoted(name)} once")
+            continue
+        if cells.isna().sum() == sum(last - first for first, last in ranges):
+            loading.do(f"{code} = {code}.ffill()")
+        else:
+            loading.do(
+                f"for first, last in {literal([list(each) for each in ranges])}:",
+                f"    {FRAME}.loc[first:last, {literal(name)}] = {FRAME}.at[first, {literal(name)}]",
+            )
+        loading.notes.append(f"filled the merged cells of {quoted(name)} down")

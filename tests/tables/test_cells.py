@@ -1,0 +1,95 @@
+import pytest
+
+from figloop.errors import InputError
+from tests.tables.support import cells, read
+
+
+def column(*texts, name="v", above="", **settings):
+    rows = "".join(f'r{place},"{each}"\n' for place, each in enumerate(texts))
+    return read(f"{above}k,{name}\n{rows}", **settings)
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["5.4 p", ":", "6.9 ", "7.2 bd", ": c"], [5.4, None, 6.9, 7.2, None]),
+        (["580*", "***", "12", "..", "[x]", "3 [p]"], [580, None, 12, None, None, 3]),
+        (["353.1", "-99.99", "354.9", "355"], [353.1, None, 354.9, 355]),
+        (["-9999", "-3.5", "12", "-9999", "20"], [None, -3.5, 12, None, 20]),
+        (["-99", "-140", "-60", "25"], [-99, -140, -60, 25]),
+        (["999", "1200", "850"], [999, 1200, 850]),
+        (["42:10", "55:00", "1:03:30"], [42 + 1 / 6, 55, 63.5]),
+        (["PT1H30M", "PT45M"], [90, 45]),
+        (["15/06/62", "15/06/71"], ["1962-06-15", "1971-06-15"]),
+        (["15/06/99", "15/06/03"], ["1999-06-15", "2003-06-15"]),
+        (["2024-03-31T00:00:00+01:00", "2024-04-01T00:00:00+02:00"], ["2024-03-31", "2024-04-01"]),
+        (["2024-03-30T23:00:00Z", "2024-03-31T22:00:00Z"], ["2024-03-31", "2024-04-01"]),
+        (["720p", "1080p"], ["720p", "1080p"]),
+    ],
+)
+def test_what_the_file_settles_is_read(texts, values):
+    table = column(*texts)
+    assert cells(table)["v"] == pytest.approx(values) and not table.doubts
+
+
+@pytest.mark.parametrize(
+    ("texts", "reading", "values"),
+    [
+        (["24-01-15", "24-02-16"], "year-first", ["2024-01-15", "2024-02-16"]),
+        (["24-01-15", "24-02-16"], "day-first", ["2015-01-24", "2016-02-24"]),
+        (["1", "3", "99", "2", "5"], "codes-missing", [1, 3, None, 2, 5]),
+        (["1", "3", "99", "2", "5"], "as-is", [1, 3, 99, 2, 5]),
+        (["950", "1.500"], "decimal-comma", [950, 1500]),
+        (["950", "1.500"], "decimal-point", [950, 1.5]),
+        (["42:10", "55:00"], "m:ss", [42 + 1 / 6, 55]),
+    ],
+)
+def test_what_it_leaves_open_shows_the_cells_and_the_option(texts, reading, values):
+    doubt = str(column(*texts).doubts["v"])
+    assert "'v'" in doubt and any(each in doubt for each in texts) and f"--read-as v={reading}" in doubt
+    settled = column(*texts, read_as={"v": reading})
+    assert cells(settled)["v"] == pytest.approx(values) and not settled.doubts
+
+
+def test_each_column_is_settled_apart():
+    table = read("a,b,v\n01/02/2024,01/02/2024,1\n", read_as=["a=day-first", "b=month-first"])
+    assert cells(table) == {"a": ["2024-02-01"], "b": ["2024-01-02"], "v": [1]}
+
+
+def test_a_cell_far_down_decides_its_column():
+    rows = "10001,7\n" * 3000
+    assert cells(read(f"zip,n\n{rows}02134,1\n{rows}"))["zip"][3000] == "02134"
+    assert (
+        cells(read(f"zip;n;w\n{rows.replace(',', ';0,5;')}1;0,5;1.500\n{rows.replace(',', ';0,5;')}"))["w"][3000]
+        == 1500
+    )
+
+
+def test_missing_codes_can_be_stated_or_explained_by_the_file():
+    assert cells(column("1", "0", "gone", "7", missing=["v=0", "gone"]))["v"] == [1, None, None, 7]
+    assert cells(column("-120", "-99", "40", above="# -99 marks missing data\n"))["v"] == [-120, None, 40]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Москва", "Казань", "Самара"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
+        ("gb18030", ["北京", "上海", "广州"]),
+        ("cp932", ["東京都", "大阪府", "さいたま"]),
+        ("cp1252", ["Köln", "São Paulo"]),
+        ("cp1252", ["£ spent"]),
+        ("utf-16-le", ["Köln", "Oslo"]),
+    ],
+)
+def test_an_encoding_is_found_and_named(encoding, names):
+    labels = [*(f"r{each}" for each in range(300)), *names]
+    table = read(("k,v\n" + "".join(f"{each},1\n" for each in labels)).encode(encoding))
+    assert cells(table)["k"] == labels and encoding in table.notes[0]
+
+
+def test_a_stated_encoding_wins_and_a_wrong_one_is_named():
+    content = "k,v\nПет,1\n".encode("koi8-r")
+    assert cells(read(content, encoding="koi8-r"))["k"] == ["Пет"]
+    with pytest.raises(InputError, match=r"not text in utf-8.*--encoding"):
+        read(content, encoding="utf-8")
