@@ -11,7 +11,7 @@ from figloop.planner.clauses import Clause, Hint, Setting
 from figloop.planner.free_text import with_free_text
 from figloop.planner.grammar import changes, conditions, dates, formulas, groups, layers, look, measures, names, phrases
 from figloop.planner.mentions.implied import implied
-from figloop.planner.mentions.spelled import spelled_out
+from figloop.planner.mentions.spelled import as_written, spelled_out
 from figloop.planner.mentions.typos import with_typos_corrected
 from figloop.planner.patterns import Context, Rules
 from figloop.planner.terms import Term, stems_of
@@ -58,7 +58,7 @@ def _keywords() -> frozenset[str]:
 def parse(text: str, traits: Traits, previous: Chart | None = None) -> ParsedRequest:
     """With a previous Chart, the text is a follow-up."""
     context, keywords = Context(text, traits, previous), _keywords()
-    terms = with_typos_corrected(with_free_text(text), context, keywords)
+    terms = with_typos_corrected(as_written(with_free_text(text), context), context, keywords)
     terms = spelled_out(terms, context, keywords)
     letters = [after for term, after in pairwise(terms) if term.stem == "letter" and not after.value]
     terms = [term for term in terms if term.tag or term.stem not in vocabulary.SKIPPED or term in letters]

@@ -52,7 +52,7 @@ def plan(tables: Sequence[Table], request: str, earlier: Sequence[Chart] = (), p
     if earlier and earlier[-1].panels:
         raise InputError("Without a model, a figure of several Charts cannot be changed by a remark. Change its Chart.")
     plans, failures = [], []
-    for traits in sources_of(tables, earlier[-1] if earlier else None):
+    for traits in sources_of(tables, earlier[-1] if earlier else None, request):
         parsed = None
         try:
             parsed = parse(request, traits, earlier[-1] if earlier else None)

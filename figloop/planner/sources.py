@@ -19,7 +19,7 @@ from figloop.tables.table import Table
 _SHAPING = ("join", "unpivot", "derive", "date_part", "bin")
 
 
-def sources_of(tables: Sequence[Table], previous: Chart | None) -> Iterator[Traits]:
+def sources_of(tables: Sequence[Table], previous: Chart | None, request: str = "") -> Iterator[Traits]:
     """The simplest first. A follow-up starts from the table that its Chart has."""
     if previous is not None:
         table = tables_for(previous, tables)[0]
@@ -31,9 +31,14 @@ def sources_of(tables: Sequence[Table], previous: Chart | None) -> Iterator[Trai
     together = stacked(tables)
     for table in [together] if together else tables:
         alone = Traits(table, title=table.title if tables[1:] and not together else None)
-        if step := _unpivoting(table):
+        step = _unpivoting(table)
+        is_a_column = step and any(
+            re.search(rf"(?i)(^|\bof |\bby ){re.escape(e)} (by|per|for each) ", request) for e in step["columns"]
+        )
+        yield from [alone] if is_a_column else []
+        if step:
             yield replace(_shaped(alone, table, tables, [step]), implied=step["values_to"])
-        yield alone
+        yield from [] if is_a_column else [alone]
     for table in tables if not together else ():
         yield from _joined(Traits(table, title=table.title), table, tables)
 
@@ -57,6 +62,9 @@ def _unpivoting(table: Table) -> dict[str, Any] | None:
     if not found:
         return None
     periods, (time, _) = max(found, key=lambda each: len(each[0]))
+    others = {shapes[name] for name in numbers} - {shapes[periods[0]]}
+    if time != "year" and any(each.startswith(shapes[periods[0]] + " ") for each in others):
+        return None  # One of the periods has more to its name, and would go missing.
     words = [each for each in re.findall(r"[^\W\d_]+", table.sheet or table.name.rpartition(".")[0]) if each != "data"]
     measure = " ".join(words) if 0 < len(words) <= 3 and not {*words} & {"by", "per", time} else "value"
     taken = {name.lower() for name in table.kinds}

@@ -17,6 +17,7 @@ from figloop.tables.table import Table
 FEW_LEVELS = 10
 _TIME_WORDS = {"time", "date", "day", "week", "month", "quarter", "hour", "period", "epoch", "step", "t", "timepoint"}
 _SMALL_WORDS = {"of", "in", "the", "is", "a", "to"}
+_NO_THINGS = {*stems_of("top bottom best worst highest lowest total average mean median cumulative by per")}
 _MOST_VALUES = 5000
 _FUSED = {"lname": "last name", "fname": "first name", "bdate": "birth date", "dob": "birth date"}
 _FLAGS = ({"0", "1"}, {"0.0", "1.0"}, {"false", "true"}, {"no", "yes"}, {"n", "y"}, {"f", "t"})
@@ -60,7 +61,7 @@ class Traits:
         if column is None or not self.is_number(column):
             return False
         cells, words = self.table.frame[column], self.words[column]
-        if words in (["year"], ["yr"], ["model", "year"]):
+        if words in (["year"], ["yr"], ["yyyy"], ["model", "year"]):
             return True
         is_named = bool({"year", "yr", "season"} & {*words})
         could_be = is_named or not (self.usual_statistic(column) or self.is_identifier(column))
@@ -165,7 +166,7 @@ class Traits:
     def row_words(self) -> set[str]:
         """What one row is: by the file's name, and by a column that identifies it."""
         words = {each for each in stems_of(re.sub(r"\.\w+$", "", self.table.name)) if each.isalpha()}
-        words |= {*stems_of(self.table.sheet or "")}
+        words = (words | {*stems_of(self.table.sheet or "")}) - _NO_THINGS
         for column, own in self.words.items():
             words |= {*own[:-1]} if own[-1:] == ["id"] and self.is_unique(column) else set()
         known = words | {word for own in self.words.values() for word in own}

@@ -100,7 +100,7 @@ def _by_place(line: str, spans: Sequence[Span]) -> Row | None:
     phrases = list(re.finditer(r"\S+(?: \S+)*", line))
     for phrase in phrases:
         covered = sum(start < phrase.end() and phrase.start() < end for start, end in spans)
-        if covered > 1 and len(phrases) == 1:
+        if covered > 1 and (len(phrases) == 1 or len(phrase[0].split()) > covered + 1):
             return None
         for part in [phrase] if covered < 2 else _WORD.finditer(line, phrase.start(), phrase.end()):
             overlaps = [min(end, part.end()) - max(start, part.start()) for start, end in spans]

@@ -32,7 +32,10 @@ class Body:
     sample: Sequence[Row]
 
     def is_wide(self, row: Row) -> bool:
-        return filled(row) >= min(2, self.usual) and reach(row) > self.width / 2 - 1 and not is_comment(row)
+        is_full = filled(row) >= min(2, self.usual) or (
+            len(row) == reach(row) == self.width == 2 and not row[0].strip()
+        )
+        return is_full and reach(row) > self.width / 2 - 1 and not is_comment(row)
 
     def typed_cells(self, row: Row) -> list[str]:
         return [row[place].strip() for place in self.typed if place < len(row) and row[place].strip()]
@@ -41,8 +44,11 @@ class Body:
         return [each.strip() for place, each in enumerate(row[:_COLUMNS]) if place not in self.typed and each.strip()]
 
     def words(self, row: Row) -> list[str]:
-        """Those that stand where numbers or dates belong."""
-        return [each for each in self.typed_cells(row) if look_of(each).kind == "word"]
+        """Those that stand where numbers or dates belong, and dates where numbers do."""
+        kinds = [
+            (row[place].strip(), look_of(row[place]).kind, own) for place, own in self.typed.items() if place < len(row)
+        ]
+        return [text for text, kind, own in kinds if kind == "word" or (kind, own) == ("date", "number")]
 
     def starts_with_a_word(self, row: Row) -> bool:
         return 0 in self.typed and kinds_of(row[:1]) == ["word"]

@@ -29,7 +29,7 @@ _LIMIT = re.compile(r"[<>≤≥]=?\s?(?P<number>[\d.,]+\s?%?)|(?i:<\s?[a-z]{2,4}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|\d{{4}}[- /]?(?:[QMWSH]?\d\d?|{_MONTH})$|(?:Q\d|\d\d?)[- /]\d{{4}}$|"
-    rf"(?:\w{{3,9}},? )?(?:\d\d?\.?[- /]?)?{_MONTH}[- /]?\d|\d+:\d\d",
+    rf"(?:\w{{3,9}},? )?(?:\d\d?\.?[- /]?)?{_MONTH}[- /]?\d|\d+:\d\d|\d{{8}}[ T]\d",
     re.IGNORECASE,
 )
 _ONES = str.maketrans("23456789", "11111111")
@@ -75,7 +75,7 @@ def shapes_of(cells: Iterable[str]) -> list[str]:
 
 
 def filled(row: Row) -> int:
-    return sum(bool(each.strip()) for each in row)
+    return len(row) - row.count("") - sum(map(str.isspace, row))
 
 
 def reach(row: Row) -> int:

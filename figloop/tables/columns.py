@@ -13,7 +13,7 @@ from figloop.tables.dates import convert_dates
 from figloop.tables.durations import convert_durations, convert_timedeltas
 from figloop.tables.load_steps import CELLS, LoadSteps, cell, named
 from figloop.tables.missing_codes import mask_codes
-from figloop.tables.numbers import TextColumn, convert_numbers, distinct_cells
+from figloop.tables.numbers import TextColumn, convert_block, convert_numbers, distinct_cells
 from figloop.tables.periods import convert_ordered, keep_one_frequency
 from figloop.tables.time_zones import restore_midnights
 from figloop.text import literal, quoted
@@ -24,15 +24,17 @@ _DAY = 86_400_000
 
 def settle_columns(loading: LoadSteps, *, has_epochs: bool = False) -> None:
     """With `has_epochs`, dates may be milliseconds since 1970, as pandas writes them to JSON."""
+    convert_block(loading)
+    dtypes = {str(name): str(dtype) for name, dtype in loading.frame.dtypes.items()}
     has_fractions = any(
-        _has_fractions(loading.frame[name]) for name, dtype in loading.frame.dtypes.items() if dtype in (float, object)
+        _has_fractions(loading.frame[name]) for name in [e for e in dtypes if dtypes[e] in ("float64", "object")][:50]
     )
-    for name, dtype in loading.frame.dtypes.items():
-        if dtype != "str" or loading.settings.missing:
-            _settle_typed(loading, str(name), has_epochs)
-    texts = {
-        str(name): TextColumn(distinct_cells(cells)) for name, cells in loading.frame.items() if cells.dtype == "str"
-    }
+    for name, dtype in dtypes.items():
+        is_plain = dtype == "str" or (dtype == "float64" and len(dtypes) > 100 and not is_a_date(name))
+        if not is_plain or loading.settings.missing or loading.settings.read_as:
+            _settle_typed(loading, name, has_epochs)
+    names = [str(name) for name, dtype in loading.frame.dtypes.items() if isinstance(dtype, pd.StringDtype)]
+    texts = {name: TextColumn(distinct_cells(loading.frame[name])) for name in names}
     for name in [name for name, column in texts.items() if column.cells and column.cells[0][:4].isdecimal()]:
         if (kept := keep_one_frequency(loading, name, texts[name].cells)) is not texts[name].cells:
             texts[name] = TextColumn(kept)
@@ -40,7 +42,7 @@ def settle_columns(loading: LoadSteps, *, has_epochs: bool = False) -> None:
     for name in (each for each in texts if each not in converted):
         _settle_text(loading, name, list(texts[name].cells))
     numbers = loading.frame.select_dtypes("number")
-    mask_codes(loading, {str(name): cells.to_numpy(float, na_value=np.nan) for name, cells in numbers.items()})
+    mask_codes(loading, dict(zip(map(str, numbers), numbers.to_numpy(float, na_value=np.nan).T, strict=True)))
 
 
 def _has_fractions(cells: "pd.Series[float]") -> bool:
@@ -75,6 +77,9 @@ def _settle_numbered_dates(loading: LoadSteps, name: str, has_epochs: bool) -> N
     column, code = loading.frame[name], cell(name)
     if column.dtype.kind != "f" and _is_a_packed_date(name, column):
         loading.do(f'{code} = pd.to_datetime({code}.astype(str), format="%Y%m%d")')
+    elif column.dtype.kind != "f" and _is_a_packed_month(name, column):
+        loading.do(f'{code} = pd.to_datetime({code}.astype(str), format="%Y%m")')
+        loading.notes.append(f"read {quoted(name)} as years and months")
     elif re.search(r"(?i)(\b|_)date$|^datum$", name) and column.between(2e4, 6e4).all():
         loading.do(f'{code} = pd.to_datetime({code}, unit="D", origin="1899-12-30")')
         loading.notes.append(f"read {quoted(name)} as a spreadsheet's date numbers")
@@ -110,6 +115,12 @@ def _settle_text(loading: LoadSteps, name: str, values: list[str]) -> None:
     loading.frame, loading.lines = before[0], loading.lines[: before[1]]
     if unmistakable := [each for each in gaps if each.lower() in _UNMISTAKABLE]:
         loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(unmistakable)}))")
+
+
+def _is_a_packed_month(name: str, column: "pd.Series[int]") -> bool:
+    """Such as 202401, under a name that says so or under none."""
+    is_named = re.search(r"(?i)date|month|period|yyyymm|^column 1$", name)
+    return bool(is_named and column.between(170001, 210012).all() and (column % 100).between(1, 12).all())
 
 
 def _is_a_packed_date(name: str, column: "pd.Series[int]") -> bool:

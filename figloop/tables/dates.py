@@ -22,6 +22,7 @@ _WORDED = [day.replace("%b", month) for month in ("%b", "%B") for day in (
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", ", %I:%M:%S %p", " %H:%M:%S GMT")
 _MONTHS_ONLY = ["%Y/%m", "%m/%Y", "%b %Y", "%B %Y", "%b-%Y", "%b-%y", "%Y %b", "%Y-%b", "%YM%m"]
 _SPELLINGS = [day + time for time in _TIMES for day in ("%Y/%m/%d", "%Y.%m.%d", *_NUMERIC, *_WORDED)] + _MONTHS_ONLY
+_SPELLINGS += ["%Y%m%d:%H%M", "%Y%m%d %H:%M", "%Y%m%dT%H%M%S"]
 _FIRST = {"%d": "day-first", "%m": "month-first", "%y": "year-first"}
 _FORESEEN = 25
 """How many years ahead a date may plausibly lie."""

@@ -99,7 +99,7 @@ def _grid(file: File, text: str, lines: list[str], delimiter: str, options: dict
 
     nothing, spaces = f' \t"{delimiter}', " \t".replace(delimiter, "")
     blanks = [place for place, record in enumerate(records) if not record.strip(nothing)]
-    starts = (f"{before}{pad}0" for before in ("\n", delimiter) for pad in ("", '"', " "))
+    starts = [f"{before}{pad}0" for before in ("\n", delimiter) for pad in ("", '"', " ")]
     return Grid(
         file.name,
         LazyRows(records, split),
@@ -108,7 +108,7 @@ def _grid(file: File, text: str, lines: list[str], delimiter: str, options: dict
         partial(_read, file, pd.read_csv),
         options | ({} if delimiter == "," else {"sep": delimiter}) | dialect,
         unread=[each for each in blanks if not records[each].strip(spaces)],
-        may_hold_codes=text[:1] == "0" or any(re.search(re.escape(each) + r"\d", text) for each in starts),
+        may_hold_codes=lambda: text[:1] == "0" or any(re.search(re.escape(each) + r"\d", text) for each in starts),
         separator=delimiter,
     )
 

@@ -7,14 +7,18 @@ from typing import Any
 
 import pandas as pd
 
+from figloop.configs.settings import Settings
 from figloop.errors import InputError
-from figloop.tables.table import FRAME, Table, kind_of
-from figloop.text import keywords, literal
+from figloop.tables.load_steps import LoadSteps, named
+from figloop.tables.numbers import TextColumn, distinct_cells
+from figloop.tables.table import FRAME, Doubt, Table, kind_of
+from figloop.tables.totals import totals_in
+from figloop.text import keywords, literal, quoted
 
 
-def table_from_frame(given: pd.DataFrame, name: str) -> Table:
+def table_from_frame(given: pd.DataFrame, name: str, settings: Settings | None = None) -> Table:
     frame = _flat(given)
-    text = [column for column in frame if kind_of(frame[column]) == "text" and frame[column].dtype != bool]
+    text = [str(column) for column in frame if kind_of(frame[column]) == "text" and frame[column].dtype != bool]
     options: dict[str, Any] = {}
     if text:
         options |= {"dtype": dict.fromkeys(text, "str"), "keep_default_na": False, "na_values": [""]}
@@ -30,7 +34,19 @@ def table_from_frame(given: pd.DataFrame, name: str) -> Table:
             order = [str(each) for each in original.cat.categories]
             loaded[column] = pd.Categorical(loaded[column], order, ordered=True)
             lines.append(f"{cell} = pd.Categorical({cell}, {literal(order)}, ordered=True)")
-    return Table(name, loaded, content, tuple(lines))
+    totals = totals_in(LoadSteps(loaded, lines, settings or Settings()))
+    return Table(name, loaded, content, tuple(lines), totals=totals, not_numbers=_not_numbers(loaded, text))
+
+
+def _not_numbers(frame: pd.DataFrame, texts: Sequence[str]) -> dict[str, Doubt]:
+    """A DataFrame's types are the user's choice, so nothing is converted."""
+    found = {}
+    for name in (each for each in texts if frame[each].dtype == "str"):
+        column = TextColumn(distinct_cells(frame[name]))
+        if column.share_of_numbers > 0.5 and (odd := column.examples(column.words + column.marks)):
+            question = f"The column {quoted(name)} holds {named(odd)} among its numbers."
+            found[name] = Doubt(name, question, advice="Convert it with pd.to_numeric.")
+    return found
 
 
 def _flat(given: pd.DataFrame) -> pd.DataFrame:

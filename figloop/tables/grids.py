@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -56,7 +57,7 @@ class Grid:
     options: dict[str, Any]
     unread: Sequence[int] = ()
     """The blank rows that pandas passes over."""
-    may_hold_codes: bool = True
+    may_hold_codes: Callable[[], bool] = lambda: True
     separator: str | None = None
     merges: Sequence[tuple[tuple[int, int], tuple[int, int]]] = ()
     has_own_header: bool = True
@@ -100,7 +101,7 @@ def _head_of(rows: Sequence[Row]) -> list[Row]:
     for row in rows:
         head.append(row)
         used, cells = used + (filled(row) > 1 and not is_comment(row)), cells + len(row)
-        if used > _HEAD_ROWS or (cells > _HEAD_CELLS and used > 40) or len(head) > _LONGEST_PREAMBLE:
+        if used > _HEAD_ROWS or (cells > _HEAD_CELLS and used > 20) or len(head) > _LONGEST_PREAMBLE:
             break
     return head
 
@@ -191,7 +192,7 @@ def _misread_columns(
     has_commas = (
         grid.separator == ";" or settings.decimal == "," or any(each.decimal_marks == {","} for each in samples)
     )
-    suspects, texts = [], []
+    suspects, texts, may_hold_codes = [], [], cache(grid.may_hold_codes)
     for place, (name, dtype) in enumerate(frame.dtypes.items()):
         said = stated(settings.read_as, str(name))
         if "text" in said or (str(dtype) == "object" and grid.separator):
@@ -204,7 +205,7 @@ def _misread_columns(
             is_long = np.nanmax(np.abs(values), initial=0) >= 1e16
             suspects += (
                 [name]
-                if (grid.may_hold_codes and is_whole.all()) or is_long or (may_hide_thousands and grid.separator)
+                if (is_whole.all() and may_hold_codes()) or is_long or (may_hide_thousands and grid.separator)
                 else []
             )
     if not suspects:

@@ -106,6 +106,8 @@ def _is_a_header_of_numbers(rows: Sequence[Row], place: int, body: Body) -> bool
 
     if are_periods(row) and not all(map(are_periods, below)):
         return True
+    if body.is_heading(above) and filled(above) >= body.width - 1:
+        return False
     corner = row[0].strip()
     is_a_name = (
         is_time(corner) or is_a_place(corner) or is_a_firm(corner) or bool(words_of(corner) & {*_ABOUT_ROWS.split()})
@@ -184,7 +186,10 @@ def _with_rows_below(rows: Sequence[Row], main: int, anchor: int, body: Body) ->
         ):
             header.append(place)
         elif is_more and not is_lone and (len(between) == 1 or _has_gaps(rows[header[-1]][1:]) or _are_units(words)):
-            is_short = max(map(len, words)) <= 24 or _has_gaps(rows[main][1:])
+            is_a_remark = len(words) == 1 < len(body.typed) and all(
+                re.search(r"\d{4}", e) for e in body.typed_cells(rows[main])
+            )
+            is_short = (max(map(len, words)) <= 24 or _has_gaps(rows[main][1:])) and not is_a_remark
             header += (
                 [place]
                 if is_short

@@ -37,13 +37,13 @@ class LoadSteps:
     units: dict[str, str] = field(default_factory=dict)
     shapes: dict[str, str] = field(default_factory=dict)
 
-    def do(self, *lines: str) -> None:
+    def do(self, *lines: str, **variables: Any) -> dict[str, Any]:
         """Runs the very lines that the script gets, so the two cannot differ. Users' text is in them as literals."""
-        names = {"pd": pd, "df": self.frame}
-        exec("\n".join(lines).replace(FRAME, "df"), names)
-        assert isinstance(names["df"], pd.DataFrame)
-        self.frame = names["df"]
+        scope = {"pd": pd, "df": self.frame, **variables}
+        exec("\n".join(lines).replace(FRAME, "df"), scope)
+        self.frame = scope["df"]
         self.lines += lines
+        return scope
 
     def evaluated(self, code: str) -> Any:
         return eval(code.replace(FRAME, "df"), {"pd": pd, "df": self.frame})
@@ -53,12 +53,16 @@ class LoadSteps:
         if len(columns) <= _FEW_COLUMNS:
             self.do(*(f"{cell(each)} = {code.replace(CELLS, cell(each))}" for each in columns))
             return
+        chosen = self.chosen(columns)
+        converted = f"{{name: {code.replace(CELLS, 'cells')} for name, cells in {FRAME}[{chosen}].items()}}"
+        self.do(f"{FRAME} = pd.DataFrame(dict({FRAME}.items()) | {converted})")
+
+    def chosen(self, columns: Sequence[str]) -> str:
+        """Code for their names."""
         names = list(self.frame.columns)
         start = names.index(columns[0])
         is_a_run = len(columns) > 12 and names[start : start + len(columns)] == list(columns)
-        chosen = f"{FRAME}.columns[{start}:{start + len(columns)}]" if is_a_run else literal(list(columns))
-        converted = f"{{name: {code.replace(CELLS, 'cells')} for name, cells in {FRAME}[{chosen}].items()}}"
-        self.do(f"{FRAME} = pd.DataFrame(dict({FRAME}.items()) | {converted})")
+        return f"{FRAME}.columns[{start}:{start + len(columns)}]" if is_a_run else literal(list(columns))
 
     def skip(self, line: str, what: str, example: str = "") -> None:
         """Runs a line that drops rows, and accounts for them."""

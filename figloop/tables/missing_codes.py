@@ -16,6 +16,7 @@ _NINES = [float("9" * whole + "." + "9" * part) for whole in range(2, 10) for pa
 _LOW = frozenset({*(-each for each in _NINES), -9.99, -9.999, -777.0, -888.0, -7777.0, -8888.0, -32768.0, -32767.0})
 _HIGH = frozenset(_NINES)
 _SURVEY = frozenset({-1.0, -9.0})
+_ANY = _LOW | _HIGH | _SURVEY
 _FILL = 1e20
 """NetCDF's and GIS fill values are larger still."""
 _EXPLAINS = re.compile(
@@ -29,6 +30,8 @@ def mask_codes(loading: LoadSteps, columns: dict[str, NDArray[np.float64]]) -> N
     columns_by_codes: dict[tuple[float, ...], list[str]] = defaultdict(list)
     ends = {name: _codes_at_the_ends(values) for name, values in columns.items()}
     for name, values in columns.items():
+        if not (ends[name] or explained or loading.settings.missing):
+            continue
         said = loading.said(name, "codes-missing", "as-is")
         given = [float(each) for each in stated(loading.settings.missing, name) if re.fullmatch(_NUMBER, each)]
         codes = [each for each in (*given, *(() if said == "as-is" else explained)) if (values == each).any()]
@@ -66,6 +69,9 @@ def _explained(remarks: str) -> list[float]:
 
 def _codes_at_the_ends(values: NDArray[np.float64]) -> list[float]:
     """The extremes that look like codes, from the outside in."""
+    extremes = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    if not any(each in _ANY or abs(each) >= _FILL for each in map(float, extremes)):
+        return []
     found, known = list[float](), values[np.isfinite(values)]
     for extreme, usual in ((np.min, _LOW | _SURVEY), (np.max, _HIGH)):
         while len(known) and ((end := float(extreme(known))) in usual or abs(end) >= _FILL) and len(found) < 4:

@@ -9,13 +9,13 @@ import pandas as pd
 
 from figloop.tables.cells import FLAG, NARROW, SIGNS, look_of, shapes_of
 from figloop.tables.load_steps import CELLS, LoadSteps, named
-from figloop.tables.table import Doubt
+from figloop.tables.table import FRAME, Doubt
 from figloop.text import literal, quoted
 
 _CODE = re.compile(r"0\d+|\d{17,}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _MARKS = {"decimal-point": ".", "decimal-comma": ","}
-_SAMPLE = 60
+_SAMPLE, _BLOCK = 60, 30
 
 
 def distinct_cells(cells: "pd.Series[str]") -> list[str]:
@@ -128,6 +128,44 @@ def convert_numbers(loading: LoadSteps, texts: Mapping[str, TextColumn], has_fra
         comma = " with a decimal comma" if has_commas else ""
         loading.notes.append(f"read {named(names)} as numbers{comma}{_left_out(loading, {e: texts[e] for e in names})}")
     return {name for names in columns_by_code.values() for name in names}
+
+
+def convert_block(loading: LoadSteps) -> None:
+    """Hundreds of columns of flagged numbers are judged and converted as one, if no cell among them raises a doubt."""
+    frame = loading.frame
+    texts = [str(name) for name, dtype in frame.dtypes.items() if isinstance(dtype, pd.StringDtype)]
+    if len(texts) < _BLOCK or loading.settings.read_as or loading.settings.missing:
+        return
+    looks = [look_of(str(each)).kind for each in (frame[name].iloc[0] for name in texts[:_BLOCK])]
+    names = texts[max((place + 1 for place, kind in enumerate(looks) if kind in ("word", "date")), default=0) :]
+    if len(names) < _BLOCK:
+        return
+    steps = LoadSteps(frame, [], loading.settings)
+    scope = steps.do(
+        f"names = {loading.chosen(names)}",
+        f"stacked = pd.concat([{FRAME}[name] for name in names], ignore_index=True)",
+        "places, cells = stacked.factorize(use_na_sentinel=False)",
+    )
+    column = TextColumn(distinct_cells(pd.Series(scope["cells"])))
+    has_signs = re.search(f"{SIGNS}|[<>≤≥]", "".join(column.numbers + column.marks))
+    if (
+        column.words
+        or column.codes
+        or column.unclear
+        or has_signs
+        or column.decimal_marks - {"."}
+        or not column.numbers
+    ):
+        return
+    conversion = _conversion(column, ".", limits_count=False).replace(CELLS, "pd.Series(cells)")
+    steps.do(
+        f"numbers = {conversion}.to_numpy(float)[places].reshape(len(names), -1)",
+        f"numbers = pd.DataFrame(numbers.T, {FRAME}.index, names)",
+        f"{FRAME} = numbers.join({FRAME}[{FRAME}.columns.drop(names)])[{FRAME}.columns]",
+        **scope,
+    )
+    loading.frame, loading.lines = steps.frame, loading.lines + steps.lines
+    loading.notes.append(f"read {named(names)} as numbers{_left_out(loading, {names[0]: column})}")
 
 
 def _are_numbers(loading: LoadSteps, name: str, column: TextColumn, has_flags: bool) -> bool:

@@ -18,7 +18,12 @@ _YEAR = r"(?:1[6-9]|2[01])\d\d"
 
 def keep_one_frequency(loading: LoadSteps, column: str, values: Sequence[str]) -> Sequence[str]:
     """Where years stand beside their own quarters or months. Gives the distinct cells that are left."""
-    if not values or not re.match(_YEAR, values[0]) or len(values) > 5000:
+    if (
+        not values
+        or not re.match(_YEAR, values[0])
+        or len(values) > 5000
+        or not all(re.match(_YEAR, e) for e in values)
+    ):
         return values
     groups = {unit: [each for each in values if re.fullmatch(form, each)] for unit, form in _FREQUENCIES.items()}
     groups = {unit: found for unit, found in groups.items() if found}

@@ -124,7 +124,7 @@ async def added_tables(
 
 def read_table(source: TableSource, taken: Collection[str] = (), settings: Settings | None = None) -> Table:
     if isinstance(source, pd.DataFrame):
-        return table_from_frame(source, free_name("data.csv", taken))
+        return table_from_frame(source, free_name("data.csv", taken), settings)
     path, sheet = file_and_sheet(source)
     try:
         is_too_large = source != STANDARD_INPUT and path.stat().st_size > MAX_BYTES

@@ -79,7 +79,7 @@ def _drop_average(loading: LoadSteps, column: str, measure: str) -> None:
     labels, values = loading.frame[column], loading.frame[measure].astype(float)
     for label in filter(AVERAGE.fullmatch, labels[-3:].dropna()):
         others = values[(labels != label) & ~labels.isin(_worded(labels))]
-        own, unit = values[labels == label], last_digit(values.to_numpy(np.float64))
+        own, unit = values[labels == label], last_digit(np.asarray(values, np.float64))
         if (
             len(own) == 1
             and len(others) > 2

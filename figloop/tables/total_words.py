@@ -23,7 +23,7 @@ REGIONS = re.compile(
     r"(?:asia|europe|americas?|oceania)\b.*|"
     r"(?:(?:north|northern|eastern|western|sub-saharan|middle) )?africa\b.*|"
     r"latin america.*|middle east.*|european union.*|euro ?(?:area|zone).*|"
-    r"E[UA][-_ ]?\d\d.*|EU|(?:non-)?OECD.*|G(?:7|20)|"
+    r"E[UA][-_ ]?\d\d.*|EU|(?:non-)?OECD.*|"
     r".*\bincome\b.*|arab world|.* (?:countries|states and .*|small states|dividend)|(?:IDA|IBRD) .*"
 )
 """Groups of countries, which publishers list among them."""

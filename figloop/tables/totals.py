@@ -33,13 +33,15 @@ def totals_in(loading: LoadSteps) -> dict[str, Totals]:
         worded = _worded(column, list(labels))
         if not worded and len(frame) > _MOST_ROWS:
             continue
+        if not worded and len(labels) > 100 and not _has_a_giant(frame, column, measures):
+            continue
         totals = _totals_of(frame, column, list(labels), worded, measures)
         if totals and loading.said(column, "without-totals"):
             totals = replace(totals, doubt=None, has_more=False, may_be_compared=False)
         if totals:
             found[column] = totals
             loading.notes += (
-                [] if totals.doubt else [f"took {named(totals.labels)} in {quoted(column)} as totals of other rows"]
+                [] if totals.doubt else [f"took {named(totals.labels)} in {quoted(column)} as adding up other rows"]
             )
     return found
 
@@ -53,6 +55,12 @@ def _worded(column: str, labels: Sequence[str]) -> list[str]:
     ]
     found = [each for each in dict.fromkeys(found) if each != "T" or {*labels} == {*"TMF"}]
     return sorted(found, key=lambda each: not _may_be_grand(each))
+
+
+def _has_a_giant(frame: pd.DataFrame, column: str, measures: Sequence[str]) -> bool:
+    """A total, even of a continent, is a fair share of everything."""
+    sums = frame[list(measures)].abs().groupby(frame[column]).sum()
+    return bool((sums.max() > 0.05 * sums.sum()).any()) or any(map(REGIONS.fullmatch, sums.index))
 
 
 def _may_be_grand(label: str) -> bool:
@@ -70,8 +78,10 @@ def _is_its_twin(frame: pd.DataFrame, column: str, other: str) -> bool:
 
 def _grids(frame: pd.DataFrame, column: str, measures: Sequence[str]) -> tuple[dict[str, pd.DataFrame], bool]:
     """For each measure, the other keys down and the labels across; and whether each of those cells is one row."""
-    others = [str(name) for name, dtype in frame.dtypes.items() if dtype.kind not in "iufb" or is_time(str(name))][:10]
-    sample = frame.dropna(subset=column)
+    others = [str(name) for name, dtype in frame.dtypes[:40].items() if dtype.kind not in "iufb" or is_time(str(name))][
+        :10
+    ]
+    sample = frame[list(dict.fromkeys([column, *others, *measures]))].dropna(subset=column)
     keys = [each for each in others if each != column and not goes_with(sample, column, each)]
     needed: list[str] = []
     for key in sorted(keys, key=lambda each: not is_time(each)):  # A column of flags or notes is no key.
@@ -79,10 +89,13 @@ def _grids(frame: pd.DataFrame, column: str, measures: Sequence[str]) -> tuple[d
         needed += [key] if repeats and sample.duplicated([column, *needed, key]).sum() < repeats else []
     groups = sample.groupby(needed, dropna=False, observed=True).ngroup() if needed else pd.Series(0, sample.index)
     sample = sample[groups < _MOST_CELLS // sample[column].nunique()]
-    table = sample.groupby([groups[sample.index], column])
-    return {each: table[each].sum(min_count=1).unstack().astype(float) for each in measures}, bool(
-        table.size().max() == 1
-    )
+    table = sample[list(measures)].groupby([groups[sample.index], sample[column]])
+    sums = table.sum(min_count=1)
+    (down, across), (rows, labels) = sums.index.codes, sums.index.levels  # type: ignore[attr-defined]
+    cells = np.full((len(measures), len(rows), len(labels)), np.nan)
+    cells[:, down, across] = sums.to_numpy(float, na_value=np.nan).T
+    grids = {name: pd.DataFrame(each, columns=labels) for name, each in zip(measures, cells, strict=True)}
+    return grids, len(sums) == len(sample)
 
 
 def _totals_of(
@@ -121,7 +134,9 @@ def _chance_of_the_sum(grid: pd.DataFrame, grand: str, wholes: Sequence[str]) ->
     """How easily the others would add up to it so well by accident. None if they do not."""
     if grand not in grid:
         return None
-    parts = grid.drop(columns=list(wholes), errors="ignore")
+    parts = grid.loc[:, ~grid.columns.isin(wholes)]
+    if not (np.abs(np.nansum(parts, axis=1) - grid[grand]) <= 0.02 * grid[grand].abs()).any():
+        return None
     known = grid[grand].notna() & (grid[grand] != 0) & (parts.fillna(0).ne(0).sum(axis=1) > 1)
     total, unit = grid.loc[known, grand].to_numpy(), last_digit(grid.to_numpy().ravel())
     sums = parts[known].sum(axis=1).to_numpy()

@@ -22,7 +22,7 @@ from figloop.text import listing, literal, quoted
 
 MAX_UNPACKED = 1000 * 2**20
 MAX_CELLS = 50_000_000
-_COVER = re.compile(r"(?i)(table of )?contents?|index|notes?|read ?me|cover( ?sheet)?|info|about|summary|metadata")
+_COVER = re.compile(r"(?i)(table of )?contents?|index|notes?|read ?me|cover( ?sheet)?|info|about|metadata")
 
 
 def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadSteps:
@@ -50,7 +50,9 @@ def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadStep
         f"pd.read_excel({file.argument}",
         read,
         {"sheet_name": chosen, "engine": "calamine"},
-        may_hold_codes=any(type(each) is str and each[:1] == "0" and each.isdecimal() for row in raw for each in row),
+        may_hold_codes=lambda: any(
+            type(each) is str and each[:1] == "0" and each.isdecimal() for row in raw for each in row
+        ),
         merges=cells.merged_cell_ranges or formats.merges,
     )
     loading = read_grid(grid, settings)
@@ -90,8 +92,7 @@ def _sheet(name: str, book: Any, sheets: list[str], shown: list[str], wanted: st
     for each in shown:
         cells = book.get_sheet_by_name(each)
         head = cells.to_python(nrows=30)
-        has_numbers = 4 * sum(type(value) in (int, float) for row in head for value in row) > len(head) * 3
-        is_a_cover = _COVER.fullmatch(each.strip()) and not has_numbers and each != shown[-1]
+        is_a_cover = _COVER.fullmatch(each.strip()) and each != shown[-1]
         if any(len(row) - row.count("") > 1 for row in head) and not is_a_cover:
             return each, cells
     return (shown or sheets)[0], book.get_sheet_by_name((shown or sheets)[0])

@@ -104,6 +104,20 @@ SHAPES = {
         "New York         12.5     30\nOslo              6.5\nLima             19.5      1\n",
         {"City": ["New York", "Oslo", "Lima"], "Mean temp": [12.5, 6.5, 19.5], "Rain": [30, None, 1]},
     ),
+    "prose above spaces": (
+        "Missing data (more than 2 days in a month) is marked by  ---.\n  yyyy   tmax    sun\n         degC  hours\n"
+        "  1948    8.5    ---\n  1949    7.5*  62.0#  Provisional\n",
+        {"yyyy": [1948, 1949], "tmax degC": [8.5, 7.5], "sun hours": [None, 62], "column 4": [None, "Provisional"]},
+    ),
+    "dates across": (
+        "k,Lat,3/13/20,3/14/20\nA,1.5,1,2\nB,2.5,3,4\n",
+        {"k": ["A", "B"], "Lat": [1.5, 2.5], "3/13/20": [1, 3], "3/14/20": [2, 4]},
+    ),
+    "one unit under periods": (
+        "k,Q1 2020,Q2 2020\n,Persons,\nA,1,2\nB,3,4\n",
+        {"k": ["A", "B"], "Q1 2020": [1, 3], "Q2 2020": [2, 4]},
+    ),
+    "packed months": (",v\n202001,1\n202002,2\n", {"column 1": ["2020-01-01", "2020-02-01"], "v": [1, 2]}),
     "one column": ("room\nRoom 12\nRoom 14\n", {"room": ["Room 12", "Room 14"]}),
     "one column of numbers": ("v\n1\n2\n", {"v": [1, 2]}),
 }

@@ -87,3 +87,16 @@ def test_a_mean_without_the_cells_below_a_limit_is_not_approved(tmp_path):
     assert "lead=limits-as-numbers" in figloop.plot("t.csv", "mean lead by site").unmet[0]
     result = figloop.plot("t.csv", "mean lead by site", read_as={"lead": "limits-as-numbers"})
     assert result.approved and [float(row["y"]) for row in values(result)] == [3.5, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "request_", "wanted"),
+    [
+        ("k,Q1 2020,Q2 2020\nA,1,2\nB,3,5\n", "bar chart of Q2 2020 by k", {"B": 5, "A": 2}),
+        ("k,Output (W)\nA,1\nB,3\n", "Output (W) by k", {"B": 3, "A": 1}),
+        ("k,X2020,X2021\nA : coal,1,2\nA,3,5\n", "A : coal over time", {2020: 1, 2021: 2}),
+        (WORLD, "top 1 countries by emissions in 2021", {"Bord": 34}),
+    ],
+)
+def test_names_are_understood_as_publishers_write_them(text, request_, wanted):
+    assert drawn(text, request_) == wanted

@@ -144,10 +144,10 @@ def _in_the_role(role: str | None, link: str = "by", *others: object) -> Any:
     return read
 
 
-@early.on("(across | over) column:COL")
+@early.on("(across | over) all? column:COL")
 def _pooled(match: Match) -> list[object] | None:
     """ "The total across all shops for each year" has no line for a shop."""
-    words = {each.stem for each in (*match.before, *match.after)}
+    words = {word for each in (*match.before, *match.after) for word in match.context.words(each).lower().split()}
     is_grouped_otherwise = words & {"by", "per", "each", "every", "over", *_ADJECTIVES}
     is_combined = words & {"total", "sum", "summed", "combined", "average", "averaged", "mean"}
     is_of_all = "all" in match.words.lower().split() and match["column"] in match.context.traits.values

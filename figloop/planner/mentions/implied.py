@@ -11,6 +11,7 @@ from figloop.text import listing, quoted
 
 _NOUNS = {"kind", "result", "return", "note", "point", "date", "color", "title", "start", "target", "area"}
 _NAMES = ("name", "title", "id", "code", "no", "number", "key")
+_ANY_PLACE = ("entity", "geo", "geography", "ref_area")
 _MOST_IN_A_FAMILY = 4
 _QUANTITIES = {*vocabulary.TOTALS, "price", "rate", "ratio", "margin"} - {"count", "total", "amount", "number", "num"}
 _VAGUE = ("total", "number", "of", "order", "by", "count", "mean", "average", "to", "from", "per", "and", "each")
@@ -85,7 +86,8 @@ def _owners(run: Sequence[Term], context: Context) -> list[str]:
     stems = {term.stem for term in run}
     if not parts and len(run) == 1:
         places = vocabulary.PLACES.get(run[0].stem, frozenset())
-        return [column for column, values in traits.values.items() if places & {each.lower() for each in values}][:1]
+        holding = [column for column, values in traits.values.items() if places & {each.lower() for each in values}]
+        return (holding or [each for each in traits.values if places and each.lower() in _ANY_PLACE])[:1]
 
     # One that has the very word goes before one that has a synonym, and the last word of a name says what it is.
     def fit(column: str) -> tuple[bool, bool, bool]:

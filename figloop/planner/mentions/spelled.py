@@ -1,5 +1,6 @@
 """Columns and cells that are named in full."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,6 +12,7 @@ from figloop.planner.terms import Term, stems_of, terms_of
 
 _SEXES = {"f": "female woman women girl", "m": "male man men boy"}
 _SEXES |= {words.split()[0]: words for words in _SEXES.values()}
+_PUNCTUATED = re.compile(r"[^\W\d].*[(\[:;,?]|^\[\w")
 _LINKS = ("is", "not", "=", "or", "and", "vs", "versus", ",")
 _STATISTICS = ("total", "sum", "mean", "average", "median", "max", "min", "cumulative", "of")
 _CALENDAR = {each[:end] for each in (*vocabulary.MONTHS, *vocabulary.WEEKDAYS) for end in (3, None)} - {"may"}
@@ -21,6 +23,21 @@ class Cell:
     columns: tuple[str, ...]
     """Those that hold it."""
     text: str
+
+
+def as_written(terms: list[Term], context: Context) -> list[Term]:
+    """Tags the names and cells with punctuation that were copied from the table, such as `Output (W)`."""
+    traits, text = context.traits, context.text.lower()
+    known: list[tuple[str, str, object]] = [(column, "COL", column) for column in traits.words]
+    known += [(each, "VAL", Cell((column,), each)) for column, values in traits.values.items() for each in values]
+    known = [each for each in known if _PUNCTUATED.search(each[0]) and each[0].split()[0].lower() in text]
+    for words, tag, value in sorted(known, key=lambda each: -len(each[0])):
+        for found in re.finditer(r"(?<!\w)" + r"\s+".join(map(re.escape, words.lower().split())) + r"(?!\w)", text):
+            touched = [each for each in terms if each.start < found.end() and found.start() < each.end]
+            if touched and all(each.tag not in ("COL", "VAL", "QUOTE") for each in touched):
+                place = terms.index(touched[0])
+                terms = [*terms[:place], Term("", *found.span(), tag, value), *terms[place + len(touched) :]]
+    return terms
 
 
 def spelled_out(terms: list[Term], context: Context, keywords: Collection[str]) -> list[Term]:
