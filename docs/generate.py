@@ -82,7 +82,8 @@ def before_and_after(rule: str, folder: Path) -> tuple[figloop.Result, figloop.R
     """Round 0 of the first is the fault, and the second's figure is mended."""
     script = example(rule)
     source = read_script(script)
-    options = {"no_model": True, "data": TABLE if TABLE.name in source else None}
+    tables = [each for each in (TABLE, DOCS / "faults/visitors.csv") if each.name in source]
+    options = {"no_model": True, "data": tables or None}
     before = figloop.improve(script, out=folder / "before", **options)
     if " instead: " not in source:
         return before, before

@@ -1,4 +1,6 @@
-"""What the rows do not cover: the rest of a period, and long gaps. A figure must not pass either off as data."""
+"""What a figure must not pass off as comparable: a part of a period, a long gap, or values in different units."""
+
+import re
 
 import pandas as pd
 
@@ -6,10 +8,12 @@ from figloop.charts.chart import Chart
 from figloop.charts.plot import Plot
 from figloop.charts.rows import Rows, cell
 from figloop.charts.steps.derive import PERIODS, unit_of
-from figloop.text import count_of, literal
+from figloop.tables.headers import are_units
+from figloop.text import count_of, listing, literal, quoted
 
 _LEAST_MISSING = 0.15  # Of a period.
 _LEAST_POINTS = 10
+_UNIT_COLUMN = re.compile(r"(?i)units?|(?P<sure>uom|unit[ _](of[ _])?measure|einheit|(?P<money>currency))")
 
 
 def note_partial_periods(chart: Chart, rows: Rows) -> None:
@@ -32,6 +36,36 @@ def note_partial_periods(chart: Chart, rows: Rows) -> None:
             rows.warn(words)
             if chart.window and chart.window.how in ("change", "growth"):
                 rows.unmet.append(f"a fair {chart.window.how} for the {end} {unit}, which is incomplete: filter it out")
+
+
+def note_mixed_units(chart: Chart, rows: Rows) -> None:
+    """A long table may give each row's unit in a column beside its value."""
+    names = list(rows.frame.columns)
+    for place, column in enumerate(names):
+        if (
+            not (match := _UNIT_COLUMN.fullmatch(str(column)))
+            or column in (chart.facet, chart.x)
+            or chart.aggregate == "count"
+        ):
+            continue
+        units = [str(each) for each in rows.frame[column].dropna().unique()[:20]]
+        is_its_unit = any(
+            each in names[max(0, place - 1) : place + 2] or "value" in each.lower() for each in chart.measures
+        )
+        is_converted = (
+            any(re.search(r"[A-Z]{3}\b|(?i:usd|eur)|[$€£]", each) for each in chart.measures) and match["money"]
+        )
+        if (
+            len(units) > 1
+            and is_its_unit
+            and rows.kind(column) == "text"
+            and (match["sure"] or are_units(units))
+            and not is_converted
+        ):
+            rows.unmet.append(
+                f"one unit on the axis: {quoted(column)} has {listing(map(quoted, units), 3)}, "
+                "so filter it or give each a panel"
+            )
 
 
 def break_at_gaps(plot: Plot) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from figloop.charts.chart import MOST_PANELS, Chart
-from figloop.charts.coverage import note_partial_periods
+from figloop.charts.coverage import note_mixed_units, note_partial_periods
 from figloop.charts.marks import mark_of
 from figloop.charts.names import Name
 from figloop.charts.ordinal import order_levels
@@ -57,6 +57,7 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
     if chart.where:
         Keep(do="filter", where=chart.where).apply(rows)
     _separate_wholes(chart, rows, mark)
+    note_mixed_units(chart, rows)
     size, chart = len(rows.frame), mark.arranged(chart, rows)
     source = (
         source if len(rows.frame) <= size and {*chart.columns} <= {*source.kinds} else replace(table, frame=rows.frame)

@@ -72,6 +72,14 @@ class Traits:
             return False
         is_ordered = self.is_number(column) or isinstance(self.table.frame[column].dtype, pd.CategoricalDtype)
         words = {*self.words[column]}
+        cells = self.table.frame[column]
+        if isinstance(cells.dtype, pd.CategoricalDtype) and re.search(
+            r"\d{4}\W?[QHW]|[QH]\d\W?\d{4}", str(cells.iloc[0])
+        ):
+            return True
+        is_the_only_number = [*self.table.kinds.values()].count("number") == 1 and self.is_number(column)
+        if column in self.table.units or (is_the_only_number and re.search(r"(?i)(hour|day|week|month)s$", column)):
+            return False  # A length of time.
         return self.is_date(column) or self.is_year(column) or (is_ordered and bool(words) and words <= _TIME_WORDS)
 
     def is_daily(self, column: str | None) -> bool:
@@ -94,7 +102,7 @@ class Traits:
 
     def is_a_thing(self, column: str | None) -> bool:
         """Its name says what a row is, as Company does in a table of companies."""
-        if column not in self.values or self.words[column] == ["name"]:
+        if column not in self.values or self.words[column] == ["name"] or column in self.table.not_numbers:
             return False
         is_named = {*self.words[column]} <= self.row_words and self.is_unique(column, 0.6)
         return is_named or (len(self.words[column]) == 1 and self.is_unique(column))

@@ -45,7 +45,7 @@ def standing(run: Run) -> list[str]:
 
 
 def not_carried_out(unmet: Sequence[str]) -> str:
-    return f"Not carried out: {listing((repr(one_line(each, 200)) for each in unmet), 12)}."
+    return f"Not carried out: {listing((repr(one_line(each, 400)) for each in unmet), 12)}."
 
 
 def verification(sources: Sequence[Source]) -> list[str]:

@@ -17,6 +17,7 @@ from figloop.tables.grids import Grid, LazyRows
 
 Span = tuple[int, int]
 _WORD = re.compile(r"\S+")
+_SENTENCE = re.compile(r"[A-Z][a-z]+ [a-z]+ \(?[a-z]")
 _LONGEST_LINE = 5000
 
 
@@ -47,7 +48,11 @@ def aligned_grid(
         bare = re.sub(r"^[#%]+", lambda marks: " " * len(marks[0]), line)
         is_near = 0 < data[0] - place <= 2 and line == above
         cells = _by_place(bare, spans) if len(spans) == width else None
-        cells = bare.split() if len(bare.split()) == width and (is_near or "  " in bare.strip()) else cells
+        cells = (
+            bare.split()
+            if len(bare.split()) == width and (is_near or 2 * len(re.findall(r"\S  ", bare)) >= width - 1)
+            else cells
+        )
         if cells and bare != line:
             return [f"# {cells[0]}", *cells[1:]]
         return cells or [line.strip()]
@@ -100,7 +105,7 @@ def _by_place(line: str, spans: Sequence[Span]) -> Row | None:
     phrases = list(re.finditer(r"\S+(?: \S+)*", line))
     for phrase in phrases:
         covered = sum(start < phrase.end() and phrase.start() < end for start, end in spans)
-        if covered > 1 and (len(phrases) == 1 or len(phrase[0].split()) > covered + 1):
+        if covered > 1 and (len(phrases) == 1 or _SENTENCE.match(phrase[0])):
             return None
         for part in [phrase] if covered < 2 else _WORD.finditer(line, phrase.start(), phrase.end()):
             overlaps = [min(end, part.end()) - max(start, part.start()) for start, end in spans]

@@ -16,11 +16,14 @@ MISSING_WORDS = frozenset({"", "no data", *_MISSING.lower().split()})
 """These mean "no value" among dates as well as numbers."""
 SIGNS = r"US\$|R\$|[$€£¥₹%]|USD|EUR|GBP|CHF"
 NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # East Asian full-width forms.
-FLAG = r"(?:\s*[*†‡#]+|\s*\[\w{1,6}(?: \d+)?\]|\s*\([A-Za-z]{1,2}\)|\s+[bcdefnprsuzAEPRT]{1,3}|[eprEPR])\s*$"
-"""What statistical offices put after a number: provisional, estimated, revised, or a footnote."""
+FLAG = (
+    r"(?:\s*[*†‡#]+|\s*\[\w{1,6}(?: \d+)?\]|\s*\([A-Za-z]{1,2}\)|"
+    r"\s+[bcdefnprsuzAEPRT]{1,3}|[eprEPR]|[.,][-–—]{1,2})\s*$"
+)
+"""What statistical offices put after a number: provisional, estimated, revised, or a footnote. Or "no cents"."""
 _GAPS = " \u00a0\u202f\u2009'’"
 _DIGITS = rf"(?:\d{{1,3}}(?:[,.{_GAPS}]\d{{2,3}})*[,.{_GAPS}]\d{{3}}|\d+)(?:[.,]\d*)?(?:[eE][-+]?\d+)?|[.,]\d+"
-_NUMBER = re.compile(rf"\s*[(+\-−–]?\s*(?:{SIGNS})?\s*[(\-−]?({_DIGITS})\s*(?:{SIGNS})?\s*[)\-]?\s*(?:{SIGNS})?\s*")
+_NUMBER = re.compile(rf"\s*[(+\-−–△▲]?\s*(?:{SIGNS})?\s*[(\-−]?({_DIGITS})\s*(?:{SIGNS})?\s*[)\-]?\s*(?:{SIGNS})?\s*")
 _MARK = re.compile(
     r"[-–—.…*:_/?#~†‡]+|: ?[a-z]{1,3}|[\[(]\s?(\w{1,2}|low|n/a)\s?[\])]|[xXFMS]|n\.?[cprs]\.?|n/[ad]|"
     r"(?i:suppressed|unreliable|withheld|confidential|not (available|applicable|reported|stated))"

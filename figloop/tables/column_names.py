@@ -28,6 +28,11 @@ def names_things(name: str) -> bool:
     return _has(name, "id code zip postcode fips sku key index rank coordinate phone")
 
 
+def is_a_version(name: str) -> bool:
+    """Its 3.10 is not 3.1."""
+    return _has(name, "version release chapter icd python")
+
+
 def is_time(name: str) -> bool:
     words = words_of(name) - {"calendar", "fiscal", "of", "ref"}
     times = {"year", "yr", "yyyy", "month", "mo", "mm", "day", "week", "quarter", "period", "time", "date", "hour"}

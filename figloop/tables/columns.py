@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from figloop.configs.table_options import stated
+from figloop.tables.affixed_numbers import convert_affixed
 from figloop.tables.cells import MISSING_WORDS
 from figloop.tables.column_names import is_a_date, words_of
 from figloop.tables.dates import convert_dates
@@ -15,6 +16,7 @@ from figloop.tables.load_steps import CELLS, LoadSteps, cell, named
 from figloop.tables.missing_codes import mask_codes
 from figloop.tables.numbers import TextColumn, convert_block, convert_numbers, distinct_cells
 from figloop.tables.periods import convert_ordered, keep_one_frequency
+from figloop.tables.table import FRAME
 from figloop.tables.time_zones import restore_midnights
 from figloop.text import literal, quoted
 
@@ -113,8 +115,25 @@ def _settle_text(loading: LoadSteps, name: str, values: list[str]) -> None:
     ):
         return
     loading.frame, loading.lines = before[0], loading.lines[: before[1]]
+    if name not in loading.shapes and convert_affixed(loading, name, present):
+        return
+    _settle_answers(loading, name, present)
     if unmistakable := [each for each in gaps if each.lower() in _UNMISTAKABLE]:
         loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(unmistakable)}))")
+
+
+def _settle_answers(loading: LoadSteps, name: str, values: list[str]) -> None:
+    """A form joins the boxes that were ticked, as in `Python;R`."""
+    joined = [each for each in values[:500] if ";" in each]
+    said = loading.said(name, "split", "as-is")
+    if said == "split":
+        rows = len(loading.frame)
+        loading.convert([name], rf'{CELLS}.str.split(r"\s*{";" if joined else "[,|]"}\s*")')
+        loading.do(f"{FRAME} = {FRAME}.explode({literal(name)}, ignore_index=True)")
+        loading.notes.append(f"made {len(loading.frame):,} rows of {rows:,}, one for each answer in {quoted(name)}")
+    elif not said and any(part.strip() in values for each in joined for part in each.split(";")):
+        question = f"The column {quoted(name)} has several answers in one cell, as in {named(joined, 2)}."
+        loading.doubt(name, question, "split", "as-is")
 
 
 def _is_a_packed_month(name: str, column: "pd.Series[int]") -> bool:

@@ -70,7 +70,7 @@ def read_delimited(file: File, text: str, encoding: str, settings: Settings) -> 
         raise InputError(
             f"{name} cannot be read ({cause}). Quote cells that hold the separator, and close every quote."
         ) from None
-    loading.notes += ["read a stray quote as part of its cell"] if "quoting" in grid.options else []
+    loading.notes += ["read a stray quote as part of its cell"] if "quoting" in grid.options and delimiter else []
     if further := len(lines) - len(grid.rows):
         loading.notes.append(f"read {count_of(further, 'line break')} inside quoted cells")
     return loading

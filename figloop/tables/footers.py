@@ -40,7 +40,10 @@ def find_end(rows: Sequence[Row], blanks: Sequence[int], header: Header, body: B
             is_the_end = has_a_title
         else:
             is_the_end = bool(row) and _is_another_header(row, below, has_a_title, body)
-            is_the_end |= has_a_title and len(rows) - gap < _LONGEST_FOOTER and _are_notes(rows[gap:], body)
+            is_narrow = body.width > 3 and all(reach(each) <= 2 for _, each in following)
+            is_the_end |= (
+                (has_a_title or is_narrow) and len(rows) - gap < _LONGEST_FOOTER and _are_notes(rows[gap:], body)
+            )
         if is_the_end:
             end = End(gap, at if row in names else None)
             break

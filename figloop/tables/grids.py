@@ -15,6 +15,7 @@ from figloop.configs.table_options import stated
 from figloop.errors import InputError
 from figloop.tables.body import Body, body_of, is_comment
 from figloop.tables.cells import Row, filled, is_number, reach
+from figloop.tables.column_names import is_a_version
 from figloop.tables.footers import End, find_end
 from figloop.tables.headers import Header, find_header, names_an_index, names_of
 from figloop.tables.load_steps import LoadSteps
@@ -195,7 +196,8 @@ def _misread_columns(
     suspects, texts, may_hold_codes = [], [], cache(grid.may_hold_codes)
     for place, (name, dtype) in enumerate(frame.dtypes.items()):
         said = stated(settings.read_as, str(name))
-        if "text" in said or (str(dtype) == "object" and grid.separator):
+        is_mixed_or_a_version = str(dtype) == "object" or (dtype.kind == "f" and is_a_version(str(name)))
+        if "text" in said or (grid.separator and is_mixed_or_a_version):
             texts.append(name)
         elif dtype.kind in "iuf" and not (samples and samples[place].decimal_marks):
             values = frame[name].to_numpy(float)

@@ -43,7 +43,7 @@ def find_header(rows: Sequence[Row], body: Body) -> Header:
     if _is_a_header_of_numbers(rows, anchor, body):
         below = next(each for each in wide if each > anchor and body.is_data(rows[each]))
         return _with_rows_below(rows, anchor, below, body)
-    if not body.labels(rows[anchor]) and 0 not in body.typed and _are_units(body.typed_cells(rows[anchor])):
+    if not body.labels(rows[anchor]) and 0 not in body.typed and are_units(body.typed_cells(rows[anchor])):
         anchor = next((each for each in wide if each > anchor), anchor)
     block = _block_above(rows, start, anchor, body)
     main = _main_row(rows, block, body)
@@ -63,7 +63,7 @@ def _after_preamble(rows: Sequence[Row], body: Body) -> int:
         is_sure = any(key.endswith(":") or ": " in key for key in keys) or follows_a_gap or len(keys) > 1
         is_complete = filled(row) >= body.width and {*kinds_of(row)} <= {"word", "blank"}
         following = next((each for each in rows[place + 1 : place + 4] if filled(each)), [])
-        is_a_header = is_complete and (body.is_data(following) or not body.typed) and not _are_units(body.words(row))
+        is_a_header = is_complete and (body.is_data(following) or not body.typed) and not are_units(body.words(row))
         if is_a_header and is_sure and 2 * about >= len(keys) + (not follows_a_gap) and keys:
             start = place if 0 not in body.typed or follows_a_gap or filled(rows[place - 1]) <= 2 else start
         keys.append(next(filter(None, map(str.strip, row))))
@@ -157,7 +157,7 @@ def _main_row(rows: Sequence[Row], block: Sequence[int], body: Body) -> int | No
         main + 1
         if has_values
         and "number" not in kinds_of(rows[main + 1])
-        and not _are_units(body.words(rows[main + 1]))
+        and not are_units(body.words(rows[main + 1]))
         and not _has_gaps(rows[main])
         else main
     )
@@ -176,8 +176,8 @@ def _with_rows_below(rows: Sequence[Row], main: int, anchor: int, body: Body) ->
         is_unlabelled &= not row[0].strip() or 0 not in body.typed
         names_each = len({*words}) > 1 and len(words) == len(body.typed) and not body.recurring(row)
         is_lone = filled(row) == 1 and bool(row[0].strip()) and body.width > 1
-        is_more = words and (_are_units(words) or is_unlabelled or names_each or _has_gaps(rows[main][1:]))
-        is_more = is_more and (len(words) > 1 or is_unlabelled or _are_units(words)) and body.width > 1
+        is_more = words and (are_units(words) or is_unlabelled or names_each or _has_gaps(rows[main][1:]))
+        is_more = is_more and (len(words) > 1 or is_unlabelled or are_units(words)) and body.width > 1
         if (
             is_lone
             and place == between[-1]
@@ -185,7 +185,7 @@ def _with_rows_below(rows: Sequence[Row], main: int, anchor: int, body: Body) ->
             and names_an_index(row[0])
         ):
             header.append(place)
-        elif is_more and not is_lone and (len(between) == 1 or _has_gaps(rows[header[-1]][1:]) or _are_units(words)):
+        elif is_more and not is_lone and (len(between) == 1 or _has_gaps(rows[header[-1]][1:]) or are_units(words)):
             is_a_remark = len(words) == 1 < len(body.typed) and all(
                 re.search(r"\d{4}", e) for e in body.typed_cells(rows[main])
             )
@@ -253,7 +253,8 @@ def _are_questions(row: Row) -> bool:
 def _commented(rows: Sequence[Row], anchor: int, body: Body) -> Header | None:
     near = [at for at in range(max(0, anchor - 3), anchor) if is_comment(rows[at]) and filled(rows[at]) == body.width]
     named = [at for at in near if body.words(rows[at]) and (body.width > 1 or len(rows[at][0].split()) < 4)]
-    return Header(named[-1:], anchor) if named else None
+    has_units = len(named) > 1 and any(map(_UNIT.fullmatch, body.words(rows[named[-1]])))
+    return Header(named[-1 - has_units :], anchor) if named else None
 
 
 def _top_of_data(rows: Sequence[Row], anchor: int, body: Body) -> int:
@@ -267,7 +268,7 @@ def _is_for_machines(row: Row) -> bool:
     return bool(cells) and all(map(_MACHINE_ROW.fullmatch, cells)) and (len(cells) > 1 or cells[0][0] in "-={")
 
 
-def _are_units(words: Sequence[str]) -> bool:
+def are_units(words: Sequence[str]) -> bool:
     return 2 * sum(bool(_UNIT.fullmatch(each)) and len(each) < 16 for each in words) >= max(1, len(words))
 
 
@@ -283,8 +284,8 @@ def names_an_index(text: str) -> bool:
 def names_of(header: Sequence[Row], width: int) -> list[str]:
     """One name for each column, from all of the header's rows."""
     levels = [[" ".join(each.split()) for each in row] + [""] * (width - len(row)) for row in header]
-    if levels:
-        levels[0][0] = re.sub(r"^(#+|//|%) (?!of )", "", levels[0][0])
+    for level in levels:
+        level[0] = re.sub(r"^(#+|//|%) (?!of )", "", level[0])
     if len(levels) > 1 and filled(levels[-1]) == 1 and levels[-1][0]:
         levels = [[levels[-1][0], *levels[0][1:]], *(["", *each[1:]] for each in levels[1:-1])]
     spanning, names, taken = [""] * len(levels), [], set[str]()

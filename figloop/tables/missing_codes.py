@@ -13,9 +13,11 @@ from figloop.tables.load_steps import CELLS, LoadSteps, named
 from figloop.text import listing, literal, quoted
 
 _NINES = [float("9" * whole + "." + "9" * part) for whole in range(2, 10) for part in range(4)]
-_LOW = frozenset({*(-each for each in _NINES), -9.99, -9.999, -777.0, -888.0, -7777.0, -8888.0, -32768.0, -32767.0})
+_RUNS = [float(digit * length) for digit in "235678" for length in range(6, 10)]
+_LOW = frozenset(-each for each in (*_NINES, *_RUNS, 9.99, 9.999, 777.0, 888.0, 7777.0, 8888.0, 32768.0, 32767.0))
 _HIGH = frozenset(_NINES)
-_SURVEY = frozenset({-1.0, -9.0})
+_SURVEY = frozenset({-1.0, -2.0, -7.0, -8.0, -9.0, 77.0, 88.0, 97.0, 98.0, 777.0, 888.0, 997.0, 998.0})
+"""For "refused" and "does not know". They count only among whole numbers."""
 _ANY = _LOW | _HIGH | _SURVEY
 _FILL = 1e20
 """NetCDF's and GIS fill values are larger still."""
@@ -64,7 +66,7 @@ def _explained(remarks: str) -> list[float]:
     """The codes that stand near a word such as "missing" in the text around the table."""
     near = " ".join(remarks[max(0, word.start() - 60) : word.end() + 100] for word in _EXPLAINS.finditer(remarks))
     numbers = {float(each) for each in re.findall(rf"(?<![\w.]){_NUMBER}", near)}
-    return sorted(each for each in numbers if each in _LOW | _HIGH | _SURVEY | {-9.9} or abs(each) >= _FILL)
+    return sorted(each for each in numbers if each in _LOW | _HIGH | {-1, -9, -9.9} or abs(each) >= _FILL)
 
 
 def _codes_at_the_ends(values: NDArray[np.float64]) -> list[float]:
@@ -73,7 +75,10 @@ def _codes_at_the_ends(values: NDArray[np.float64]) -> list[float]:
     if not any(each in _ANY or abs(each) >= _FILL for each in map(float, extremes)):
         return []
     found, known = list[float](), values[np.isfinite(values)]
-    for extreme, usual in ((np.min, _LOW | _SURVEY), (np.max, _HIGH)):
+    for extreme, usual in (
+        (np.min, {each for each in _ANY if each < 0}),
+        (np.max, {each for each in _ANY if each > 0}),
+    ):
         while len(known) and ((end := float(extreme(known))) in usual or abs(end) >= _FILL) and len(found) < 4:
             found.append(end)
             known = known[known != end]
@@ -87,8 +92,10 @@ def _verdict(code: float, rest: NDArray[np.float64], recurs: bool, is_priced: bo
     gap, span = max(rest.min() - code, code - rest.max()), np.ptp(rest)
     is_the_only_negative = code < 0 <= rest.min()
     if code in _SURVEY:  # -1 may be a label, or the lowest of a scale.
-        return "doubt" if is_the_only_negative and recurs and len(np.unique(rest)) > 3 and gap >= 2 else None
-    if is_priced:
+        is_a_scale = not (rest % 1).any() and 0 <= rest.min() <= rest.max() <= 11 and len(np.unique(rest)) < len(rest)
+        stands_out = is_the_only_negative and recurs and len(np.unique(rest)) > 3 and gap >= 2 and code in (-1, -9)
+        return "doubt" if (is_a_scale and abs(code) > 2) or stands_out else None
+    if is_priced and code > -1e8:
         return "doubt" if code < 0 and gap > 3 * span else "doubt" if recurs and gap > 20 * rest.max() > 0 else None
     if code < 0:
         is_plain = (is_the_only_negative and (recurs or gap > span)) or gap > (1 if recurs else 3) * span

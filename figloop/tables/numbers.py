@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import pandas as pd
 
 from figloop.tables.cells import FLAG, NARROW, SIGNS, look_of, shapes_of
+from figloop.tables.column_names import is_a_version
 from figloop.tables.load_steps import CELLS, LoadSteps, named
 from figloop.tables.table import FRAME, Doubt
 from figloop.text import literal, quoted
@@ -107,7 +108,8 @@ def convert_numbers(loading: LoadSteps, texts: Mapping[str, TextColumn], has_fra
     likely = {
         name: column
         for name, column in texts.items()
-        if said[name] == "numbers" or (column.share_of_numbers > 0.5 and not said[name])
+        if (said[name] == "numbers" and column.share_of_numbers > 0.2)
+        or (column.share_of_numbers > 0.5 and not said[name])
     }
     has_flags = any("" in column.flags and len(column.flags) > 1 for column in likely.values())
     elsewhere = {mark for column in likely.values() for mark in column.decimal_marks} | {
@@ -174,6 +176,8 @@ def _are_numbers(loading: LoadSteps, name: str, column: TextColumn, has_flags: b
     limits = [each for each in column.marks if look_of(each).is_a_limit]
     are_classes = bool(limits) and len(column.cells) < len(loading.frame) / 5 and len(column.cells) < 12
     odd = column.examples(column.words or column.codes or (column.numbers if is_a_unit else limits * are_classes))
+    if not odd and is_a_version(name) and column.decimal_marks:
+        odd = [each for each in column.cells if re.search(r"\.\d+0$", each)]
     if odd:
         question = f"The column {quoted(name)} holds {named(odd)} among its numbers, so it is read as text."
         loading.not_numbers[name] = Doubt(name, question, ("numbers",), "Other cells then count as missing.")
@@ -199,8 +203,8 @@ def _conversion(column: TextColumn, mark: str, limits_count: bool) -> str:
     if flags:
         is_simple = re.fullmatch(r"[a-z *]*", flags)  # Stripping is several times as fast.
         code += '.str.rstrip(" *bcdefnprsuz")' if is_simple else f'.str.replace({literal(FLAG)}, "", regex=True)'
-    if used & {*"(−–"} or any(each.endswith("-") for each in bare):
-        code += r'.str.replace(r"^(.*)-\s*$", r"-\1", regex=True).str.replace(r"[(−–]", "-", regex=True)'
+    if used & {*"(−–△▲"} or any(each.endswith("-") for each in bare):
+        code += r'.str.replace(r"^(.*)-\s*$", r"-\1", regex=True).str.replace(r"[(−–△▲]", "-", regex=True)'
     if strips:
         exponent = "eE" if any(re.search("[eE]", each) for each in column.digits) else ""
         code += f'.str.replace(r"[^-0-9{mark}{exponent}]", "", regex=True)'
@@ -220,9 +224,7 @@ def _record_signs(loading: LoadSteps, name: str, column: TextColumn) -> None:
         loading.units[name] = min(signs)
     limits = column.examples(each for each in column.marks if look_of(each).is_a_limit)
     if limits and not loading.said(name, "limits-missing", "limits-as-numbers"):
-        question = (
-            f"In the column {quoted(name)}, {named(limits)} is only a limit, and a statistic without it is biased."
-        )
+        question = f"In the column {quoted(name)}, {named(limits)} is only a limit."
         loading.limits[name] = Doubt(name, question, ("limits-missing", "limits-as-numbers"))
 
 

@@ -53,7 +53,7 @@ def _worded(column: str, labels: Sequence[str]) -> list[str]:
     found += [
         e for e in labels if PARTIAL.fullmatch(e) and re.sub(r"(?i)\W*(sub-?)?total\W*", "", e) in {*labels} - {e}
     ]
-    found = [each for each in dict.fromkeys(found) if each != "T" or {*labels} == {*"TMF"}]
+    found = [each for each in dict.fromkeys(found) if each.upper() != "T" or {*labels} == {*"TMF"}]
     return sorted(found, key=lambda each: not _may_be_grand(each))
 
 
@@ -175,22 +175,22 @@ def _parents(frame: pd.DataFrame, column: str, measure: str, worded: Sequence[st
 def _by_its_word(grids: dict[str, pd.DataFrame], column: str, worded: list[str], regions: list[str]) -> Totals | None:
     """The parts do not add up to it: some are missing or overlap, they are rates, or it is only a name."""
     grand, wholes = worded[0], (*worded, *regions)
-    verdicts = []
+    is_vague = grand.lower() in ("total", "all", "both") and not (is_a_place(column) or _is_a_breakdown(column))
+    verdicts, largest = [], []
     for measure, grid in grids.items():
         total, parts = grid[grand].dropna(), grid.drop(columns=list(wholes), errors="ignore")[grid[grand].notna()]
         if total.empty or not parts.count().any():
             continue
-        if (
-            (total.abs() >= parts.abs().max(axis=1).fillna(0)).mean() >= 0.9
-            and adds_up(measure) is not False
-            and grand.lower() != "both"
-        ):
-            return Totals(wholes, grand, has_more=bool((parts.sum(axis=1) > 1.03 * total).mean() > 0.5))
+        if (total.abs() >= parts.abs().max(axis=1).fillna(0)).mean() >= 0.9 and adds_up(measure) is not False:
+            largest.append(bool((parts.sum(axis=1) > 1.03 * total).mean() > 0.5))
+        elif is_vague and adds_up(measure) and not (parts < 0).any(axis=None):
+            return None  # An amount that is smaller than one of the others is not their total.
         verdicts.append(adds_up(measure))
-    is_vague = grand.lower() in ("total", "all", "both") and not (is_a_place(column) or _is_a_breakdown(column))
-    if not verdicts or (is_vague and all(verdicts)):
-        return None  # An amount that is smaller than one of the others is not their total.
-    if not is_vague or (False in verdicts and grand.lower() == "total"):
+    if not verdicts:
+        return None
+    if largest and not (is_vague and all(largest)):
+        return Totals(wholes, grand, has_more=largest[0])
+    if not is_vague or (False in verdicts and not largest and grand.lower() == "total"):
         return Totals(wholes, grand)
     question = (
         f"In the column {quoted(column)}, {quoted(grand)} may stand for all the others, though it is not their sum."

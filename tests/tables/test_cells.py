@@ -1,6 +1,8 @@
 import pytest
 
+from figloop.configs.settings import Settings
 from figloop.errors import InputError
+from figloop.tables.parser import parse_table
 from tests.tables.support import cells, read
 
 
@@ -24,6 +26,9 @@ def column(*texts, name="v", above="", **settings):
         (["15/06/99", "15/06/03"], ["1999-06-15", "2003-06-15"]),
         (["2024-03-31T00:00:00+01:00", "2024-04-01T00:00:00+02:00"], ["2024-03-31", "2024-04-01"]),
         (["2024-03-30T23:00:00Z", "2024-03-31T22:00:00Z"], ["2024-03-31", "2024-04-01"]),
+        (["1.2T", "850.5B", "920M"], [1.2e12, 850.5e9, 920e6]),
+        (["CHF 8'300.–", "CHF 1'250.50", "△320"], [8300, 1250.5, -320]),
+        (["52310", "-666666666", "74800"], [52310, None, 74800]),
         (["720p", "1080p"], ["720p", "1080p"]),
     ],
 )
@@ -39,6 +44,7 @@ def test_what_the_file_settles_is_read(texts, values):
         (["24-01-15", "24-02-16"], "day-first", ["2015-01-24", "2016-02-24"]),
         (["1", "3", "99", "2", "5"], "codes-missing", [1, 3, None, 2, 5]),
         (["1", "3", "99", "2", "5"], "as-is", [1, 3, 99, 2, 5]),
+        (["2", "-9", "5", "-8", "5"], "codes-missing", [2, None, 5, None, 5]),
         (["950", "1.500"], "decimal-comma", [950, 1500]),
         (["950", "1.500"], "decimal-point", [950, 1.5]),
         (["42:10", "55:00"], "m:ss", [42 + 1 / 6, 55]),
@@ -49,6 +55,20 @@ def test_what_it_leaves_open_shows_the_cells_and_the_option(texts, reading, valu
     assert "'v'" in doubt and any(each in doubt for each in texts) and f"--read-as v={reading}" in doubt
     settled = column(*texts, read_as={"v": reading})
     assert cells(settled)["v"] == pytest.approx(values) and not settled.doubts
+
+
+def test_versions_stay_apart_and_a_unit_is_dropped_on_request():
+    assert cells(column("3.10", "3.1", "3.9", name="version"))["version"] == ["3.10", "3.1", "3.9"]
+    assert "v=numbers" in str(column("12 kg", "7 kg").not_numbers["v"])
+    table = column("12 kg", "7 kg", read_as="v=numbers")
+    assert (cells(table)["v"], table.units) == ([12, 7], {"v": "kg"})
+
+
+def test_several_answers_in_a_cell_are_split_on_request():
+    text = "k,tools\nA,Python;R\nB,R\n"
+    assert "tools=split" in str(read(text).doubts["tools"])
+    table = parse_table("t.csv", text.encode(), None, Settings(read_as="tools=split"))
+    assert cells(table) == {"k": ["A", "A", "B"], "tools": ["Python", "R", "R"]}
 
 
 def test_each_column_is_settled_apart():

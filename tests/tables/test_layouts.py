@@ -118,6 +118,10 @@ SHAPES = {
         {"k": ["A", "B"], "Q1 2020": [1, 3], "Q2 2020": [2, 4]},
     ),
     "packed months": (",v\n202001,1\n202002,2\n", {"column 1": ["2020-01-01", "2020-02-01"], "v": [1, 2]}),
+    "names and units in comments": (
+        "#YY  WVHT\n#yr     m\n2022  1.5\n2023  2.5\n",
+        {"YY yr": [2022, 2023], "WVHT m": [1.5, 2.5]},
+    ),
     "one column": ("room\nRoom 12\nRoom 14\n", {"room": ["Room 12", "Room 14"]}),
     "one column of numbers": ("v\n1\n2\n", {"v": [1, 2]}),
 }

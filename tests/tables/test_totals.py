@@ -100,3 +100,13 @@ def test_a_mean_without_the_cells_below_a_limit_is_not_approved(tmp_path):
 )
 def test_names_are_understood_as_publishers_write_them(text, request_, wanted):
     assert drawn(text, request_) == wanted
+
+
+def test_values_in_different_units_are_not_approved(tmp_path):
+    (tmp_path / "t.csv").write_text("sample,level,Unit\nA,850,ng/mL\nB,1.2,µg/mL\n")
+    assert "'ng/mL' and 'µg/mL'" in figloop.plot("t.csv", "level by sample").unmet[0]
+
+
+def test_amounts_that_stay_text_are_not_counted_instead():
+    with pytest.raises(InputError, match="'300 Cr'"):
+        drawn("k,amount\nA,300 Cr\nB,20 Dr\nC,5 Dr\n", "amount by k")

@@ -1,0 +1,43 @@
+"""Numbers with letters on them: 1.2B, 12 kg, 300 Dr."""
+
+import re
+from collections.abc import Sequence
+
+from figloop.tables.cells import look_of
+from figloop.tables.load_steps import CELLS, LoadSteps, named
+from figloop.tables.table import Doubt
+from figloop.text import literal, quoted
+
+_AFFIXED = re.compile(
+    r"(?P<before>-?[$€£¥]?\s?-?)(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?\s?(?P<after>[^\d\s.,-][^\d]{0,7})?"
+)
+_POWERS = {"k": "e3", "K": "e3", "M": "e6", "B": "e9", "bn": "e9", "T": "e12"}
+
+
+def convert_affixed(loading: LoadSteps, name: str, values: Sequence[str]) -> bool:
+    """`values` are its distinct cells. One unit on every cell may be a label, as a dose is, so that is asked."""
+    starts = sum(bool(re.match(r"\W{0,2}\d", each)) for each in values[:100])
+    if 2 * starts <= len(values[:100]) or any(len(each) > 24 for each in values[:100]):
+        return False
+    matches = [_AFFIXED.fullmatch(each) for each in values if look_of(each).kind != "mark"]
+    endings = {each["after"] for each in matches if each} - {None} if all(matches) else set()
+    is_said, is_priced = loading.said(name, "numbers"), any(each and each["before"].strip("- ") for each in matches)
+    digits = f'{CELLS}.str.replace(r"[$€£¥,\\s]", "", regex=True)'
+    if (
+        endings
+        and endings <= _POWERS.keys()
+        and (len(endings) > 1 or is_priced or is_said)
+        and not loading.said(name, "text")
+    ):
+        powers = literal({f"{each}$": _POWERS[each] for each in sorted(endings)})
+        loading.convert([name], f'pd.to_numeric({digits}.replace({powers}, regex=True), errors="coerce")')
+        loading.notes.append(f"read {named(sorted(endings))} in {quoted(name)} as thousands, millions and so on")
+        return True
+    if len(endings) == 1 and is_said:
+        loading.convert([name], f'pd.to_numeric({digits}.str.extract(r"(-?[\\d.]+)", expand=False))')
+        loading.units[name] = min(endings).strip()
+        return True
+    question = f"The column {quoted(name)} holds {named(values)}, which are read as text."
+    choices, advice = (("numbers",), "") if len(endings) == 1 else ((), "Make them plain numbers in one unit.")
+    loading.not_numbers.setdefault(name, Doubt(name, question, choices, advice))
+    return False
