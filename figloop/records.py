@@ -39,6 +39,9 @@ class Finding(Record):
     box: Box | None = None
     mendable: bool = True
     """False when no edit can help, so that the loop spends no round on it."""
+    line: Annotated[int | None, _IF_ANY] = None
+    """Of the script, or of the notebook's cell, where that is known."""
+    cell: Annotated[int | None, _IF_ANY] = None
 
 
 class Draft(Record):
@@ -186,6 +189,10 @@ class Run(BaseModel):
     """The inputs that are tables, each with its sheet."""
     orders: Annotated[dict[str, dict[str, list[str]]], _IF_ANY] = {}
     """By table and column, the order of a DataFrame's categories, which its CSV does not hold."""
+    arguments: Annotated[list[str], _IF_ANY] = []
+    """What the user's script is run with."""
+    figure: Annotated[str | None, _IF_ANY] = None
+    """The one figure of the script that is to be repaired."""
     reference: str | None = None
     """The input whose style the figure should match."""
     settings: dict[str, Any] = {}

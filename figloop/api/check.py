@@ -16,12 +16,14 @@ from figloop.configs.settings import DateOrder, DecimalMark, Settings
 from figloop.configs.table_options import Stated
 from figloop.creators.options import Options, resolve
 from figloop.errors import FigloopError, InputError
+from figloop.notes import tell_user
 from figloop.records import Finding
+from figloop.render import notebooks
 from figloop.render.svg import capture_svg
 from figloop.render.svg_document import is_svg_file, read_svg
 from figloop.render.user_scripts import read_script
 from figloop.runs.folder import RUNS
-from figloop.sandbox.policy import Policy, ReadableFiles, interpreter
+from figloop.sandbox.policy import Policy, ReadableFiles, arguments_of, interpreter
 from figloop.tables.temporary_files import staged
 
 if TYPE_CHECKING:
@@ -38,6 +40,8 @@ async def check_files(
     data: "Data | None" = None,
     python: str | os.PathLike[str] | None = None,
     readable: ReadableFiles = None,
+    args: str | Sequence[str] | None = None,
+    only_figures: bool = False,
 ) -> AsyncIterator[CheckedFile]:
     """In the order given, while later ones already run."""
     resolved = resolve(options)
@@ -55,7 +59,7 @@ async def check_files(
                     captured = await capture_svg(read_svg(path), policy.limits)
                 return await check_script("", name, captured, policy, [], settings)
             script = read_script(path)
-            if not asked_for and not _PLOTS.search(script):
+            if not asked_for and not _PLOTS.search(notebooks.without_opening(script)):
                 return None
             async with slots:
                 captured, policy = await run_file(script, path, policy, settings, readable)
@@ -66,8 +70,8 @@ async def check_files(
             return CheckedFile(name, error=str(error))
 
     with staged(tables) as inputs:
-        policy = Policy(inputs, limits=resolved.limits, python=interpreter(python))
-        found = dict(entry for name in names for entry in _scripts_at(name))
+        policy = Policy(inputs, limits=resolved.limits, python=interpreter(python), arguments=arguments_of(args))
+        found = {file: is_named and not only_figures for name in names for file, is_named in _scripts_at(name)}
         work = [asyncio.ensure_future(check_one(*entry, policy)) for entry in found.items()]
         try:
             while work:
@@ -92,7 +96,11 @@ def _scripts_at(name: str) -> list[tuple[str, bool]]:
     found = []
     for folder, subfolders, files in os.walk(name):
         subfolders[:] = sorted(each for each in subfolders if _may_hold_source(Path(folder, each)))
-        found += [(str(Path(folder, file)), False) for file in sorted(files) if file.lower().endswith((".py", ".svg"))]
+        found += [
+            (str(Path(folder, file)), False)
+            for file in sorted(files)
+            if file.lower().endswith((".py", ".ipynb", ".svg"))
+        ]
     return found or [(name, True)]
 
 
@@ -109,6 +117,7 @@ def check(
     ignore: Sequence[str] | None = None,
     min_font_size: float | None = None,
     python: str | os.PathLike[str] | None = None,
+    args: str | Sequence[str] | None = None,
     timeout: float | None = None,
     trust_code: bool | None = None,
     decimal: DecimalMark | None = None,
@@ -141,13 +150,16 @@ def check(
 
     async def only_file() -> CheckedFile:
         (only,) = [
-            each async for each in check_files([os.fspath(figure)], options | {"timeout": timeout}, data, python)
+            each
+            async for each in check_files([os.fspath(figure)], options | {"timeout": timeout}, data, python, args=args)
         ]
         return only
 
     checked = run_blocking(only_file())
     if checked.error:
         raise InputError(f"{checked.file}: {checked.error}")
+    for note in checked.unchecked:
+        tell_user(f"{checked.file}: {note}")
     return checked.findings
 
 

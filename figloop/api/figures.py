@@ -4,11 +4,15 @@ Bad input raises `FigloopError`. Once a loop has begun, a failure or Ctrl-C ends
 """
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+from figloop.api.in_place import write_back
 from figloop.blocking import run_blocking
 from figloop.charts.chart import Chart
+from figloop.configs.files import read_bytes
 from figloop.configs.settings import DateOrder, DecimalMark, load_settings
 from figloop.configs.table_options import Stated
 from figloop.creators.options import Options, checked_request, resolve
@@ -17,12 +21,15 @@ from figloop.creators.session import Session
 from figloop.creators.starts.drawing import FromDrawing
 from figloop.creators.starts.file import from_source
 from figloop.creators.starts.saved import FromSavedRun
+from figloop.creators.starts.script import FromScript
 from figloop.creators.starts.tables import FromTables
 from figloop.errors import InputError
 from figloop.planner.planning import plan
+from figloop.records import Noted
+from figloop.render import notebooks
 from figloop.render.svg import Renderer
 from figloop.runs.result import Result
-from figloop.sandbox.policy import interpreter
+from figloop.sandbox.policy import arguments_of, interpreter
 from figloop.tables.sources import Data, TableSource, as_list, load_table
 
 
@@ -39,19 +46,32 @@ def improve(
     *,
     data: Data | None = None,
     python: str | os.PathLike[str] | None = None,
+    args: str | Sequence[str] | None = None,
+    figure: int | str | None = None,
+    in_place: bool = False,
     renderer: Renderer = "resvg",
     from_round: int | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Start the loop from a script or an SVG file, which is left untouched, or continue with a run folder."""
+    """Start the loop from a script, a notebook or an SVG file, or continue with a run folder."""
     path = Path(file).expanduser()
     if path.is_dir():
+        if in_place or args or figure is not None:
+            raise InputError("--in-place, --args and --figure need a file. A run folder remembers its own.")
         saved = FromSavedRun(path, from_round, data=as_list(data), python=interpreter(python), renderer=renderer)
         return _finished(Session(saved, SavedRun(path).options(options)), request)
     if from_round is not None:
         raise InputError(f"--from-round needs a run folder, and {path} is none.")
     start = from_source(path, as_list(data), interpreter(python), renderer)
-    return _finished(Session(start, resolve(options, path.parent)), request)
+    if isinstance(start, FromScript):
+        start = replace(start, arguments=arguments_of(args), figure=None if figure is None else str(figure))
+    elif args or figure is not None:
+        raise InputError("--args and --figure do not apply to an SVG file. Leave them out.")
+    original, resolved = read_bytes(path, notebooks.MAX_MEGABYTES) if in_place else b"", resolve(options, path.parent)
+    result = _finished(Session(start, resolved), request)
+    if in_place and result.stop != "cancelled" and write_back(result, path, original):
+        resolved.listener(Noted(note=f"The repair was written to {path}."))
+    return result
 
 
 def draw(request: str, *, renderer: Renderer = "resvg", **options: Unpack[Options]) -> Result:

@@ -1,7 +1,7 @@
 """Tries mechanical fixes on a script, and keeps those that a new rendering proves."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -12,19 +12,20 @@ from figloop.checks.fixes.target import Target
 from figloop.checks.run_rules import Measured, measure
 from figloop.editing.source import ScriptSource
 from figloop.planner.constraints import Constraints
-from figloop.render.capture import CapturedFigure
+from figloop.render.capture import Capture
 
 MAX_RENDERINGS = 80
-_KNOCK_ON = ("text-overlap", "text-clipped", "legend-covers-data")
+_KNOCK_ON = ("text-overlap", "text-clipped", "legend-covers-data", "panel-overlap", "text-on-data")
 _KNOCK_ON_TRIES = 3
 
-Key = tuple[str, object]
+Key = tuple[int, str, object]
+"""The figure, the rule, and what is at fault."""
 
 
 @dataclass(frozen=True)
 class Attempt:
     script: str
-    shot: CapturedFigure
+    captured: Capture
     errors: dict[Key, Measured]
     done: tuple[str, ...] = ()
     """The fixes that led here."""
@@ -32,27 +33,30 @@ class Attempt:
 
 class AutoFixer:
     def __init__(
-        self, evidence: Evidence, render: Callable[[str], Awaitable[CapturedFigure | None]], seconds: float
+        self, evidence: Evidence, render: Callable[[str], Awaitable[Capture]], seconds: float, figures: Sequence[int]
     ) -> None:
+        """Only `figures` are repaired, but one line may save several, so none of the others may get worse."""
+        self._figures = figures
         self._evidence = replace(evidence, tracing=None, tables=())  # A fix cannot change where values come from.
         self._render = render
         self._wishes = Constraints.read(evidence.request, evidence.settings)
         self._deadline = time.monotonic() + seconds
         self._tried: dict[str, Attempt | None] = {}
 
-    async def mend(self, shot: CapturedFigure) -> Attempt:
+    async def mend(self, captured: Capture) -> Attempt:
         """Goes on until no fix helps, so that a second pass changes nothing."""
-        current = self._attempt(self._evidence.source, shot)
-        while better := await self._improved(current):
-            current = better
+        current = self._attempt(self._evidence.source, captured)
+        for figure in self._figures:
+            while better := await self._improved(current, figure):
+                current = better
         return current
 
-    async def _improved(self, current: Attempt) -> Attempt | None:
-        target = self._target(current)
+    async def _improved(self, current: Attempt, figure: int) -> Attempt | None:
+        target = self._target(current, figure)
         if target is None:
             return None
-        for rule in dict.fromkeys(name for name, _ in current.errors):
-            faults = {key: each.fault for key, each in current.errors.items() if key[0] == rule}
+        for rule in dict.fromkeys(name for place, name, _ in current.errors if place == figure):
+            faults = {key: each.fault for key, each in current.errors.items() if key[:2] == (figure, rule)}
             firsts = [fix for fault in faults.values() for fix in islice(fault.fixes(target), 1)]
             # Panels often share one fault, and one rendering can prove the fix for all of them.
             if len(firsts) > 1 and (better := await self._first_that_helps([merged(firsts)], current, target)):
@@ -74,8 +78,8 @@ class AutoFixer:
     async def _without_knock_on_faults(self, attempt: Attempt, before: Attempt) -> Attempt | None:
         """Larger text or a new scale often needs a new layout too. The two then count as one fix."""
         while new := [key for key in attempt.errors if key not in before.errors]:
-            target = self._target(attempt)
-            if target is None or any(rule not in _KNOCK_ON for rule, _ in new):
+            target = self._target(attempt, new[0][0])
+            if target is None or any(rule not in _KNOCK_ON for _, rule, _ in new):
                 return None
             for fix in islice(attempt.errors[new[0]].fault.fixes(target), _KNOCK_ON_TRIES):
                 further = await self._try(fix, attempt, target)
@@ -94,25 +98,30 @@ class AutoFixer:
         if script == current.script:
             return None
         if script not in self._tried:
-            if len(self._tried) >= MAX_RENDERINGS or time.monotonic() > self._deadline:
+            if len(self._tried) >= MAX_RENDERINGS * len(self._figures) or time.monotonic() > self._deadline:
                 return None
-            shot = await self._render(script)
-            kept = shot is not None and is_kept(current.shot.scene, shot.scene)
-            self._tried[script] = (
-                self._attempt(script, shot, (*current.done, fix.description)) if shot and kept else None
+            captured = await self._render(script)
+            old, new = current.captured.shots, captured.shots
+            kept = len(old) == len(new) and all(
+                a.png == b.png or is_kept(a.scene, b.scene) for a, b in zip(old, new, strict=True)
             )
+            self._tried[script] = self._attempt(script, captured, (*current.done, fix.description)) if kept else None
         return self._tried[script]
 
-    def _attempt(self, script: str, shot: CapturedFigure, done: tuple[str, ...] = ()) -> Attempt:
-        measured = measure(replace(self._evidence, scene=shot.scene, png=shot.png, source=script))
-        errors = {(each.rule.name, each.fault.subject): each for each in measured if each.severity == "error"}
-        return Attempt(script, shot, errors, done)
+    def _attempt(self, script: str, captured: Capture, done: tuple[str, ...] = ()) -> Attempt:
+        errors: dict[Key, Measured] = {}
+        for figure, shot in enumerate(captured.shots):
+            evidence = replace(
+                self._evidence, scene=shot.scene, png=shot.png, source=script, save_lines=shot.save_lines
+            )
+            errors |= {(figure, e.rule.name, e.fault.subject): e for e in measure(evidence) if e.severity == "error"}
+        return Attempt(script, captured, errors, done)
 
-    def _target(self, attempt: Attempt) -> Target | None:
+    def _target(self, attempt: Attempt, figure: int) -> Target | None:
         try:
             source = ScriptSource(attempt.script)
         except SyntaxError:  # It ran under --python in a newer Python than this one.
             return None
         smallest = self._evidence.settings.min_font_size
-        sites = attempt.shot.sites
-        return Target(source, sites[0], attempt.shot.scene, self._wishes, smallest) if sites else None
+        shot = attempt.captured.shots[figure]
+        return Target(source, shot.sites[0], shot.scene, self._wishes, smallest) if shot.sites else None

@@ -29,6 +29,13 @@ class Evidence:
     """The PNG whose style it should match."""
     own_words: str = ""
     """What the user wrote beside the request, such as the labels of their Chart."""
+    users_script: str = ""
+    """As the user wrote it, with any comments that silence a rule."""
+    save_lines: Sequence[int] = ()
+    number: int = 0
+    """Its place among the script's figures."""
+    others: Sequence["Evidence"] = ()
+    """The script's other figures, which must be free of errors too."""
 
     @property
     def accounts(self) -> Sequence["Account"]:

@@ -7,7 +7,7 @@ from figloop.checks.evidence import Evidence
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.records import Box, MediumName, Severity
-from figloop.render.scene import Text
+from figloop.render.scene import Made, Text
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,12 @@ class Fault:
     severity: Severity | None = None
     """Set where it is milder than its rule."""
     texts: Sequence[Text] = ()
+    parts: Sequence[Made] = ()
+    """What else is at fault, the likeliest cause first."""
+
+    @property
+    def lines(self) -> list[int]:
+        return [each.line for each in (*self.parts, *self.texts) if each.line]
 
 
 @dataclass(frozen=True)

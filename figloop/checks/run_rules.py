@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
+from figloop.checks.ignore_comments import ignored_lines
 from figloop.checks.rule import Fault, Rule
 from figloop.checks.rules import RULES
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.records import Box, Finding, Severity
+from figloop.render.notebooks import place_of
 from figloop.render.scene import Scene
 
 _FINDINGS_SHOWN = 12
@@ -40,22 +42,39 @@ def active_rules(settings: Settings) -> list[Rule]:
 
 def measure(evidence: Evidence) -> list[Measured]:
     rules = [rule for rule in active_rules(evidence.settings) if evidence.scene.medium in rule.media]
-    return [Measured(rule, fault) for rule in rules for fault in rule.check(evidence)]
-
-
-def findings_in(evidence: Evidence, figure: int = 0) -> list[Finding]:
-    """Errors first."""
+    ignored = ignored_lines(evidence.source, evidence.users_script)
     return [
-        Finding(
-            rule=each.rule.name,
-            severity=each.severity,
-            message=each.fault.message,
-            figure=figure,
-            box=_on_the_picture(each.fault.box, evidence.scene),
-            mendable=each.fault.mendable,
-        )
-        for each in sorted(measure(evidence), key=lambda each: each.severity)
+        Measured(rule, fault)
+        for rule in rules
+        for fault in rule.check(evidence)
+        if not any((rule.name, line) in ignored for line in (*fault.lines, *evidence.save_lines))
     ]
+
+
+def findings_in(evidence: Evidence) -> list[Finding]:
+    """Errors first."""
+    findings = [_finding(each, evidence) for each in measure(evidence)]
+    for other in evidence.others:  # Their boxes would be drawn on the wrong picture.
+        own = (_finding(each, other) for each in measure(other))
+        findings += [
+            e.model_copy(update={"box": None, "message": f"in figure {e.figure + 1}, {e.message}"}) for e in own
+        ]
+    return sorted(findings, key=lambda each: each.severity)
+
+
+def _finding(measured: Measured, evidence: Evidence) -> Finding:
+    line = next(iter(measured.fault.lines), None)
+    cell, _ = place_of(evidence.source, line or next(iter(evidence.save_lines), 0))
+    return Finding(
+        rule=measured.rule.name,
+        severity=measured.severity,
+        message=measured.fault.message,
+        figure=evidence.number,
+        box=_on_the_picture(measured.fault.box, evidence.scene),
+        mendable=measured.fault.mendable,
+        line=place_of(evidence.source, line)[1] if line else None,
+        cell=cell,
+    )
 
 
 def _on_the_picture(box: Box | None, scene: Scene) -> Box | None:

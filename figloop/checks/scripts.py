@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.run_rules import findings_in
+from figloop.checks.ignore_comments import rules_named
+from figloop.checks.run_rules import findings_in, rule_named
 from figloop.checks.sources import sources_of
 from figloop.configs.settings import Settings
 from figloop.editing.final_script import is_model_written
 from figloop.records import Finding, Source
-from figloop.render.capture import Capture, CapturedFigure, capture
+from figloop.render.capture import Capture, CapturedFigure, capture, other_library
+from figloop.render.scene import Scene
 from figloop.render.user_scripts import recorded_inputs, run_by_hand, with_replaced
 from figloop.sandbox.policy import Policy, ReadableFiles
 from figloop.sandbox.workers import is_guarded, require_guards
+from figloop.text import count_of
 
 if TYPE_CHECKING:
     from figloop.tables.table import Table
@@ -29,6 +32,8 @@ class CheckedFile:
     shots: list[CapturedFigure] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    """The parts that the rules cannot see, each as a sentence."""
 
 
 async def run_file(
@@ -40,7 +45,7 @@ async def run_file(
     if not is_model_written(script):
         return await run_by_hand(script, path, policy, reach if is_guarded() else None)
     inputs = {**recorded_inputs(path.resolve()), **policy.inputs}
-    strict = Policy(inputs, limits=policy.limits, python=policy.python, forgiving=True)
+    strict = Policy(inputs, limits=policy.limits, python=policy.python, arguments=policy.arguments, forgiving=True)
     return await capture(script, strict), strict
 
 
@@ -55,17 +60,38 @@ async def rerun_on(
     return captured.shot if figure is None else captured.shots[figure]
 
 
+def unchecked_in(scene: Scene, figure: int | None = None) -> list[str]:
+    count = sum(bool(each.unknown) or (each.kind == "other" and each.child is None) for each in scene.panels)
+    parts = [f"the marks in {count_of(count, 'panel')}, such as contours, 3D or a map"] if count else []
+    return [f"Not checked{f' in figure {figure}' if figure else ''}: {each}." for each in (*scene.unchecked, *parts)]
+
+
 async def check_script(
     script: str, name: str, captured: Capture, policy: Policy, tables: Sequence["Table"], settings: Settings
 ) -> CheckedFile:
     checked = CheckedFile(name, error=captured.error, shots=captured.shots)
+    own = "" if is_model_written(script) else script
+    for rule in rules_named(own):
+        rule_named(rule)
+    if captured.shots and (library := other_library(script)):
+        checked.unchecked.append(f"Not checked: what it draws with {library}, which is not supported.")
     for figure, shot in enumerate(captured.shots):
-        evidence = Evidence(shot.scene, shot.png, script, tables=tables, settings=settings)
+        evidence = Evidence(
+            shot.scene,
+            shot.png,
+            script,
+            tables=tables,
+            settings=settings,
+            users_script=own,
+            save_lines=shot.save_lines,
+            number=figure,
+        )
+        checked.unchecked += unchecked_in(shot.scene, figure + 1 if captured.shots[1:] else None)
         if tables:
             from figloop.checks.auditing import audited  # Needs pandas, which is slow to import.
 
             evidence = await audited(evidence, partial(rerun_on, script, policy, captured.files_read, figure))
-        checked.findings += findings_in(evidence, figure)
+        checked.findings += findings_in(evidence)
         checked.sources += sources_of(evidence)
         notes = evidence.tracing.notes if evidence.tracing else ()
         # A claim that matches nothing in one figure may be about another.

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from figloop.checks import colors, geometry
+from figloop.checks.decorations import is_a_decoration, is_a_ramp
 from figloop.render.scene import Legend, Look, Mark, Scene, Text
 from figloop.render.series import has_label, is_data, same_color, same_look
 
@@ -29,7 +30,14 @@ class Entry:
 
 def drawn_series(scene: Scene, group: int) -> list[Mark]:
     marks = scene.marks_by_group[group]
-    return [m for m in marks if is_data(m) and m.kind != "field" and m.look.color[3] and geometry.is_in_view(scene, m)]
+    shown = [m for m in marks if is_data(m) and m.kind != "field" and m.look.color[3] and geometry.is_in_view(scene, m)]
+    return [each for each in shown if not is_a_decoration(each, marks)]
+
+
+def is_in_a_ramp(scene: Scene, mark: Mark) -> bool:
+    keys = [[key for key in legend.keys if key.look] for legend in scene.legends]
+    ramps = [each for each in keys if is_a_ramp([key.label for key in each], [key.look for key in each if key.look])]
+    return any(key.look and same_color(key.look.color, mark.look.color) for each in ramps for key in each)
 
 
 def same_style(one: Look, other: Look) -> bool:
@@ -64,6 +72,8 @@ def rivals(scene: Scene, group: int) -> Iterator[tuple[Entry, Entry]]:
     words = {text.content for text in notes_in(scene, group)}
     lists = [_legend_entries(legend, marks) for legend in scene.legends if _serves(scene, legend, group)]
     for entries in lists or [_unlisted_entries(scene, marks)]:
+        if is_a_ramp([each.name for each in entries], [each.look for each in entries]):
+            continue  # The order is the message, and neighbours are meant to be alike.
         unlabelled = [entry for entry in entries[:_MOST_KEYS] if not any(entry.name in each for each in words)]
         for one, other in combinations(unlabelled, 2):
             if one.name != other.name and {*one.marks}.isdisjoint(other.marks):
@@ -154,6 +164,10 @@ def _one_color_a_place(marks: list[Mark], letter: str, places: "np.ndarray[tuple
         for tick in ticks:
             owner = owners.setdefault((tick, mark.look.family), mark)
             are_two_series = mark.label != owner.label and has_label(mark) and has_label(owner)
-            if are_two_series or not same_color(owner.look.color, mark.look.color):
+            if (
+                are_two_series
+                or not same_color(owner.look.color, mark.look.color)
+                or owner.look.hatch != mark.look.hatch
+            ):
                 return False
     return True

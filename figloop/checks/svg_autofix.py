@@ -63,7 +63,7 @@ def _changes(evidence: Evidence, faults: set[Fault], constraints: Constraints) -
     parents = {child: parent for parent in elements for child in parent}
     view = svg_document.view_box(root)
     units_a_pixel = (view[2] if view else svg_document.size_of(root)[0]) / scene.size[0]
-    for text in reversed(scene.texts):
+    for text in (each for each in reversed(scene.texts) if each.place is not None):
         place = text.place or 0
         rules, element = {rule for rule, at in faults if at == place}, elements[place]
         if "low-contrast" in rules and not constraints.colors:

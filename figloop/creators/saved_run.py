@@ -13,11 +13,13 @@ from figloop.creators.options import Options, ResolvedOptions, resolve
 from figloop.creators.protocols import Medium
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.svg_medium import SvgMedium
+from figloop.creators.users_script import UsersScript
 from figloop.editing.final_script import is_model_written, without_model_mark
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.notes import notes_to
 from figloop.records import Draft, Round, Stop
+from figloop.render.notebooks import read_notebook
 from figloop.render.svg import Renderer
 from figloop.runs.folder import RunFolder, round_file, source_name
 from figloop.runs.journal import Journal
@@ -99,8 +101,26 @@ class SavedRun:
         """Whoever wrote a saved script, it reads only the run's inputs."""
         if self.run.medium == "drawing":
             return SvgMedium(options.limits, options.settings, renderer)
-        policy = Policy(self.folder.paths(self.run.inputs), limits=options.limits, python=python, forgiving=True)
-        return ScriptMedium(policy, options.settings, HouseStyle.from_settings(options.settings), tables)
+        policy = Policy(
+            self.folder.paths(self.run.inputs),
+            limits=options.limits,
+            python=python,
+            arguments=tuple(self.run.arguments),
+            forgiving=True,
+        )
+        return ScriptMedium(
+            policy, options.settings, HouseStyle.from_settings(options.settings), tables, script=self._users_script()
+        )
+
+    def _users_script(self) -> UsersScript | None:
+        first = self.run.rounds[0].draft if self.run.rounds else None
+        if first is None or (first.origin != "user" and not self.run.figure):
+            return None
+        copy = next(
+            (each for each in self.run.inputs if each.startswith("original-") and each.endswith(".ipynb")), None
+        )
+        notebook = read_notebook(self.folder.inside(copy)) if copy else None
+        return UsersScript(first.source if first.origin == "user" else "", self.run.figure, notebook)
 
 
 async def choose_best(path: Path, index: int, options: Options) -> None:

@@ -20,6 +20,7 @@ from figloop.configs.settings import Settings
 from figloop.creators.protocols import Brief, Rendering, fixed_draft
 from figloop.creators.request_text import asks_for_made_up_data, numbers_given
 from figloop.creators.table_doubts import doubts_in_use
+from figloop.creators.users_script import UsersScript
 from figloop.editing.final_script import deliverable
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import SandboxError
@@ -47,6 +48,7 @@ class ScriptMedium:
     """For the user's own script, until a model touches it."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Paths in the script that have another name in the run folder."""
+    script: UsersScript | None = None
     _captures: dict[str, Capture] = field(default_factory=dict)
     """The last script that ran, and what came of it, so that none is drawn twice."""
 
@@ -57,35 +59,36 @@ class ScriptMedium:
         if not self._captures:  # This process is idle while the first script runs.
             asyncio.get_running_loop().run_in_executor(None, colors.warm_up)
         captured = await self._run(draft)
-        if not captured.error and (resized := self.house.resized(draft.source, captured.shot)):
+        if not captured.error and (resized := self.house.resized(draft.source, self._main(captured))):
             draft = draft.with_source(resized)
             captured = await self._run(draft)
-        if captured.error or captured.shot.scene.is_blank:
+        if captured.error or self._main(captured).scene.is_blank:
             failure = captured.failure or "The last figure that the script saved is blank."
             return Rendering(draft, failure=failure, files={SCRIPT: deliverable(draft, None, self.renamed)})
-        return await self._rendering(draft, captured.shot, brief, captured.files_read)
+        return await self._rendering(draft, captured, brief)
 
     async def fix(self, rendering: Rendering, brief: Brief) -> Rendering | None:
         draft, evidence = rendering.draft, rendering.evidence
         assert evidence is not None
 
-        async def shot_of(script: str) -> CapturedFigure | None:
-            captured = await self._run(draft.with_source(script))
-            return None if captured.error else captured.shot
-
         original = await self._run(draft)
-        fixer = AutoFixer(evidence, shot_of, _MENDING_TIMEOUTS * self.policy.limits.seconds)
-        mended = None if original.error else await fixer.mend(original.shot)
-        if mended is None or not mended.done:
+        if original.error:
             return None
-        fixed = fixed_draft(draft, mended.script, mended.done)
-        return await self._rendering(fixed, mended.shot, brief, original.files_read)
+        places = [original.shots.index(each) for each in self._judged(original)]
+        seconds = _MENDING_TIMEOUTS * self.policy.limits.seconds * min(len(places), 5)
+        fixer = AutoFixer(evidence, lambda script: self._run(draft.with_source(script)), seconds, places)
+        mended = await fixer.mend(original)
+        return (
+            await self._rendering(fixed_draft(draft, mended.script, mended.done), mended.captured, brief)
+            if mended.done
+            else None
+        )
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:
         captured = await capture(draft.source, self._policy_for(draft), formats)
         if captured.error:
             raise SandboxError(captured.error)
-        return {kind: content for kind, content in captured.shot.exports.items() if kind in formats}
+        return {kind: content for kind, content in self._main(captured).exports.items() if kind in formats}
 
     def _policy_for(self, draft: Draft) -> Policy:
         if draft.origin == "model":
@@ -99,14 +102,40 @@ class ScriptMedium:
         self._captures[draft.source] = captured
         return captured
 
-    async def _rendering(self, draft: Draft, shot: CapturedFigure, brief: Brief, files_read: list[str]) -> Rendering:
+    def _main(self, captured: Capture) -> CapturedFigure:
+        return self.script.main(captured) if self.script else captured.shot
+
+    def _judged(self, captured: Capture) -> Sequence[CapturedFigure]:
+        return self.script.judged(captured) if self.script else [captured.shot]
+
+    def _evidence(self, draft: Draft, captured: Capture, brief: Brief) -> Evidence:
+        def of(shot: CapturedFigure) -> Evidence:
+            own, number = (self.script.text, captured.shots.index(shot)) if self.script else ("", 0)
+            return Evidence(
+                shot.scene,
+                shot.png,
+                draft.source,
+                brief.request,
+                settings=self.settings,
+                users_script=own,
+                save_lines=shot.save_lines,
+                number=number,
+            )
+
+        main = self._main(captured)
+        return replace(
+            of(main), tables=self.tables, others=[of(each) for each in self._judged(captured) if each is not main]
+        )
+
+    async def _rendering(self, draft: Draft, captured: Capture, brief: Brief) -> Rendering:
+        shot, evidence = self._main(captured), self._evidence(draft, captured, brief)
+        number = evidence.number if self.script and self.script.figure else None
         # A chart is compiled from the table, so it needs no second run to prove that.
         rerun = (
             None
             if draft.origin == "chart"
-            else partial(rerun_on, draft.source, self._policy_for(draft), files_read, None)
+            else partial(rerun_on, draft.source, self._policy_for(draft), captured.files_read, number)
         )
-        evidence = Evidence(shot.scene, shot.png, draft.source, brief.request, self.tables, None, self.settings)
         chart = Chart.model_validate(draft.chart) if draft.chart and draft.origin == "chart" else None
         evidence = replace(evidence, own_words=str(draft.chart)) if draft.author == GIVEN_CHART else evidence
         given = numbers_given(brief.request)
@@ -124,6 +153,7 @@ class ScriptMedium:
             DETAILS: await in_daemon_thread(details_csv, details_of(evidence)),
             CAPTION: caption_of(evidence),
         }
+        files |= self.script.files(draft.source, captured) if self.script else {}
         missing = list(dict.fromkeys(name for text in shot.scene.texts for name in text.missing_fonts))
         for name in missing:
             tell_user(f"The font {quoted(name)} is not installed, so another is used. Install it, or name another.")

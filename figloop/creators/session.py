@@ -29,6 +29,8 @@ class NewRun:
     title: str
     keep: Path | None = None
     """The file that it starts from, which must survive in any folder."""
+    arguments: Sequence[str] = ()
+    figure: str | None = None
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,10 @@ def _with_reference(setup: Setup, reference: Reference) -> Setup:
 def _open(setup: Setup, options: ResolvedOptions, resources: ExitStack) -> Journal:
     if isinstance(new := setup.run, NewRun):
         opening = RunFolder.create(options.out, without_url_secrets(new.title), setup.files, new.keep, options.runs)
-        folder, run = resources.enter_context(opening), Run(medium=new.medium)
+        folder, run = (
+            resources.enter_context(opening),
+            Run(medium=new.medium, arguments=list(new.arguments), figure=new.figure),
+        )
     else:
         folder, run = new
         folder.sweep()

@@ -21,12 +21,12 @@ def without_model_mark(script: str) -> str:
     return script.replace(_MODEL_MARK, "")
 
 
-def deliverable(draft: Draft, shot: CapturedFigure | None, renamed: Mapping[str, str]) -> str:
+def deliverable(draft: Draft, shot: CapturedFigure | None, renamed: Mapping[str, str], *, as_utf8: bool = True) -> str:
     """The script, made to write figure.png, and marked if a model touched it: the mark travels with any copy."""
     script = saving_picture(draft.source, shot) if shot else draft.source
     script = _with_paths_renamed(script, renamed) if renamed and shot else script
     # The file is written as UTF-8, so a line that declares otherwise would garble it.
-    script = re.sub(r"\A((?:#.*\n)?#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", script)
+    script = re.sub(r"\A((?:#.*\n)?#.*?coding[:=][ \t]*)[-\w.]+", r"\1utf-8", script) if as_utf8 else script
     return _MODEL_MARK + without_model_mark(script) if draft.origin == "model" else script
 
 

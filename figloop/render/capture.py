@@ -1,11 +1,13 @@
 """Runs a plotting script in the sandbox, and validates the figures that come back."""
 
+import re
 import struct
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, StrictBytes, StringConstraints, model_validator
 
+from figloop.render import notebooks
 from figloop.render.scene import Part, Scene, Words
 from figloop.sandbox.jobs import run_job
 from figloop.sandbox.policy import MB, Policy
@@ -42,6 +44,10 @@ class CapturedFigure(Part):
     sites: list[SaveSite] = []
     options: dict[_OptionName, bool | int | float | str] = {}
     exports: dict[ExportFormat, StrictBytes] = {}
+
+    @property
+    def save_lines(self) -> list[int]:
+        return [each.line for each in self.sites if each.line]
 
     @model_validator(mode="after")
     def _is_the_scenes_picture(self) -> Self:
@@ -95,10 +101,24 @@ class Capture(BaseModel):
 
 
 async def capture(source: str, policy: Policy, formats: Sequence[str] = ()) -> Capture:
-    outcome = await run_job(TASK, source, policy, formats=list(formats))
+    outcome = await run_job(TASK, source, policy, formats=list(formats), is_a_notebook=notebooks.MARK in source)
     if outcome.ended_badly:
         return Capture(error=f"The script {outcome.ended_badly}.", output=outcome.output)
-    return read_result(outcome.result, outcome.output, policy)
+    captured = read_result(outcome.result, outcome.output, policy)
+    library = other_library(source)
+    if library and captured.error and (captured.drew_nothing or "matplotlib" not in source):
+        error = f"The script draws with {library}, which is not supported. Export an SVG file, and check that."
+        return captured.model_copy(update={"error": error, "trace": ""})
+    return (
+        captured.model_copy(update={"error": notebooks.with_cells(captured.error, source)})
+        if captured.error
+        else captured
+    )
+
+
+def other_library(source: str) -> str | None:
+    match = re.search(r"(?m)^\s*(?:import|from)\s+(plotly|altair|bokeh|holoviews|pygal)\b", source)
+    return match[1].title() if match else None
 
 
 def read_result(packed: bytes, output: str, policy: Policy) -> Capture:

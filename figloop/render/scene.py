@@ -59,7 +59,12 @@ class Part(BaseModel):
         return id(self)
 
 
-class Axis(Part):
+class Made(Part):
+    line: Place | None = None
+    """The line of the script that made it, or that last set it."""
+
+
+class Axis(Made):
     label: Words
     scale: str
     limits: tuple[float, float]
@@ -67,11 +72,13 @@ class Axis(Part):
     """`category` is strings that matplotlib placed itself; `labelled` is numbered places that were given names."""
     fixed_ticks: bool
     names: list[tuple[FiniteFloat, Words]]
+    ticks: list[tuple[FiniteFloat, Words]] = []
+    """The labelled major ticks in view."""
     shared: Place
     """The first panel that shares this axis."""
 
 
-class Panel(Part):
+class Panel(Made):
     index: Place
     """Its place in `figure.axes`; for an inset, that of its parent, and `child` is its place in `child_axes`."""
     child: Place | None = None
@@ -81,6 +88,8 @@ class Panel(Part):
     axis_on: bool
     spines: bool
     on_grid: bool
+    room: tuple[Share, Share] | None = None
+    """Its cell's share of the figure's width and height, if it is free to fill that."""
     group: Place
     """The first panel in the same frame. Twin axes have one group."""
     unknown: int
@@ -92,7 +101,7 @@ class Panel(Part):
         return self.x if letter == "x" else self.y
 
 
-class Text(Part):
+class Text(Made):
     content: Words
     role: Role
     panel: Place | None = None
@@ -108,6 +117,11 @@ class Text(Part):
     color: Color
     rotation: FiniteFloat
     haloed: bool
+    boxed: bool = False
+    has_math: bool = False
+    has_arrow: bool = False
+    target: tuple[FiniteFloat, FiniteFloat] | None = None
+    """The pixel that a note is about."""
     clip: Box | None
     outlines: Annotated[Floats, _shaped(4, 2)]
     """The four corners of each line's ink."""
@@ -141,7 +155,7 @@ class Look(Part):
     haloed: bool = False
 
 
-class Mark(Part):
+class Mark(Made):
     """One artist, or one set of bars. For bars, `x` is the place, `y` the length and `base` the start.
 
     For a field, such as a heatmap, `x` is the column, `base` the row and `y` the cell's value.
@@ -175,7 +189,7 @@ class Key(Part):
     look: Look | None
 
 
-class Legend(Part):
+class Legend(Made):
     panel: Place | None
     place: Place | None
     box: Box
@@ -212,6 +226,8 @@ class Scene(Part):
     legends: list[Legend]
     shapes: list[Shape] | None = None
     """None for a plot."""
+    unchecked: list[Words] = []
+    """What the rules cannot see in a drawing."""
     left_out: list[Words] = []
     """A drawing's links, which are not followed."""
 

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from typing import Literal
+from xml.etree.ElementTree import Element
 
 import numpy as np
 import shapely
+from fontTools.misc.transform import Identity
 from pydantic import BaseModel, StrictBytes
 
 from figloop.errors import InputError
+from figloop.notes import tell_user
 from figloop.render import svg_document
 from figloop.render.capture import Capture, CapturedFigure, ExportFormat
+from figloop.render.outlined_text import is_from_matplotlib, outlined_texts
 from figloop.render.scene import Scene, Shape, Text, Words
 from figloop.sandbox.jobs import run_job
 from figloop.sandbox.policy import Limits, Policy
 from figloop.sandbox.worker.packing import unpack
-from figloop.text import one_line
+from figloop.text import one_line, quoted
 
 Renderer = Literal["resvg", "cairo"]
 SCREEN_DPI = 96
@@ -26,6 +30,8 @@ class _Result(BaseModel):
     size: tuple[int, int] = (1, 1)
     shapes: list[Shape] = []
     exports: dict[ExportFormat, StrictBytes] = {}
+    misdrawn: list[Words] = []
+    unchecked: list[Words] = []
 
 
 async def capture_svg(
@@ -50,7 +56,14 @@ async def capture_svg(
     if svg_document.view_box(root) is None:
         root.set("viewBox", f"0 0 {width} {height}")
     root.attrib |= {"width": f"{width:.4f}", "height": f"{height:.4f}"}
-    details = {"scale": scale, "renderer": renderer, "formats": list(formats), "measured": measured}
+    is_a_plot = is_from_matplotlib(root)
+    details = {
+        "scale": scale,
+        "renderer": renderer,
+        "formats": list(formats),
+        "measured": measured,
+        "texts_only": is_a_plot,
+    }
     # cairo is found by running a program, which the guards would forbid.
     preload = ["resvg_py", *(["cairosvg"] if formats or renderer == "cairo" else [])]
     outcome = await run_job("render.probe.svg", svg_document.serialize(root), Policy(limits=limits), preload, **details)
@@ -61,9 +74,24 @@ async def capture_svg(
         if result.error:
             return Capture(error=one_line(result.error, 500))
         scene = _scene(result, scale, [one_line(reference, 80) for reference in left_out])
+        if is_a_plot and measured:
+            scene = _with_outlined_texts(scene, root, document)
+        for text in result.misdrawn[:1]:
+            tell_user(f"cairo, which writes PDF and EPS, cannot draw {quoted(text)} rightly. Use the PNG or the SVG.")
         return Capture(shots=[CapturedFigure(png=result.png, scene=scene, exports=result.exports)])
     except ValueError:
         return Capture(error="The renderer left a result that cannot be read.")
+
+
+def _with_outlined_texts(scene: Scene, root: Element, document: str) -> Scene:
+    left, top, width, _ = svg_document.view_box(root) or (0, 0, 1, 1)
+    to_pixels = Identity.scale(scene.size[0] / width).translate(-left, -top)
+    try:
+        texts = outlined_texts(root, document, to_pixels, scene.point)
+    except (ValueError, TypeError, LookupError, NotImplementedError):
+        return scene.model_copy(update={"unchecked": ["its texts, whose outlines cannot be read"]})
+    unchecked = ["everything but its texts' overlap and clipping, since it is matplotlib's output: check its script"]
+    return scene.model_copy(update={"texts": [*scene.texts, *texts], "unchecked": unchecked})
 
 
 def _scene(result: _Result, scale: float, left_out: list[str]) -> Scene:
@@ -81,6 +109,7 @@ def _scene(result: _Result, scale: float, left_out: list[str]) -> Scene:
         texts=[_as_text(shape, dpi) for shape in lettering],
         shapes=result.shapes,
         left_out=left_out,
+        unchecked=result.unchecked,
     )
 
 

@@ -1,6 +1,7 @@
 """A script file of the user's: reads it, and runs it as it would run by hand."""
 
 import json
+import os
 import re
 import tokenize
 from collections.abc import Mapping
@@ -8,24 +9,35 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from figloop.configs.encoding import encoding_of
 from figloop.configs.files import read_bytes
+from figloop.confinement import may_hold_keys
 from figloop.errors import InputError
+from figloop.render import notebooks
 from figloop.render.capture import Capture, capture
 from figloop.sandbox.policy import Policy, ReadableFiles, ScriptLocation
 
 MAX_MEGABYTES = 5
+_NO_DATA = re.compile(
+    r"(?i)key|token|secret|passw|credential|auth|cert|sock|config|^(ld_|dyld_|python|ssh_|gpg|xdg_|mpl)|"
+    r"^(_|home|path|shell|(old)?pwd|user|logname|lang|term|hostname)$"
+)
+
+
+def decoded(content: bytes) -> tuple[str, str]:
+    """The text and its encoding: the one that it declares, or else the one that it seems to have."""
+    lines = iter(content.replace(b"\r", b"\n").splitlines(keepends=True))
+    with suppress(SyntaxError, UnicodeDecodeError):
+        encoding = tokenize.detect_encoding(lambda: next(lines, b""))[0]
+        return content.decode(encoding), encoding
+    encoding = encoding_of(content)
+    return content.decode(encoding, errors="replace"), encoding
 
 
 def read_script(path: Path) -> str:
-    content = read_bytes(path, MAX_MEGABYTES, "Move its data to a file.")
     if path.suffix == ".ipynb":
-        raise InputError(f"{path} is a notebook. Call figloop.check(fig) in it, or export it as a script.")
-    try:
-        is_wide = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-        lines = iter(content.replace(b"\r", b"\n").splitlines(keepends=True))
-        script = content.decode("utf-16" if is_wide else tokenize.detect_encoding(lambda: next(lines, b""))[0])
-    except (SyntaxError, UnicodeDecodeError):
-        script = content.decode("cp1252", errors="replace")
+        return notebooks.as_script(notebooks.read_notebook(path))
+    script, _ = decoded(read_bytes(path, MAX_MEGABYTES, "Move its data to a file."))
     if "\0" in script:
         raise InputError(f"{path} is not a Python script. Give the script that draws the figure.")
     return re.sub("\r\n?", "\n", script)
@@ -42,13 +54,21 @@ def recorded_inputs(script: Path) -> dict[str, Path]:
     return {}
 
 
+def data_variables() -> dict[str, str]:
+    """The environment's variables that name a file or a folder. A key is no path, and a file of keys stays unnamed."""
+    paths = {name: Path(value) for name, value in os.environ.items() if value and not _NO_DATA.search(name)}
+    return {
+        name: os.path.abspath(path) for name, path in paths.items() if os.path.exists(path) and not may_hold_keys(path)
+    }
+
+
 async def run_by_hand(script: str, path: Path, policy: Policy, reach: ReadableFiles) -> tuple[Capture, Policy]:
     """In the script's folder, and failing that in the current one: people run scripts from both."""
-    path = path.resolve()
-    first = replace(policy, home=ScriptLocation(path, path.parent, reach))
+    path, places = path.resolve(), data_variables() if reach is None else {}
+    first = replace(policy, home=ScriptLocation(path, path.parent, reach, environment=places))
     captured = await capture(script, first)
     if captured.crashed and Path.cwd() != path.parent:
-        second = replace(policy, home=ScriptLocation(path, Path.cwd(), reach))
+        second = replace(policy, home=ScriptLocation(path, Path.cwd(), reach, environment=places))
         retried = await capture(script, second)
         if retried.error is None or (
             "FileNotFoundError" in (captured.error or "") and "FileNotFoundError" not in retried.error

@@ -23,7 +23,9 @@ RECORD, REPORT, PICTURE, SCRIPT, VALUES = "run.json", "report.html", "figure.png
 EXPORTS = {kind: f"figure.{kind}" for kind in ("svg", "pdf", "eps")}
 DRAWING = EXPORTS["svg"]
 DETAILS, CAPTION = "details.csv", "caption.txt"
-DELIVERED = (PICTURE, SCRIPT, VALUES, DETAILS, CAPTION, *EXPORTS.values())
+NOTEBOOK = "figure.ipynb"
+_OTHER_FIGURE = re.compile(r"figures/figure-\d+\.png")
+DELIVERED = (PICTURE, SCRIPT, NOTEBOOK, VALUES, DETAILS, CAPTION, *EXPORTS.values())
 RESERVED = (RECORD, REPORT, "rounds", LOCK, *DELIVERED)
 
 
@@ -95,7 +97,13 @@ class RunFolder:
         return self.read(round_file(round, PICTURE))
 
     def names_in(self, round: Round) -> list[str]:
-        return [name for name in RESERVED if round_file(round, name) in self._digests]
+        return [name for name in RESERVED if round_file(round, name) in self._digests] + self.other_figures(
+            round_file(round, "")
+        )
+
+    def other_figures(self, under: str = "") -> list[str]:
+        names = (each.removeprefix(under) for each in self._digests if each.startswith(under))
+        return list(filter(_OTHER_FIGURE.fullmatch, names))
 
     def was_changed(self, name: str) -> bool:
         """It is there, and is not as figloop wrote it."""
@@ -115,6 +123,7 @@ class RunFolder:
             earlier = [file for file in earlier if file.resolve() != keep.resolve()]
         wanted = [self.path / name for name in RESERVED if name not in ("rounds", LOCK)]
         wanted += [file for file in (self.path / "rounds").rglob("*") if not file.is_dir()]
+        wanted += self.path.glob(other_figure("[0-9]*"))
         wanted += [self.path / "rounds"] if (self.path / "rounds").is_file() else []
         wanted += [self.path / name for name, content in inputs.items() if not self.holds(name, content)]
         if foreign := [
@@ -134,7 +143,7 @@ class RunFolder:
                 self._digests[name] = _digest(inputs[name])
             elif file in wanted:
                 file.unlink()
-        for emptied in (self.path / "rounds").glob("*"):
+        for emptied in (*self.path.glob("rounds/*/figures"), *self.path.glob("rounds/*")):
             with suppress(OSError):
                 emptied.rmdir()
 
@@ -203,6 +212,10 @@ class RunFolder:
 
 def source_name(run: Run) -> str:
     return {"plot": SCRIPT, "drawing": DRAWING, "picture": PICTURE}[run.medium]
+
+
+def other_figure(number: int | str) -> str:
+    return f"figures/figure-{number}.png"
 
 
 def round_file(round: Round | int, name: str) -> str:

@@ -85,7 +85,7 @@ class Journal:
             return
         files = {name: self.folder.read(round_file(best, name)) for name in names}
         if not self.folder.holds(PICTURE, files[PICTURE]):
-            for name in {*DELIVERED} - {*names}:  # They show another figure.
+            for name in {*DELIVERED, *self.folder.other_figures()} - {*names}:  # They show another figure.
                 self.folder.remove(name)
         is_edited = source != PICTURE and self.folder.has_unsaved_edit(source)
         for name, content in files.items():

@@ -97,7 +97,7 @@ def _prepare(scratch: Path, policy: Policy, *, guarded: bool) -> dict[str, Any]:
     home = policy.home or ScriptLocation(scratch / "figure.py", scratch, readable=())
     files = {path: path for path in home.readable or () if path != home.script}
     files |= {home.cwd / name: path.resolve() for name, path in policy.inputs.items()}
-    environment = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))
+    environment = {**home.environment, **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch))}
     readable = ["/"]
     if home.readable is not None:
         environment |= dict.fromkeys(("HOME", "USERPROFILE"), str(scratch))
@@ -106,6 +106,7 @@ def _prepare(scratch: Path, policy: Policy, *, guarded: bool) -> dict[str, Any]:
     order = {
         "cwd": str(home.cwd),
         "script_path": str(home.script),
+        "arguments": list(policy.arguments),
         "stand_ins": {str(seen): str(real) for seen, real in files.items() if seen != real},
         "redirect_writes": policy.forgiving or policy.home is not None,
         "readable": readable,

@@ -1,8 +1,9 @@
 """What a job may touch, and how much it may use."""
 
 import os
+import shlex
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,6 +35,7 @@ class ScriptLocation:
     readable: ReadableFiles = None
     folders: tuple[Path, ...] = ()
     """Folders that it expects to write into."""
+    environment: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Policy:
     workspace: Workspace | None = None
     limits: Limits = Limits()
     python: Path | None = None
+    arguments: tuple[str, ...] = ()
     forgiving: bool = False
     """Writes outside scratch are moved into it, not refused. A home implies this."""
 
@@ -65,6 +68,17 @@ def limits_for(timeout: float | None) -> Limits:
     if timeout is not None and not timeout > 0:
         raise InputError("--timeout must be a positive number of seconds.")
     return Limits(seconds=timeout or DEFAULT_TIMEOUT)
+
+
+def arguments_of(given: str | Sequence[str] | None) -> tuple[str, ...]:
+    try:
+        return tuple(
+            shlex.split(given.replace("\\", "\\\\") if os.name == "nt" else given)
+            if isinstance(given, str)
+            else map(str, given or ())
+        )
+    except ValueError:
+        raise InputError("--args has a quote that is not closed. Close it.") from None
 
 
 def interpreter(given: str | os.PathLike[str] | None) -> Path | None:

@@ -1,26 +1,36 @@
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from figloop.apps.cli import flags
 from figloop.errors import InputError
-from figloop.text import count_of
+from figloop.text import count_of, printable
 
 if TYPE_CHECKING:
     from figloop.checks.scripts import CheckedFile
+    from figloop.records import Finding
 
-_FIELDS = {"rule", "severity", "message", "figure", "box"}
+_FIELDS = {"rule", "severity", "message", "figure", "box", "line", "cell"}
 
 
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Scripts, SVG files, or folders of them.")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Scripts, notebooks, SVG files, or folders of them.")
+    ],
     data: flags.Data = None,
     annotate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write each picture with its findings boxed.")
     ] = None,
     python: flags.Python = None,
+    args: flags.Args = None,
+    only_figures: Annotated[
+        bool, typer.Option("--only-figures", help="Pass over named files that make no figure.")
+    ] = False,
+    output_format: Annotated[
+        Literal["text", "github"], typer.Option(help="github prints workflow annotations.")
+    ] = "text",
     timeout: flags.Timeout = 60,
     ignore: flags.Ignore = None,
     min_font_size: flags.MinFontSize = None,
@@ -62,9 +72,11 @@ def check(
             missing=missing,
             read_as=read_as,
         )
-        async for checked in check_files(files, options | {"trust_code": trust_code or None}, data, python):
+        async for checked in check_files(
+            files, options | {"trust_code": trust_code or None}, data, python, None, args, only_figures
+        ):
             if not as_json:
-                _show(checked)
+                (_show_on_github if output_format == "github" else _show)(checked)
             if annotate:
                 stem = Path(checked.file).stem
                 stems[stem] += 1
@@ -74,7 +86,7 @@ def check(
         return results
 
     results = run_blocking(check_and_show())
-    if not results:
+    if not results and not only_figures:
         raise InputError("None of the scripts there makes a figure. Check the path.")
     if as_json:
         terminal.show_json(
@@ -84,6 +96,7 @@ def check(
                     "findings": [f.model_dump(include=_FIELDS) for f in each.findings],
                     "error": each.error,
                 }
+                | ({"unchecked": each.unchecked} if each.unchecked else {})
                 | ({"sources": [source.model_dump() for source in each.sources], "notes": each.notes} if data else {})
                 for each in results
             ]
@@ -92,6 +105,8 @@ def check(
     failed = sum(each.error is not None for each in results)
     counts = f"{count_of(severities.count('error'), 'error')} and {count_of(severities.count('warning'), 'warning')}"
     unchecked = f"; {failed} could not be checked" if failed else ""
+    partly = sum(bool(each.unchecked) for each in results)
+    unchecked += f"; {partly} checked only in part" if partly else ""
     terminal.progress_console.print(
         terminal.styled(f"{counts} in {count_of(len(results) - failed, 'file')}{unchecked}.")
     )
@@ -107,9 +122,35 @@ def _show(checked: "CheckedFile") -> None:
     for finding in checked.findings:
         figure = f" (figure {finding.figure})" if len(checked.shots) > 1 else ""
         rule = (f"{finding.severity} {finding.rule}", STYLES[finding.severity])
-        result_console.print(styled((checked.file, "bold"), f"{figure}: ", rule, f": {finding.message}"))
+        result_console.print(
+            styled((checked.file, "bold"), f"{_place(finding)}{figure}: ", rule, f": {finding.message}")
+        )
+    for line in checked.unchecked:
+        result_console.print(styled((checked.file, "bold"), ": ", (line, "yellow")))
     for line in (*verification(checked.sources), *checked.notes):
         progress_console.print(styled((f"{checked.file}: {line}", "dim")))
+
+
+def _place(finding: "Finding") -> str:
+    return (f":cell {finding.cell}" if finding.cell else "") + (f":{finding.line}" if finding.line else "")
+
+
+def _show_on_github(checked: "CheckedFile") -> None:
+    def command(level: str, message: str, **facts: object) -> None:
+        given = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in facts.items() if value)
+        print(f"::{level} {given}::{_escaped(message)}")
+
+    if checked.error:
+        command("error", checked.error, file=checked.file, title="not checked")
+    for each in checked.findings:
+        message = f"cell {each.cell}: {each.message}" if each.cell else each.message
+        command(each.severity, message, file=checked.file, line=None if each.cell else each.line, title=each.rule)
+    for note in checked.unchecked:
+        command("notice", note, file=checked.file)
+
+
+def _escaped(text: str, more: str = "") -> str:
+    return "".join(f"%{ord(each):02X}" if each in f"%\r\n{more}" else each for each in printable(text))
 
 
 def _annotate(checked: "CheckedFile", folder: Path, stem: str) -> None:

@@ -11,12 +11,13 @@ if TYPE_CHECKING:
 
 @loop_command(show_changes=True)
 def improve(
-    file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A script or SVG file, which is left untouched, or a run folder.")
-    ],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A script, a notebook, an SVG file, or a run folder.")],
     request: Annotated[str, typer.Argument(metavar='["REQUEST"]', help="What to change, or to keep.")] = "",
     data: flags.Data = None,
     python: flags.Python = None,
+    args: flags.Args = None,
+    figure: Annotated[str | None, typer.Option(metavar="N|NAME", help="Repair only this figure of the script.")] = None,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Also write the repair to the file itself.")] = False,
     renderer: flags.Renderer = "resvg",
     from_round: Annotated[
         int | None, typer.Option(metavar="N", help="In a run folder, the round to go on from. Default: the best.")
@@ -37,4 +38,15 @@ def improve(
     warm_up(interpreter(python), preload=())
     from figloop.api import figures
 
-    return figures.improve(file, request, data=data, python=python, renderer=renderer, from_round=from_round, **options)
+    return figures.improve(
+        file,
+        request,
+        data=data,
+        python=python,
+        args=args,
+        figure=figure,
+        in_place=in_place,
+        renderer=renderer,
+        from_round=from_round,
+        **options,
+    )

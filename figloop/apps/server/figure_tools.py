@@ -151,7 +151,7 @@ class FigureTools:
             raise InputError(checked.error)
         worst = checked.shots[checked.findings[0].figure if checked.findings else -1]
         lines = [as_list(checked.findings) or "No faults measured.", *summary.verification(checked.sources)]
-        lines += [*checked.notes, await self.keep(context, worst.png)]
+        lines += [*checked.notes, *checked.unchecked, await self.keep(context, worst.png)]
         return picture_result(lines, worst.png, worst.scene.backdrop)
 
     async def keep(self, context: Context, png: bytes) -> str:

@@ -3,12 +3,17 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+import shapely
+
 from figloop.checks import geometry
-from figloop.checks.fixes import layout, text_style
+from figloop.checks.crossings import crossing
+from figloop.checks.fixes import layout, leaders, text_style
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.records import Box
-from figloop.render.scene import Text
+from figloop.render.scene import Scene, Text
+from figloop.render.series import is_data
 
 _FARTHEST_LINES = 2.6  # Beyond this a label would no longer seem to belong to its point.
 _MOST_MOVED = 12
@@ -23,6 +28,7 @@ def separated(target: Target, panel: int, crowded: list[Text]) -> Iterator[Fix]:
     in_cells = bool(kinds & {"bars", "field"}) and len(crowded) > 2
     if not in_cells:
         yield from nudged(target, crowded)
+        yield from leaders.with_leaders(target, crowded)
     sizes = [size for size in (8, 7, 6) if target.min_font_size <= size and _breathe_at(target, crowded, size)]
     alike = [note for note in notes if note.size in {each.size for each in crowded}]
     smaller = [Fix("make the annotations smaller", text_style.restyled(target, alike, fontsize=size)) for size in sizes]
@@ -79,9 +85,42 @@ def _least_shift(target: Target, text: Text, taken: list[Box]) -> tuple[float, f
     for shift in sorted(((x, y) for x in steps for y in steps), key=lambda each: math.hypot(1.5 * each[0], each[1])):
         box = _shifted(text.box, shift)
         spaced = geometry.grown(box, 1.5 * scene.point if any(shift) else 0)
-        if geometry.overlap(box, frame) == box and not any(geometry.overlap(spaced, other) for other in near):
+        if geometry.overlap(box, frame) != box or any(geometry.overlap(spaced, other) for other in near):
+            continue
+        is_clear = text.boxed or not crossing(scene, text, text.outlines + shift)
+        if is_clear and (not any(shift) or _stays_with_its_mark(scene, text, shift)):
             return shift
     return None
+
+
+def _stays_with_its_mark(scene: Scene, text: Text, shift: tuple[float, float]) -> bool:
+    """A reader gives a label to the slice that it is on, the bar that it is over, or the nearest point."""
+    if text.has_arrow:
+        return True
+    before = np.array([text.box[0] + text.box[2], text.box[1] + text.box[3]]) / 2
+    marks = [each for each in scene.marks if each.panel == text.panel and is_data(each)]
+    for mark in marks:
+        if mark.kind == "wedge" and (rim := mark.pixels[np.isfinite(mark.pixels).all(axis=1)]).size > 6:
+            wedge, letters = shapely.Polygon(rim).buffer(0), shapely.Polygon(text.outlines[0] + shift)
+            share = wedge.intersection(letters).area / letters.area
+            if share < 0.9 if geometry.contains(mark.pixels, tuple(before)) else share > 0:
+                return False
+        if mark.kind == "bars":
+            side, corners = int(mark.horizontal), geometry.bar_corners(mark)
+            low, high = corners.min(axis=1), corners.max(axis=1)
+            was, now = ((low <= each) & (each <= high) for each in (before, before + shift))
+            if (was[:, side] != now[:, side]).any() or (
+                now.all(axis=1) & ~was.all(axis=1) & was.all(axis=1).any()
+            ).any():
+                return False
+    points = np.concatenate([np.empty((0, 2)), *(e.pixels for e in marks if e.kind == "points" or e.look.marker)])
+    if text.target is None or not len(points):
+        return True
+    own = np.nan_to_num(np.hypot(*(points - text.target).T), nan=np.inf)
+    box = _shifted(text.box, shift)
+    gaps = np.nan_to_num(np.hypot(*(points - np.clip(points, box[:2], box[2:])).T), nan=np.inf)
+    is_a_label = own.min() < 1.5 * text.size * scene.point
+    return not is_a_label or bool(gaps[own.argmin()] <= min(gaps.min() + scene.point, 1.2 * text.size * scene.point))
 
 
 def _upright(target: Target, panel: int, labels: list[Text]) -> Iterator[Fix]:

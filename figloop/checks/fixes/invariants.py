@@ -8,7 +8,7 @@ import numpy as np
 from figloop.checks import geometry, label_values
 from figloop.render.scene import Axis, Floats, Scene
 
-_LEAST_AREA = 0.3
+_LEAST_AREA, _LEAST_SIDE = 0.4, 0.45
 
 
 def is_kept(before: Scene, after: Scene) -> bool:
@@ -18,6 +18,7 @@ def is_kept(before: Scene, after: Scene) -> bool:
         and _has_the_same_data(before, after)
         and _words(before) <= _words(after, scales_too=True)
         and _area(after) >= _LEAST_AREA * _area(before)
+        and _keeps_its_sides(before, after)
         and _stacked(after) <= _stacked(before)
     )
 
@@ -61,6 +62,15 @@ def _words(scene: Scene, *, scales_too: bool = False) -> set[str]:
 
 def _area(scene: Scene) -> float:
     return sum((panel.box[2] - panel.box[0]) * (panel.box[3] - panel.box[1]) for panel in scene.panels)
+
+
+def _keeps_its_sides(before: Scene, after: Scene) -> bool:
+    return all(
+        new.box[side + 2] - new.box[side] >= _LEAST_SIDE * (old.box[side + 2] - old.box[side])
+        for old, new in zip(before.panels, after.panels, strict=True)
+        for side in (0, 1)
+        if old.kind == "cartesian" and old.child is None
+    )
 
 
 def _stacked(scene: Scene) -> set[tuple[int, int]]:

@@ -2,10 +2,12 @@
 
 import math
 import textwrap
+from collections.abc import Iterator
 
 import numpy as np
 
-from figloop.checks.colors import as_hex
+from figloop.checks.colors import as_hex, contrast
+from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.part_names import by_kind
 from figloop.render.scene import Text
@@ -51,6 +53,15 @@ def _restyled_kind(target: Target, texts: list[Text], style: dict[str, object]) 
             f"        {text}.set({keywords(style)[2:]})",
         ]
     return [f"{target.text(text)}.set({keywords(style)[2:]})" for text in texts]
+
+
+def boxed(target: Target, texts: list[Text]) -> Iterator[Fix]:
+    """In white or black, whichever they stand out from."""
+    names = [target.text(each) for each in texts]
+    ground = "white" if contrast(texts[0].color, (1, 1, 1)) > 2.5 else "black"
+    box = literal({"facecolor": ground, "edgecolor": "none", "alpha": 0.85, "pad": 1})
+    if all(names) and len(names) <= 12:
+        yield Fix("put a plain box behind the text", [f"{name}.set_bbox({box})" for name in names])
 
 
 def _title_set_again(target: Target, title: Text, width: int | None, style: dict[str, object]) -> str:

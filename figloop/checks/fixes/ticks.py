@@ -83,7 +83,8 @@ def _thinned(target: Target, panel: int, letter: str, labels: list[Text], spacin
         locator = f"{setter}(mdates.AutoDateLocator(minticks=3, maxticks={max(fitting, 7)}))"
         yield Fix(description, [locator, concise], True, layout.free_part(target))
     elif axis.kind == "number" and axis.scale == "linear":
-        yield Fix(description, [f"{setter}(plt.MaxNLocator({fitting}, steps=[1, 2, 5, 10]))"])
+        whole = ", integer=True" if abs(axis.limits[1] - axis.limits[0]) >= 2 else ""
+        yield Fix(description, [f"{setter}(plt.MaxNLocator({fitting}{whole}, steps=[1, 2, 5, 10]))"])
     elif axis.kind == "number":
         yield Fix(description, [f"{axes}.{letter}axis.set_minor_formatter(plt.NullFormatter())"])
     else:

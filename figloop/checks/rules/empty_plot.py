@@ -20,7 +20,9 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     for group, marks in scene.marks_by_group.items():
         if _is_framed_and_known(scene, group) and (cause := _why_empty(scene, group, marks)):
             name = in_panel(scene, group).removeprefix(" in ") or "the panel"
-            yield Fault(group, f"{name} shows no data: {cause}", scene.panels[group].box)
+            yield Fault(
+                group, f"{name} shows no data: {cause}", scene.panels[group].box, parts=[*marks, scene.panels[group]]
+            )
         elif not marks and not scene.panels[group].unknown and (excuse := _excuse(scene, group)):
             yield Fault(group, f"a panel only says {quoted(excuse)}: correct what failed", scene.panels[group].box)
     is_framed = any(_is_framed_and_known(scene, group) for group in scene.marks_by_group)

@@ -25,7 +25,11 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             message = f"the series {names}{in_panel(scene, group)} look the same: give each its own colour or style"
             legend = pairs[0][0].legend
             yield Fault(
-                group, message, legend.box if legend else scene.panels[group].box, partial(_fixes, group, pairs)
+                group,
+                message,
+                legend.box if legend else scene.panels[group].box,
+                partial(_fixes, group, pairs),
+                parts=[*pairs[0][1].marks, *pairs[0][0].marks],
             )
 
 

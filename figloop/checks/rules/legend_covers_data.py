@@ -24,7 +24,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             message = (
                 f"the legend{in_panel(scene, legend.panel)} covers part of {names}: move it to a free corner or outside"
             )
-            yield Fault(index, message, legend.box, partial(legends.relocations, legend=legend))
+            yield Fault(index, message, legend.box, partial(legends.relocations, legend=legend), parts=[legend])
 
 
 def _is_under(note: Text, box: Box) -> bool:

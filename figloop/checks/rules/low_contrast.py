@@ -26,7 +26,7 @@ _THIN = ("line", "points", "segments")
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
     for subject, texts in by_kind(_faint_texts(scene)).items():
-        ratio = min(float(np.median(_ratios(text.color, text.behind))) for text in texts)
+        ratio = min(float(np.percentile(_ratios(text.color, text.behind), 10)) for text in texts)
         message = (
             f"the {name_texts(texts)}{in_panel(scene, texts[0].panel)} can hardly be seen (contrast {ratio:.1f}:1): "
             "use a colour that stands out from the background"
@@ -45,7 +45,9 @@ def check(evidence: Evidence) -> Iterator[Fault]:
                 "use a stronger colour"
             )
             subject = (first.panel, first.list, first.place)
-            yield Fault(subject, message, geometry.mark_box(scene, first), partial(_mark_fixes, [first, *others]))
+            yield Fault(
+                subject, message, geometry.mark_box(scene, first), partial(_mark_fixes, [first, *others]), parts=[first]
+            )
 
 
 def _ratios(color: Color, behind: Floats) -> Floats:
@@ -64,11 +66,22 @@ def _faint_texts(scene: Scene) -> list[Text]:
     weak = colors.contrast(shown, behind) < np.where(both_dark, _DARK_TEXT_RATIO, _TEXT_RATIO)
     shares = np.add.reduceat(weak, np.cumsum([0, *counts[:-1]]), dtype=float) / counts
     faint = [text for text, share in zip(texts, shares, strict=True) if share > 0.6 and not _stands_out_by_hue(text)]
+    faint += [text for text, share in zip(texts, shares, strict=True) if 0 < share <= 0.6 and _partly_vanishes(text)]
     # What lies behind a text in a pile-up is another text, and that is a different fault.
     piled = {text for pair in geometry.colliding(texts, 2 * scene.point) for text in pair} if faint else set()
     return [
         text for text in faint if text not in piled or colors.difference(text.color, scene.backdrop) < _TEXT_DIFFERENCE
     ]
+
+
+def _partly_vanishes(text: Text) -> bool:
+    """More than a letter of it, from top to bottom. A plot's text is sampled in 12 columns of 3 for each line."""
+    if text.role not in ("note", "caption") or len(text.behind) != 36 * len(text.outlines):
+        return False
+    is_lost = (_ratios(text.color, text.behind) < 1.6) & (np.abs(text.behind - text.color[:3]).max(axis=1) < 0.35)
+    columns = is_lost.reshape(-1, 12, 3).all(axis=2)
+    in_a_row = (columns[:, 1:] & columns[:, :-1]).sum(axis=1).max() + 1
+    return bool(in_a_row > 1 and in_a_row / 12 * len(text.content) / len(text.outlines) >= 1.5)
 
 
 def _stands_out_by_hue(text: Text) -> bool:
@@ -112,9 +125,11 @@ def _is_lost(ink: Color, behind: Floats, least_difference: float) -> bool:
 
 
 def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
+    first = texts[0]
+    if any(map(_partly_vanishes, texts)):
+        yield from text_style.boxed(target, texts)
     if target.constraints.colors:
         return
-    first = texts[0]
     fields = [mark for mark in target.scene.marks if mark.panel == first.panel and mark.kind == "field"]
     if first.role == "note" and len(fields) == 1:
         yield _by_cell(target, fields[0])
@@ -158,7 +173,7 @@ def _mark_fixes(marks: list[Mark], target: Target) -> Iterator[Fix]:
     )
     if opaque:
         yield Fix("make the faint series more opaque", opaque)
-    if target.constraints.colors:
+    if target.constraints.colors or series_identity.is_in_a_ramp(target.scene, first):
         return
     taken = [mark.look.color for mark in target.scene.marks if mark.panel == first.panel and mark not in marks]
     description = "give the faint series a stronger colour"
@@ -176,7 +191,8 @@ RULE = Rule(
     "The pixels behind each text and mark are sampled just before it is painted. A text fails below a WCAG ratio of "
     f"{_TEXT_RATIO} ({_DARK_TEXT_RATIO} for dark on dark), and a series below {_LIGHT_RATIO} ({_DARK_RATIO}), unless "
     "its hue or its outline sets it off. "
-    "Bands, watermarks and crowds of see-through marks are meant to be faint.",
+    "A text of which a few letters vanish fails too. "
+    "Bands, backdrop bars, watermarks and crowds of see-through marks are meant to be faint.",
     "Darkens or lightens the colour and keeps its hue; on a heatmap, chooses black or white for each cell.",
     check,
     media=("plot", "drawing"),

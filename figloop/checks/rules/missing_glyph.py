@@ -25,7 +25,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         )
         message = f"the font cannot draw {shown} in the {name_texts(group[:1])}{others}: {remedy}"
         box = geometry.union(text.box for text in group)
-        yield Fault(has_font, message, box, partial(_fixes, fonts if has_font else []), mendable=has_font)
+        yield Fault(has_font, message, box, partial(_fixes, fonts if has_font else []), mendable=has_font, parts=group)
 
 
 def _fixes(fonts: list[str], target: Target) -> Iterator[Fix]:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from figloop.checks import series_identity
+from figloop.checks import colors, geometry, label_values, series_identity
 from figloop.checks.evidence import Evidence
 from figloop.checks.part_names import in_panel
 from figloop.checks.rule import Fault, Rule
@@ -19,13 +19,48 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     if any(panel.kind == "colorbar" for panel in scene.panels):
         return
     for group in scene.marks_by_group:
-        if _has_a_legend(scene, group) or scene.panels[group].unknown:
+        if scene.panels[group].unknown:
             continue
         marks = series_identity.drawn_series(scene, group)
+        if _has_a_legend(scene, group):
+            if left := _left_out(scene, group, marks):
+                message = f"the legend{in_panel(scene, group)} leaves out {len(left)} series"
+                yield Fault(group, f"{message}: add them to it", scene.panels[group].box, parts=left)
+            continue
         count = max((_unnamed(scene, group, kind) for kind in _by_kind(marks)), default=0)
         if count and not _is_explained_elsewhere(scene, group, marks):
             message = f"{count} series{in_panel(scene, group)} differ by colour or style, and nothing names them"
-            yield Fault(group, f"{message}: add a legend or direct labels", scene.panels[group].box)
+            yield Fault(group, f"{message}: add a legend or direct labels", scene.panels[group].box, parts=marks)
+
+
+def _left_out(scene: Scene, group: int, marks: list[Mark]) -> list[Mark]:
+    """Series in a colour of their own, and in the very style of one that has a key."""
+    keys = [key.look for legend in scene.legends for key in legend.keys]
+    series = [each for each in marks if _is_a_series(each) and each.kind != "wedge" and not each.look.colors]
+    if None in keys or len(series) > _ENSEMBLE or _names_a_style(scene):
+        return []
+    known = [color for key in keys if key for color in (key.color, key.edge, key.marker_color, *key.colors) if color]
+    named = [each for each in series if any(same_color(each.look.color, color) for color in known)]
+    notes = series_identity.notes_in(scene, group)
+    left = [
+        mark
+        for mark in series
+        if mark not in named and np.ptp(mark.look.color[:3]) > 0.15 and not _has_a_coloured_axis(scene, mark)
+        if not any(colors.difference(mark.look.color, each) < 12 for each in known)
+        if any(_are_peers(mark, each) for each in named)
+        and not series_identity.is_labelled_directly(scene, mark, notes)
+    ]
+    is_plain = len(left) == 1 and len(named) < 2  # "The other one".
+    return [] if is_plain or not left or series_identity.are_named_by_the_axis(scene, [*named, *left]) else left
+
+
+def _are_peers(one: Mark, other: Mark) -> bool:
+    is_as_strong = one.look.color[3] >= 0.9 * other.look.color[3] and 2 * len(one.y) > len(other.y)
+    return one.kind == other.kind and is_as_strong and series_identity.same_style(one.look, other.look)
+
+
+def _names_a_style(scene: Scene) -> bool:
+    return any(re.search(_STYLE_WORDS, text.content, re.IGNORECASE) for text in scene.texts if "tick" not in text.role)
 
 
 def _has_a_legend(scene: Scene, group: int) -> bool:
@@ -50,6 +85,8 @@ def _is_a_series(mark: Mark) -> bool:
     if mark.kind == "points":
         return len(mark.y) > 3 and (named or bool(np.nanmin(mark.y) < np.nanmax(mark.y)))
     if mark.kind == "area":
+        if _is_a_distribution(mark):
+            return True
         is_patchy = np.isnan(mark.pixels[:, 0]).sum() > 1  # Shading wherever a condition holds.
         return (
             (named or not is_patchy)
@@ -58,6 +95,14 @@ def _is_a_series(mark: Mark) -> bool:
             and (named or mark.look.color[3] > 0.5)
         )
     return mark.kind in ("bars", "wedge")
+
+
+def _is_a_distribution(area: Mark) -> bool:
+    """A stepped histogram, or a density that stands on zero."""
+    start, end = geometry.segments(area.pixels)
+    is_stepped = bool((np.abs(end - start).min(axis=1) < 1e-6).all()) and area.list == "patches"
+    stands_on_zero = np.nanmin(area.y) == 0 and np.mean(area.y == 0) > 0.4 and np.isnan(area.pixels[:, 0]).sum() == 1
+    return len(area.y) > 12 and len(np.unique(area.y)) > 3 and (is_stepped or bool(stands_on_zero))
 
 
 def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
@@ -78,6 +123,9 @@ def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
     notes = series_identity.notes_in(scene, group)
     if marks[0].kind == "wedge":
         return 0 if notes or len(marks) == 2 else len(marks)
+    if marks[0].kind == "bars":  # A bar's value is not its name.
+        values = {f"{each:.0f}" for mark in marks for each in mark.y}
+        notes = [each for each in notes if each.content.strip() not in values]
     named = [mark for mark in looks if _has_a_coloured_axis(scene, mark)]
     near = [mark for mark in looks if mark not in named and series_identity.is_labelled_directly(scene, mark, notes)]
     # One may go without: it is then "the other one".
@@ -88,7 +136,9 @@ def _is_the_same_series(one: Mark, other: Mark, ground: tuple[float, ...]) -> bo
     """A faint raw line under its bold smoothing, in one colour, reads as one series."""
     unlabelled = not (has_label(one) or has_label(other))
     shades = unlabelled and same_color(one.look.color, other.look.color) and one.look.dashes == other.look.dashes
-    return (shades and one.look.marker == other.look.marker) or series_identity.look_alike(one.look, other.look, ground)
+    return (
+        shades and (one.look.marker, one.look.hatch) == (other.look.marker, other.look.hatch)
+    ) or series_identity.look_alike(one.look, other.look, ground)
 
 
 def _lie_on_either_side_of_a_level(marks: list[Mark]) -> bool:
@@ -108,9 +158,20 @@ def _are_pieces_of_one_line(marks: list[Mark]) -> bool:
 
 def _groups_in_one_scatter(scene: Scene, group: int, mark: Mark) -> int:
     count = len(mark.look.colors)
-    is_grouped = mark.kind == "points" and 2 < count <= _ENSEMBLE and len(mark.y) >= 5 * count
+    is_grouped = mark.kind == "points" and 1 < count <= _ENSEMBLE and len(mark.y) >= 5 * count
+    is_grouped = is_grouped and (count > 2 or _are_two_groups(mark))
     on_named_axis = any(scene.panels[mark.panel].axis(letter).names for letter in "xy")
     return count if is_grouped and not on_named_axis and len(series_identity.notes_in(scene, group)) < count - 1 else 0
+
+
+def _are_two_groups(points: Mark) -> bool:
+    """Not a few that are highlighted, nor those above and below a level."""
+    is_first = points.shades == 0
+    if len(is_first) != len(points.y) or not 0.15 < is_first.mean() < 0.85:
+        return False
+    sides = [(each[is_first], each[~is_first]) for each in (points.x, points.y)]
+    is_split = [np.nanmax(a) <= np.nanmin(b) or np.nanmax(b) <= np.nanmin(a) for a, b in sides]
+    return not any(is_split) and all(np.ptp(each[:3]) > 0.1 for each in points.look.colors)
 
 
 def _has_a_coloured_axis(scene: Scene, mark: Mark) -> bool:
@@ -125,10 +186,12 @@ def _has_a_coloured_axis(scene: Scene, mark: Mark) -> bool:
 
 def _is_explained_elsewhere(scene: Scene, group: int, marks: list[Mark]) -> bool:
     """By another panel's legend or direct labels in the same colours, or in the words of a title."""
-    if any(re.search(_STYLE_WORDS, text.content, re.IGNORECASE) for text in scene.texts if "tick" not in text.role):
+    if _names_a_style(scene):
         return True
     known = [key.look.color for legend in scene.legends for key in legend.keys if key.look]
-    known += [text.color for text in scene.texts if np.ptp(text.color[:3]) > 0.05]
+    known += [
+        text.color for text in scene.texts if np.ptp(text.color[:3]) > 0.05 and not label_values.numbers([text.content])
+    ]
     own = {mark.look.color for mark in marks if _is_a_series(mark)}
     if sum(any(same_color(color, other) for other in known) for color in own) >= max(2, len(own) - 1):
         return True
@@ -140,7 +203,8 @@ RULE = Rule(
     "error",
     "Several series differ by colour or style, and nothing names them.",
     "A legend, direct labels, a colour bar, the category axis, coloured twin axes or the words of a title all count as "
-    "names. Points with their fit, bands, straight guide lines and bundles of more than twelve runs need none.",
+    "names. Points with their fit, rings around some of them, bands, straight guide lines and bundles of more than "
+    "twelve runs need none. A legend must not leave out series that are as prominent as those that it names.",
     "Nothing: the names are yours or the coder's to give.",
     check,
 )

@@ -3,7 +3,7 @@ from functools import partial
 
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import layout, legends, text_style, ticks
+from figloop.checks.fixes import layout, legends, text_style, ticks, type_size
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.part_names import by_kind, in_panel, name_texts, verb
@@ -30,7 +30,11 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         if max(_overhang(scene, legend.box)) > _LEGEND_POINTS * scene.point:
             where = f"{in_panel(scene, legend.panel)} runs off the {_edge(scene, legend.box)} edge of the image"
             yield Fault(
-                index, f"the legend{where}: make room for it or move it", legend.box, partial(_legend_fixes, legend)
+                index,
+                f"the legend{where}: make room for it or move it",
+                legend.box,
+                partial(_legend_fixes, legend),
+                parts=[legend],
             )
 
 
@@ -60,6 +64,7 @@ def _is_clipped(scene: Scene, text: Text) -> bool:
 def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
     scene, first = target.scene, texts[0]
     free = layout.free_part(target)
+    yield from type_size.shrunk(target)
     upright = 45 < first.rotation % 180 < 135
     span = scene.size[1] if upright else scene.size[0]
     if first.panel is not None and first.role in ("title", "xlabel", "ylabel"):
@@ -86,6 +91,7 @@ def _brought_in(target: Target, text: Text) -> list[str]:
 
 
 def _legend_fixes(legend: Legend, target: Target) -> Iterator[Fix]:
+    yield from type_size.shrunk(target)
     if legend.panel is not None:
         yield from layout.relayouts(target)
     yield from legends.relocations(target, legend)

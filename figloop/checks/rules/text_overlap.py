@@ -3,7 +3,7 @@ from functools import partial
 
 from figloop.checks import geometry
 from figloop.checks.evidence import Evidence
-from figloop.checks.fixes import annotations, layout, legends, text_style, ticks
+from figloop.checks.fixes import annotations, layout, leaders, legends, text_style, ticks, type_size
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.part_names import in_panel, kind_key, name_texts
@@ -65,6 +65,7 @@ def _message(scene: Scene, pairs: list[Pair]) -> str:
 def _fixes(pair: Pair, involved: list[Text], target: Target) -> Iterator[Fix]:
     one, other = pair
     roles = {one.role, other.role}
+    yield from type_size.shrunk(target)
     if kind_key(one) == kind_key(other) and one.panel is not None and one.role in (*_TICKS, "note"):
         if one.role == "note":
             yield from annotations.separated(target, one.panel, involved)
@@ -75,6 +76,7 @@ def _fixes(pair: Pair, involved: list[Text], target: Target) -> Iterator[Fix]:
         yield from legends.relocations(target, target.scene.legends[legend])
     if "note" in roles:
         yield from annotations.nudged(target, involved)
+        yield from leaders.with_leaders(target, involved)
     yield from _titles_wrapped(target, involved)
     yield from layout.relayouts(target)
     for text in (text for text in pair if text.role == "suptitle"):
@@ -103,7 +105,7 @@ RULE = Rule(
     "Two texts print over each other.",
     "Each text is measured by the rotated outline of its ink, so slanted labels that only come close pass. "
     "All the collisions along one axis are one finding. Watermarks and drop shadows are left alone.",
-    "Wraps, rotates or thins tick labels, makes room between panels, moves annotations apart, "
+    "Wraps, rotates or thins tick labels, makes room between panels, shrinks oversized type, spreads annotations, "
     "or names a pie's slices in a legend. Only the labels of a scale are thinned, never categories.",
     check,
     media=("plot", "drawing"),

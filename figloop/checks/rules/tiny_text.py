@@ -20,7 +20,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             f"the {name_texts(texts)}{in_panel(scene, texts[0].panel)} {verb(texts, 'is', 'are')} "
             f"{min(text.size for text in texts):.2g} pt: use at least {least:g} pt"
         )
-        yield Fault(subject, message, geometry.union(text.box for text in texts), partial(_fixes, texts))
+        yield Fault(subject, message, geometry.union(text.box for text in texts), partial(_fixes, texts), texts=texts)
 
 
 def _fixes(texts: list[Text], target: Target) -> Iterator[Fix]:

@@ -3,7 +3,7 @@ from functools import partial
 
 import numpy as np
 
-from figloop.checks import geometry
+from figloop.checks import geometry, label_values
 from figloop.checks.evidence import Evidence
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
@@ -16,7 +16,11 @@ _NEGLIGIBLE = 0.02
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
-    bars = [mark for mark in scene.marks if mark.kind == "bars" and not mark.guide and _stand_on_zero(mark)]
+    bars = [
+        mark
+        for mark in scene.marks
+        if mark.kind == "bars" and not mark.guide and (_stand_on_zero(mark) or _stand_on_the_frame(scene, mark))
+    ]
     cut = [mark for mark in bars if _is_cut(scene, mark)]
     whole = [mark for mark in bars if mark not in cut]
     reported = set()
@@ -27,10 +31,12 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         if (letter, axis.shared) not in reported and not is_shown_whole and geometry.is_in_view(scene, mark):
             reported.add((letter, axis.shared))
             message = (
-                f"the bars{in_panel(scene, mark.panel)} start at {min(axis.limits, key=abs):,.4g}, which exaggerates "
-                f"their differences: start the {letter} axis at zero, or use points"
+                f"the bars{in_panel(scene, mark.panel)} start at {min(_read_limits(axis), key=abs):,.4g}, which "
+                f"exaggerates their differences: start the {letter} axis at zero, or use points"
             ).replace("e+0", "e")
-            yield Fault((letter, axis.shared), message, scene.panels[mark.panel].box, partial(_fixes, mark))
+            yield Fault(
+                (letter, axis.shared), message, scene.panels[mark.panel].box, partial(_fixes, mark), parts=[axis, mark]
+            )
 
 
 def _value_axis(scene: Scene, bars: Mark) -> tuple[str, Axis]:
@@ -44,9 +50,25 @@ def _stand_on_zero(bars: Mark) -> bool:
     return bool(drawn.any() and np.any(bars.base[drawn] == 0))
 
 
+def _stand_on_the_frame(scene: Scene, bars: Mark) -> bool:
+    """`bottom=80` on an axis from 80 looks just like a cut."""
+    return len(bars.y) > 1 and bool((bars.base == min(_value_axis(scene, bars)[1].limits)).all() and (bars.y > 0).all())
+
+
+def _read_limits(axis: Axis) -> tuple[float, float]:
+    """As the tick labels tell them, where a baseline was subtracted and the ticks were renamed."""
+    numbers = label_values.numbers([label for _, label in axis.ticks])
+    if not numbers or len(numbers) < 2:
+        return axis.limits
+    shifts = np.array(numbers) - [place for place, _ in axis.ticks]
+    span = abs(axis.limits[1] - axis.limits[0])
+    is_shifted = np.ptp(shifts) < 0.01 * span and abs(shifts[0]) > 0.1 * span and min(axis.limits) == 0
+    return (axis.limits[0] + shifts[0], axis.limits[1] + shifts[0]) if is_shifted else axis.limits
+
+
 def _is_cut(scene: Scene, bars: Mark) -> bool:
     _, axis = _value_axis(scene, bars)
-    near, far = sorted(axis.limits, key=abs)
+    near, far = sorted(_read_limits(axis), key=abs)
     is_plain = (
         scene.panels[bars.panel].kind == "cartesian"
         and axis.scale == "linear"
@@ -59,6 +81,8 @@ def _fixes(bars: Mark, target: Target) -> Iterator[Fix]:
     if target.constraints.axis_range:
         return
     letter, axis = _value_axis(target.scene, bars)
+    if _read_limits(axis) != axis.limits or not _stand_on_zero(bars):
+        return  # The values themselves were changed.
     axes = target.panel(bars.panel)
     far = max(axis.limits, key=abs)
     tallest = max(
@@ -79,7 +103,8 @@ RULE = Rule(
     "truncated-bars",
     "error",
     "Bars stand on a linear axis that does not start at zero.",
-    "A bar's length is read as its value, so a cut axis exaggerates differences. Log axes, floating bars and a broken "
+    "A bar's length is read as its value, so a cut axis exaggerates differences, as does a baseline that was "
+    "subtracted and renamed. Log axes, floating bars and a broken "
     "axis whose other half starts at zero pass.",
     "Starts the axis at zero, unless you asked for the range.",
     check,

@@ -1,11 +1,12 @@
 """A run that starts from a script of the user's."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from figloop.checks.scripts import run_file
+from figloop.checks.scripts import run_file, unchecked_in
 from figloop.creators.coder_setup import plot_coder
 from figloop.creators.commander import Task
 from figloop.creators.plot_context import may_run_code
@@ -14,13 +15,15 @@ from figloop.creators.request_text import changes_asked
 from figloop.creators.script_inputs import ScriptInputs, script_inputs
 from figloop.creators.script_medium import ScriptMedium
 from figloop.creators.session import Context, NewRun, Setup
+from figloop.creators.users_script import UsersScript
 from figloop.editing.final_script import is_model_written, without_model_mark
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.records import Draft, Working
 from figloop.render.capture import Capture
+from figloop.render.notebooks import read_notebook
 from figloop.render.user_scripts import read_script
-from figloop.runs.folder import RESERVED, RunFolder
+from figloop.runs.folder import NOTEBOOK, RESERVED, RunFolder
 from figloop.sandbox.policy import Policy, ReadableFiles
 from figloop.tables.sources import TableSource, load_tables
 from figloop.tables.table import Table
@@ -28,6 +31,10 @@ from figloop.tables.temporary_files import staged
 from figloop.text import listing
 
 UNANSWERED = "With no model coder the request is not carried out; the fixes only take care not to undo it."
+_PLOTNINE = (
+    "plotnine builds its figure and saves it in one call, so no mechanical fix can be put between the two. "
+    'For crowded ticks, add + theme(axis_text_x=element_text(rotation=45, ha="right")) to the plot.'
+)
 _NO_SCRIPTS = (
     "This system cannot sandbox a model's code, so no model edits the script. Pass --trust-code to let it, "
     "with your own rights."
@@ -40,13 +47,20 @@ class FromScript:
     data: Sequence[TableSource] = ()
     python: Path | None = None
     readable: ReadableFiles = None
+    arguments: tuple[str, ...] = ()
+    figure: str | None = None
 
     async def __call__(self, context: Context) -> Setup:
         request, options = context.request, context.options
         house, text = HouseStyle.from_settings(options.settings), read_script(self.path)
         options.listener(Working(step="Running the script"))
         tables = await load_tables(self.data, RESERVED, options.settings)
-        policy = Policy(context.resources.enter_context(staged(tables)), limits=options.limits, python=self.python)
+        policy = Policy(
+            context.resources.enter_context(staged(tables)),
+            limits=options.limits,
+            python=self.python,
+            arguments=self.arguments,
+        )
         finding = asyncio.ensure_future(context.models())
         try:
             captured, policy = await run_file(text, self.path, policy, options.settings, self.readable)
@@ -68,20 +82,34 @@ class FromScript:
             notes += [_NO_SCRIPTS] if models.coder else []
             unmet = changes_asked(request, text)
             notes += [UNANSWERED] if unmet else []
-        if len(captured.shots) > 1:
-            notes.append(f"The script makes {len(captured.shots)} figures, and the last one saved is improved.")
+        notebook = read_notebook(self.path) if self.path.suffix == ".ipynb" else None
+        files |= {f"original-{self.path.name}": self.path.read_bytes()} if notebook else {}
+        script = UsersScript("" if is_model_written(text) else text, self.figure, notebook)
+        notes += _notes_on(script, captured) if not captured.error else []
 
         def medium(folder: RunFolder) -> ScriptMedium:
             for each in inputs.folders:
                 (folder.path / each).mkdir(parents=True, exist_ok=True)
             own = replace(policy, inputs=folder.paths(files))
             strict = _for_a_model(own, inputs)
-            return ScriptMedium(strict, options.settings, house, tables, own, inputs.renamed, {text: captured})
+            return ScriptMedium(strict, options.settings, house, tables, own, inputs.renamed, script, {text: captured})
 
         origin = "model" if is_model_written(text) else "user"
         start = Draft(source=without_model_mark(text), author=self.path.name, origin=origin, unmet=tuple(unmet))
-        run = NewRun("plot", f"improve {self.path.stem}", self.path)
+        run = NewRun("plot", f"improve {self.path.stem}", self.path, self.arguments, self.figure)
         return Setup(run, Task(request, start), medium, coder, files, tables, notes)
+
+
+def _notes_on(script: UsersScript, captured: Capture) -> list[str]:
+    number, count = captured.shots.index(script.main(captured)) + 1, len(captured.shots)
+    notes = (
+        [f"Of the script's {count} figures, number {number} is figure.png. The others are in figures/."]
+        if count > 1
+        else []
+    )
+    notes += [f"The repaired notebook is {NOTEBOOK} in the run folder."] if script.notebook else []
+    notes += [_PLOTNINE] if re.search(r"(?m)^\s*(import|from) plotnine", script.text) else []
+    return notes + unchecked_in(script.main(captured).scene)
 
 
 def _inputs_of(script: str, captured: Capture, policy: Policy, tables: Sequence[Table]) -> ScriptInputs:

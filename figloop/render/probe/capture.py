@@ -15,7 +15,7 @@ from PIL import Image
 
 from ...sandbox.worker import guards, script
 from ...sandbox.worker.overlay import Overlay
-from . import panels, sites
+from . import fonts, origins, panels, sites
 from .figure import observe
 
 MAX_FIGURES = 100
@@ -23,6 +23,7 @@ _LOOK_OPTIONS = ("dpi", "bbox_inches", "pad_inches", "facecolor", "edgecolor", "
 
 
 def prepare(order: dict[str, Any]) -> Any:
+    fonts.add_new_fonts()
     return capture_figures
 
 
@@ -35,9 +36,9 @@ def capture_figures(order: dict[str, Any], scratch: str) -> dict[str, Any]:
     reads = script.ReadLog()
     if os.access("matplotlibrc", os.R_OK):
         matplotlib.rc_file("matplotlibrc", use_default_template=False)
-    recorder = FigureRecorder(path, order["formats"])
+    recorder = FigureRecorder(path, order["formats"], order["is_a_notebook"])
     recorder.install()
-    failure = script.run(order["source"], path)
+    failure = script.run(order["source"], path, order["arguments"])
     if failure is None:
         try:
             recorder.shoot_open_figures(at_end=True)
@@ -54,10 +55,10 @@ def capture_figures(order: dict[str, Any], scratch: str) -> dict[str, Any]:
 class FigureRecorder:
     """Stands in for `savefig` and `show`, so that a figure is drawn once and measured in that drawing."""
 
-    def __init__(self, script_path: str, formats: list[str]) -> None:
+    def __init__(self, script_path: str, formats: list[str], is_a_notebook: bool) -> None:
         self.shots: list[dict[str, Any]] = []
         self._script_path = script_path
-        self._formats = formats
+        self._formats, self._is_a_notebook = formats, is_a_notebook
         self._savefig = Figure.savefig
         self._seen: list[tuple[Figure, list[Any]]] = []
 
@@ -66,9 +67,10 @@ class FigureRecorder:
             self._save(figure, fname, options)
 
         panels.remember_names()
+        origins.remember_lines(self._script_path)
         use, switch_backend = matplotlib.use, plt.switch_backend
         Figure.savefig = savefig  # type: ignore[method-assign, assignment]
-        Figure.show = lambda figure, *_, **__: self._show(figure)  # type: ignore[method-assign]
+        Figure.show = lambda figure, *_, **__: self._show(figure, again=True)  # type: ignore[method-assign]
         plt.show = plt.pause = lambda *_, **__: self.shoot_open_figures()  # type: ignore[assignment]
         # There is no screen, whichever backend the script asks for.
         matplotlib.use = lambda *_, **__: use("agg")
@@ -80,9 +82,13 @@ class FigureRecorder:
         for manager in sorted(Gcf.get_all_fig_managers(), key=lambda each: each.num):
             self._show(manager.canvas.figure, at_end=at_end)
 
-    def _show(self, figure: Figure, *, at_end: bool = False) -> None:
-        if (figure.axes or len(figure.get_children()) > 1) and self._earlier_shot(figure) is None:
-            self._shoot(figure, {}, None, at_end=at_end)
+    def _show(self, figure: Figure, *, at_end: bool = False, again: bool = False) -> None:
+        earlier = self._earlier_shot(figure)
+        is_new = earlier is None or (again and not self.shots[earlier]["saved_as"])
+        if (figure.axes or len(figure.get_children()) > 1) and is_new:
+            # A window shows the figure's own background, and Jupyter all that sticks out.
+            look = {} if matplotlib.rcParams["savefig.facecolor"] == "auto" else {"facecolor": "auto"}
+            self._shoot(figure, look | ({"bbox_inches": "tight"} if self._is_a_notebook else {}), None, at_end=at_end)
 
     def _save(self, figure: Figure, target: Any, options: dict[str, Any]) -> None:
         named = isinstance(target, (str, os.PathLike))

@@ -78,12 +78,22 @@ class _Drawing:
         return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
 
 
-def measure(document: str, scale: float, paint: Paint) -> list[dict[str, Any]]:
+def measure(document: str, scale: float, paint: Paint, texts_only: bool) -> dict[str, Any]:
     drawing = _Drawing(document, scale, paint)
     chains = list(_drawn([drawing.root]))
-    is_simple = len(chains) <= MAX_SHAPES
+    is_simple = len(chains) <= MAX_SHAPES and not texts_only
+    texts = [chain for chain in chains if _tag(chain[-1]) == "text"]
+    unchecked = [] if is_simple else [f"its shapes and its texts' colours, since it has more than {MAX_SHAPES} shapes"]
+    unchecked += [f"its texts after the first {MAX_TEXTS}"] if len(texts) > MAX_TEXTS and not is_simple else []
+    unchecked += (
+        ["its texts that are stored as outlines"]
+        if re.search(r'href="#(glyph|g\d+-\d)|<(path|g)[^>]* aria-label=', document)
+        else []
+    )
+    if texts_only and not texts:
+        return {"shapes": [{"id": "", "tag": "g", "place": 0, "content": "", "state": "shown"}], "unchecked": []}
     if not is_simple:  # Then only the texts' outlines are measured.
-        chains = [chain for chain in chains if _tag(chain[-1]) == "text"][:MAX_TEXTS] or chains[:1]
+        chains = texts[:MAX_TEXTS] or chains[:1]
     places = {element: place for place, element in enumerate(drawing.root.iter())}
     empty = drawing.pixels(Element(drawing.root.tag, drawing.root.attrib)).astype(np.float32) / 255
     below = empty[..., :3] * empty[..., 3:] + 1 - empty[..., 3:]
@@ -101,7 +111,7 @@ def measure(document: str, scale: float, paint: Paint) -> list[dict[str, Any]]:
             if (alpha * clear[window]).max() < _SHOWS * alpha.max():
                 shape["state"] = "hidden"
             clear[window] *= 1 - alpha
-    return shapes
+    return {"shapes": shapes, "unchecked": unchecked}
 
 
 def _measure_one(drawing: _Drawing, chain: list[Element], below: Any) -> tuple[dict[str, Any], Any]:

@@ -8,6 +8,7 @@ from matplotlib.legend import Legend
 
 from .canvas import PixelGrid
 from .looks import look_of
+from .origins import line_of
 from .panels import Located
 
 
@@ -28,6 +29,7 @@ def describe(legend: Any, panel: int | None, place: int | None, canvas: PixelGri
     return {
         "panel": panel,
         "place": place,
+        "line": line_of(legend),
         "box": canvas.box(legend.get_frame().get_bbox()),
         "title": legend.get_title().get_text(),
         "keys": [

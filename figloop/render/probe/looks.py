@@ -36,6 +36,8 @@ def _line_look(line: Line2D) -> dict[str, Any]:
         marker = getattr(line, "_marker", None) or MarkerStyle(line.get_marker())
         shape = _shape(marker.get_path().transformed(marker.get_transform()))
         look.update(marker=shape + ("" if face[3] else "-open"), size=line.get_markersize(), marker_color=face)
+        if line.get_marker() == ",":  # One pixel, whatever the marker size.
+            look.update(marker="pixel", size=1.0)
         if line.get_linestyle() in _NO_STYLE or not line.get_linewidth():
             filled = face[3] and marker.is_filled()
             return {**look, "family": "points", "color": face if filled else edge, "edge": edge}

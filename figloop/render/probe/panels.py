@@ -10,6 +10,7 @@ from matplotlib import ticker
 from matplotlib.axis import Axis
 
 from .canvas import PixelGrid, unmasked
+from .origins import line_of
 
 Located = list[tuple[Any, dict[str, Any]]]
 _EARLIER_NAMES = "_figloop_names"
@@ -58,6 +59,8 @@ def describe(index: int, located: Located, canvas: PixelGrid, unknown: int) -> d
         "axis_on": bool(axes.axison),
         "spines": bool(spines),
         "on_grid": getattr(axes, "get_subplotspec", lambda: None)() is not None,
+        "room": _room(axes) if kind == "cartesian" else None,
+        "line": line_of(axes),
         "group": next(i for i, other in enumerate(everyone) if i == index or _coincide(axes, other)),
         "unknown": unknown + len(axes.tables) + len(getattr(axes, "parasites", [])),
         **{letter: {**_UNKNOWN_AXIS, "shared": index} for letter in "xy"},
@@ -96,8 +99,33 @@ def _axis(axis: Any, limits: Any, shared: Any, everyone: list[Any]) -> dict[str,
         "kind": kind,
         "fixed_ticks": isinstance(axis.get_major_locator(), (ticker.FixedLocator, ticker.MultipleLocator)),
         "names": names[:_MAX_NAMES],
+        "ticks": _ticks(axis, sorted(limits)),
+        "line": line_of(axis),
         "shared": next(i for i, other in enumerate(everyone) if other is axis.axes or shared.joined(axis.axes, other)),
     }
+
+
+def _ticks(axis: Any, limits: list[float]) -> list[tuple[float, str]]:
+    slack = 1e-9 * (limits[1] - limits[0])
+    ticks = axis.majorTicks[: min(200, len(axis.get_majorticklocs()))] if axis.get_visible() else []
+    found = [(float(tick.get_loc()), tick.label1.get_text()) for tick in ticks if tick.get_loc() is not None]
+    return sorted((place, label) for place, label in found if label and limits[0] - slack <= place <= limits[1] + slack)
+
+
+def _room(axes: Any) -> list[float] | None:
+    cell = getattr(axes, "get_subplotspec", lambda: None)()
+    is_free = axes.get_aspect() == "auto" and axes.get_box_aspect() is None and axes.get_axes_locator() is None
+    if cell is None or not is_free or not axes.get_in_layout():  # `set_position` takes it out of the layout.
+        return None
+    room = axes.figure.bbox.size / axes.figure.canvas.figure.bbox.size
+    while cell is not None:
+        grid = cell.get_gridspec()
+        for side, (ratios, span) in enumerate(
+            ((grid.get_width_ratios(), cell.colspan), (grid.get_height_ratios(), cell.rowspan))
+        ):
+            room[side] *= sum(list(ratios)[span.start : span.stop]) / sum(ratios)
+        cell = getattr(grid, "_subplot_spec", None)
+    return [float(each) for each in room.clip(0, 1)]
 
 
 def _converter(axis: Any) -> str:

@@ -12,7 +12,8 @@ from typing import Any
 import resvg_py
 from matplotlib.font_manager import fontManager
 
-from . import layers
+from . import fonts, layers
+from .cairo_text import with_fitting_fonts
 
 _NO_CAIRO = (
     "PDF, EPS and --renderer cairo need the cairo library. Install it: `apt install libcairo2`, "
@@ -23,13 +24,14 @@ _STAND_INS = {"Arial|Helvetica": "Liberation Sans", "Times New Roman|Times": "Li
 
 
 def prepare(order: dict[str, Any]) -> Any:
+    fonts.add_new_fonts()
     return SvgJob(order).render
 
 
 class SvgJob:
     def __init__(self, order: dict[str, Any]) -> None:
         """Runs before the guards go up: cairo's PostScript writer opens a file in /tmp, whatever TMPDIR says."""
-        self._eps = io.BytesIO()
+        self._eps, self._misdrawn = io.BytesIO(), list[str]()
         self._eps_surface: Any = None
         if "eps" in order["formats"]:
             with suppress(_NoCairoError):
@@ -44,7 +46,8 @@ class SvgJob:
                 "png": png,
                 "size": struct.unpack(">II", png[16:24]),
                 "exports": {kind: self._by_cairo(document, kind, 1) for kind in order["formats"]},
-                "shapes": layers.measure(document, scale, paint) if order["measured"] else [],
+                "misdrawn": self._misdrawn,
+                **(layers.measure(document, scale, paint, order["texts_only"]) if order["measured"] else {}),
             }
         except _NoCairoError:
             return {"error": _NO_CAIRO}
@@ -60,8 +63,10 @@ class SvgJob:
         writer = _cairosvg().SURFACES[kind.upper()]
         if kind == "eps":
             writer = type("Prepared", (writer,), {"_create_surface": prepared_surface})
-        converted: bytes = writer.convert(bytestring=document.encode(), scale=scale, unsafe=False)
-        return self._eps.getvalue() if kind == "eps" else converted
+        tree, file = _cairosvg().parser.Tree(bytestring=document.encode(), unsafe=False), io.BytesIO()
+        self._misdrawn += with_fitting_fonts(tree, _cairosvg().surface.cairo)
+        writer(tree, file, 96, scale=scale).finish()
+        return (self._eps if kind == "eps" else file).getvalue()
 
 
 class Painter:

@@ -14,14 +14,15 @@ from matplotlib import font_manager, rcParams
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import fontManager
 from matplotlib.patheffects import PathEffectRenderer
-from matplotlib.text import Text
+from matplotlib.text import Annotation, Text
 
 from .canvas import PixelGrid, rgba
 from .hooks import hooked
+from .origins import line_of
 from .panels import Located
 
 _CORNERS = [(0, 0), (1, 0), (1, 1), (0, 1)]
-_SAMPLES = [((column + 0.5) / 6, (row + 0.5) / 3) for column in range(6) for row in range(3)]
+_SAMPLES = [((column + 0.5) / 12, (row + 0.5) / 3) for column in range(12) for row in range(3)]
 _GENERIC = ("serif", "sans-serif", "monospace", "cursive", "fantasy")
 _MAX_MOVABLE = 300
 _UNIT_POINTS = np.array(_CORNERS + _SAMPLES)
@@ -65,7 +66,8 @@ class TextRecorder:
         points = upright @ np.array([[cos, -sin], [-sin, -cos]]) + origin
         if not np.isfinite(points).all():
             return
-        record = self._drawn.setdefault(text, {"outlines": [], "behind": [], "missing": ""})
+        record = self._drawn.setdefault(text, {"outlines": [], "behind": [], "missing": "", "has_math": False})
+        record["has_math"] |= tex
         record["outlines"].append(points[:4])
         record["behind"].append(self._canvas.colors_at(points[4:]))
         if not (line.isascii() and line.isprintable()):
@@ -83,6 +85,7 @@ class TextRecorder:
         covering = fonts_covering(set(missing)) if missing else {}
         return [
             {
+                "line": line_of(text),
                 **roles.get(text, {"role": "other"}),
                 "content": text.get_text(),
                 "size": text.get_fontsize(),
@@ -90,6 +93,9 @@ class TextRecorder:
                 "color": rgba(text.get_color(), text.get_alpha()),
                 "rotation": text.get_rotation(),
                 "haloed": bool(text.get_path_effects()),
+                "boxed": _is_boxed(text),
+                "has_math": record["has_math"],
+                **(self._pointing(text) if roles.get(text, {}).get("anchor") is not None else {}),
                 "clip": self._canvas.box(text.clipbox) if text.get_clip_on() and text.clipbox else None,
                 "outlines": np.array(record["outlines"]),
                 "behind": np.concatenate(record["behind"]),
@@ -99,6 +105,23 @@ class TextRecorder:
             }
             for text, record in self._drawn.items()
         ]
+
+    def _pointing(self, text: Any) -> dict[str, Any]:
+        with suppress(Exception):
+            is_an_annotation = isinstance(text, Annotation)
+            pixel = (
+                text._get_position_xy(self._canvas.renderer)
+                if is_an_annotation
+                else text.get_transform().transform(text.get_unitless_position())
+            )
+            if np.isfinite(target := self._canvas.flip(pixel)[0]).all():
+                return {"target": target.tolist(), "has_arrow": is_an_annotation and text.arrow_patch is not None}
+        return {}
+
+
+def _is_boxed(text: Any) -> bool:
+    box = text.get_bbox_patch()
+    return box is not None and bool(box.get_fill() and box.get_facecolor()[3] >= 0.5)
 
 
 def _missing_fonts(families: tuple[str, ...]) -> list[str]:
@@ -126,7 +149,7 @@ def _roles(figure: Any, located: Located, legends: list[Any]) -> Iterator[tuple[
         for letter, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
             for tick in (*axis.majorTicks, *axis.minorTicks):
                 for label in (tick.label1, tick.label2):
-                    yield label, {"role": f"{letter}tick", "panel": panel}
+                    yield label, {"role": f"{letter}tick", "panel": panel, "line": line_of(axis)}
             yield axis.label, {"role": f"{letter}label", "panel": panel}
             yield axis.offsetText, {"role": "offset", "panel": panel}
         for place, name in enumerate(("title", "_left_title", "_right_title")):

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import traceback
 import types
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,12 @@ import numpy as np
 from .guards import PACKAGE
 
 
-def run(source: str, path: str) -> dict[str, Any] | None:
+def run(source: str, path: str, arguments: Sequence[str] = ()) -> dict[str, Any] | None:
     """Returns the failure, if there is one."""
     module = types.ModuleType("__main__")
     module.__file__ = path
     sys.modules["__main__"] = module
-    sys.argv = [path]
+    sys.argv = [path, *arguments]
     sys.path.insert(0, os.path.dirname(path))
     sys.dont_write_bytecode = True
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)

@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from itertools import combinations
+
+from figloop.checks import geometry
+from figloop.checks.evidence import Evidence
+from figloop.checks.fixes import layout, type_size
+from figloop.checks.fixes.fix import Fix
+from figloop.checks.fixes.target import Target
+from figloop.checks.part_names import in_panel, name_texts, verb
+from figloop.checks.rule import Fault, Rule
+from figloop.records import Box
+from figloop.render.scene import Scene
+from figloop.render.series import panel_name
+
+_DEPTH_POINTS = 2.5
+_AROUND = ("xtick", "ytick", "xlabel", "ylabel", "title")
+
+
+def check(evidence: Evidence) -> Iterator[Fault]:
+    scene = evidence.scene
+    framed = {
+        place: panel.box
+        for place, panel in enumerate(scene.panels)
+        if panel.on_grid and panel.child is None and panel.kind == "cartesian" and panel.axis_on
+        if panel.group == place and scene.marks_by_group[place]
+    }
+    # Panels that were put over each other, as in a ridge plot or an inset, are meant to share their room.
+    stacked = {
+        each for pair in combinations(framed, 2) if _cuts(scene, *map(framed.__getitem__, pair)) for each in pair
+    }
+    apart = {place: box for place, box in framed.items() if place not in stacked}
+    intruders = [
+        (text, place)
+        for text in (geometry.visible_texts(scene) if len(apart) > 1 else ())
+        if text.role in _AROUND and text.panel is not None and scene.panels[text.panel].group in apart
+        for place, box in apart.items()
+        if place != scene.panels[text.panel].group and scene.panels[place].spines and _cuts(scene, text.box, box)
+    ]
+    if intruders:
+        first, victim = intruders[0]
+        texts = [text for text, _ in intruders if (text.role, text.panel) == (first.role, first.panel)]
+        more = ", and others do the like" if len(intruders) > len(texts) else ""
+        message = (
+            f"the {name_texts(texts)}{in_panel(scene, first.panel)} {verb(texts, 'prints', 'print')} inside panel "
+            f"{panel_name(scene, victim)}{more}: make room between the panels"
+        )
+        yield Fault(None, message, geometry.union(each.box for each in texts), _fixes, texts=texts)
+
+
+def _cuts(scene: Scene, one: Box, other: Box) -> bool:
+    part = geometry.overlap(one, other)
+    return part is not None and min(part[2] - part[0], part[3] - part[1]) > _DEPTH_POINTS * scene.point
+
+
+def _fixes(target: Target) -> Iterator[Fix]:
+    yield from type_size.shrunk(target)
+    yield from layout.relayouts(target)
+    yield from layout.enlargements(target)
+
+
+RULE = Rule(
+    "panel-overlap",
+    "error",
+    "The ticks, labels or title of one panel print inside another.",
+    "Insets, twin axes and panels that were laid over each other on purpose pass.",
+    "Makes room with a layout engine.",
+    check,
+)

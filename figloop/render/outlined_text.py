@@ -1,0 +1,115 @@
+"""Finds the texts of matplotlib's SVG output, which are stored as the outlines of their letters."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import reduce
+from xml.etree.ElementTree import Element
+
+import numpy as np
+from fontTools.misc.transform import Identity, Transform
+from fontTools.pens.boundsPen import ControlBoundsPen
+from fontTools.svgLib.path import parse_path
+
+from figloop.records import Box
+from figloop.render.scene import Role, Text
+
+_COMMENTED = re.compile(r'<!-- ((?:(?!-->).){0,500}) -->\s*<g [^>]*?transform="([^"]*)"')
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_MOST_TEXTS = 5000
+_ROLES: dict[str, Role] = {"xtick": "xtick", "ytick": "ytick", "legend": "legend", "axes": "note", "figure": "caption"}
+
+
+def is_from_matplotlib(root: Element) -> bool:
+    return any(
+        each.get("id") == "figure_1" and any(e.get("id", "").startswith(("patch_", "axes_")) for e in each)
+        for each in root
+    )
+
+
+def outlined_texts(root: Element, document: str, to_pixels: Transform, point: float) -> list[Text]:
+    """`point` is the pixels to one."""
+    words = {transform: html.unescape(content) for content, transform in _COMMENTED.findall(document)}
+    named = {f"#{each.get('id')}": each for each in root.iter() if "id" in each.attrib}
+    glyphs: dict[str, Box | None] = {}
+
+    def ink_of(use: Element) -> Box | None:
+        link = next((value for key, value in use.items() if key.endswith("href")), "")
+        if link not in glyphs:
+            glyphs[link] = _bounds(named[link]) if link in named else None
+        box = glyphs[link]
+        place = _transform(use).translate(float(use.get("x", 0)), float(use.get("y", 0)))
+        return (*place.transformPoint(box[:2]), *place.transformPoint(box[2:])) if box else None
+
+    texts: list[Text] = []
+    for line, outer, role, clip in _lines(root, to_pixels, "other", None):
+        boxes = np.array([box for each in line if each.tag.endswith("use") and (box := ink_of(each))])
+        if not len(boxes) or len(texts) >= _MOST_TEXTS:
+            continue
+        (left, bottom), (right, top) = boxes.reshape(-1, 2).min(axis=0), boxes.reshape(-1, 2).max(axis=0)
+        place = outer.transform(_transform(line))
+        opacity = re.search(r"opacity: ?([\d.]+)", line.get("style", ""))
+        frame = next(iter(named.get(clip or "", ())), None)
+        texts.append(
+            Text(
+                content=words.get(line.get("transform", ""), "a text"),
+                role=role,
+                size=100 * float(np.hypot(place.xx, place.xy)) / point,
+                weight="normal",
+                color=(0, 0, 0, min(1, float(opacity[1])) if opacity else 1),
+                rotation=0,
+                haloed=False,
+                clip=_frame(frame, outer) if frame is not None else None,
+                outlines=np.array(
+                    [place.transformPoints([(left, bottom), (right, bottom), (right, top), (left, top)])]
+                ),
+                behind=np.empty((0, 3)),
+                missing="",
+                fonts=[],
+            )
+        )
+    return texts
+
+
+def _lines(
+    group: Element, outer: Transform, role: Role, clip: str | None
+) -> Iterator[tuple[Element, Transform, Role, str | None]]:
+    """Each group of letters, which is scaled and turned upside down as a whole."""
+    for child in (each for each in group if each.tag.endswith("}g") or each.tag == "g"):
+        name = child.get("id", "").rpartition("_")[0]
+        own = child.get("clip-path", "")[4:-1] or clip
+        if re.search(r"scale\(\S+[ ,]+-", child.get("transform", "")) and not name:
+            yield child, outer, role, own
+        else:
+            inner = (
+                "xlabel"
+                if name == "matplotlib.axis" and int(child.get("id", "")[-1]) % 2
+                else "ylabel"
+                if name == "matplotlib.axis"
+                else _ROLES.get(name, role)
+            )
+            yield from _lines(child, outer.transform(_transform(child)), inner, own)
+
+
+def _bounds(path: Element) -> Box | None:
+    pen = ControlBoundsPen(None)
+    parse_path(path.get("d", ""), pen)
+    place = _transform(path)
+    return (*place.transformPoint(pen.bounds[:2]), *place.transformPoint(pen.bounds[2:])) if pen.bounds else None
+
+
+def _frame(rect: Element, outer: Transform) -> Box | None:
+    x, y, width, height = (float(rect.get(each, 0)) for each in ("x", "y", "width", "height"))
+    return (*outer.transformPoint((x, y)), *outer.transformPoint((x + width, y + height))) if width else None
+
+
+def _transform(element: Element) -> Transform:
+    def then(outer: Transform, step: tuple[str, str]) -> Transform:
+        numbers = [float(each) for each in re.findall(_NUMBER, step[1])]
+        if step[0] == "rotate":
+            return outer.rotate(np.radians(numbers[0]))
+        return outer.transform(numbers) if step[0] == "matrix" else getattr(outer, step[0])(*numbers)
+
+    return reduce(
+        then, re.findall(r"(translate|scale|rotate|matrix)\(([^)]*)\)", element.get("transform", "")), Identity
+    )
