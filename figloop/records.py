@@ -74,6 +74,8 @@ class Review(Record):
     critique: str = ""
     findings: tuple[Finding, ...] = ()
     model: str | None = None
+    concern: Annotated[str, _IF_ANY] = ""
+    """In a word or two, for a seat on a panel."""
     text_only: Annotated[bool, _IF_ANY] = False
     """The model takes no pictures, and judged the Account alone."""
 
@@ -137,6 +139,7 @@ class Round(Record):
     sources: tuple[Source, ...] = ()
     refuted: tuple[tuple[float, ...], ...] = ()
     """Fingerprints of the series whose claim failed."""
+    alt_text: Annotated[str, _IF_ANY] = ""
     usage: Usage = Usage()
     seconds: float = 0.0
 

@@ -2,22 +2,29 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, get_args
 
+from figloop.api.described_figures import opened
 from figloop.blocking import run_blocking
 from figloop.configs.model_list import Config, find_entries
 from figloop.creators.model_setup import find_models
 from figloop.creators.options import checked_request
-from figloop.critics.critic import all_at_once, merged_critique
+from figloop.critics.critic import all_at_once
+from figloop.critics.merged_points import merged_critique
 from figloop.critics.panel import Critics
 from figloop.critics.vision import VisionCritic
 from figloop.errors import InputError, ModelError
 from figloop.group_chats.describers import MAX_TURNS, Description, Turn, discuss, personas_from
+from figloop.group_chats.final_text import FinalKind
 from figloop.group_chats.image_agent import MAX_PICTURES
 from figloop.models.client import ModelClient
 from figloop.models.images import ModelImage
 from figloop.models.roles import ModelChoice, model_for
 from figloop.records import APPROVAL, Record, Review
 from figloop.render.picture_sources import PictureSource, load_picture
+
+if TYPE_CHECKING:
+    from figloop.tables.sources import Data
 
 _NEEDS_A_MODEL = (
     'This needs a vision model. List one in OAI_CONFIG_LIST, untagged or with the tag "critic", '
@@ -52,18 +59,26 @@ def describe(
     turns: int | None = None,
     manager: ModelChoice | None = None,
     summary: bool = False,
+    final: FinalKind | None = None,
+    data: "Data | None" = None,
     config: Config | None = None,
     model: ModelChoice | None = None,
     on_turn: Callable[[Turn], None] = lambda _: None,
 ) -> Description:
-    """A group chat of describers. Each speaks once, unless `turns` says otherwise; a `manager` model chairs it."""
+    """A group chat of describers. Each speaks once, unless `turns` says otherwise; a `manager` model chairs it.
+
+    Of a run folder or a script they also get the drawn values, and `data` are the script's tables.
+    """
     sources, cast_list = images if isinstance(images, list | tuple) else [images], personas_from(personas)
+    if final not in (None, *get_args(FinalKind)):
+        raise InputError(f"Give `final` as one of {', '.join(get_args(FinalKind))}.")
     turns = len(cast_list) if turns is None else turns
     if not (1 <= len(sources) <= MAX_PICTURES and 1 <= turns <= MAX_TURNS):
         raise InputError(f"Give from 1 to {MAX_PICTURES} pictures, and from 1 to {MAX_TURNS} turns.")
 
     async def work() -> Description:
-        pictures = [ModelImage(await load_picture(source)) for source in sources]
+        figures = [await opened(source, data) for source in sources]
+        pictures = [ModelImage(picture) for picture, _ in figures]
         clients = [await asyncio.to_thread(seeing_model, config, each) for each in (model, *filter(None, [manager]))]
         try:
             chair = clients[1] if manager else None
@@ -76,6 +91,8 @@ def describe(
                 manager=chair,
                 summary=summary,
                 on_turn=on_turn,
+                final=final,
+                facts=[facts for _, facts in figures if facts],
             )
         finally:
             for client in clients:

@@ -68,7 +68,7 @@ def details_of(evidence: Evidence) -> list[tuple[Series, Sequence[Floats]]]:
 
 
 def caption_of(evidence: Evidence) -> str:
-    return printable(f"Caption (a draft): {_caption(evidence)}\n\nAlt text (a draft): {_alt_text(evidence)}\n")
+    return printable(f"Caption (a draft): {_caption(evidence)}\n\nAlt text (a draft): {alt_text_of(evidence)}\n")
 
 
 def _heading(evidence: Evidence) -> str:
@@ -111,14 +111,19 @@ def _sizes(verified: Sequence[Account]) -> list[str]:
     return [f"n = {int(np.logical_or.reduce(rows).sum()):,}."] if rows and are_points else []
 
 
-def _alt_text(evidence: Evidence) -> str:
+def alt_text_of(evidence: Evidence) -> str:
     accounts = [each for each in evidence.accounts if each.verified] or list(evidence.accounts)
-    kinds = listing(dict.fromkeys(_NOUNS[each.drawn.shape] for each in accounts))
+    shapes: list[str] = [each.drawn.shape for each in accounts]
+    shapes += [] if accounts else [each.mark.kind for each in evidence.series]
+    kinds = listing(dict.fromkeys(_NOUNS[each] for each in shapes if each in _NOUNS))
     opening = f"{kinds} chart".strip().capitalize() + (f": {heading}." if (heading := _heading(evidence)) else ".")
     accounts = [each for each in accounts if each.drawn.shape == "box"] or accounts  # Not the points over them.
     described = [_extremes(each, evidence.scene) for each in accounts[:_DESCRIBED] if each.verified]
     more = [f"There are {len(accounts) - _DESCRIBED:,} more series."] if accounts[_DESCRIBED:] else []
-    return " ".join([opening, *described, *more])
+    labels = [
+        one_line(axis.label, 80) for panel in evidence.scene.panels[:1] for axis in (panel.y, panel.x) if axis.label
+    ]
+    return " ".join([opening, *(described or ([" against ".join(labels) + "."] if labels else [])), *more])
 
 
 def _extremes(account: Account, scene: Scene) -> str:

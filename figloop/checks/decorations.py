@@ -21,6 +21,8 @@ def is_a_decoration(mark: Mark, neighbours: Sequence[Mark]) -> bool:
         return _is_a_backdrop(mark, [each for each in neighbours[neighbours.index(mark) + 1 :] if is_data(each)])
     if mark.kind == "points":
         return any(_highlights(mark, each) for each in others if len(mark.y) < len(each.y) / 2 and len(each.y) < 10**5)
+    if mark.kind == "line" and mark.look.color[3] < 0.3 and any(_glows_under(mark, each) for each in others):
+        return True
     return mark.kind == "line" and _is_a_guide(mark) and any(not _is_straight(each) for each in others)
 
 
@@ -31,6 +33,10 @@ def _is_a_backdrop(bars: Mark, later: Sequence[Mark]) -> bool:
         and np.median(colors.contrast(colors.over(bars.look.color, bars.behind), bars.behind)) < 1.6
     )
     return bool(later and is_pale and len(np.unique(bars.y[bars.y != 0])) == 1)
+
+
+def _glows_under(glow: Mark, line: Mark) -> bool:
+    return line.look.color[3] > 0.5 and np.array_equal(glow.y, line.y, equal_nan=True)
 
 
 def _highlights(rings: Mark, points: Mark) -> bool:

@@ -56,9 +56,7 @@ def findings_in(evidence: Evidence) -> list[Finding]:
     findings = [_finding(each, evidence) for each in measure(evidence)]
     for other in evidence.others:  # Their boxes would be drawn on the wrong picture.
         own = (_finding(each, other) for each in measure(other))
-        findings += [
-            e.model_copy(update={"box": None, "message": f"in figure {e.figure + 1}, {e.message}"}) for e in own
-        ]
+        findings += [e.model_copy(update={"box": None, "message": f"in figure {e.figure}, {e.message}"}) for e in own]
     return sorted(findings, key=lambda each: each.severity)
 
 

@@ -63,7 +63,10 @@ async def rerun_on(
 def unchecked_in(scene: Scene, figure: int | None = None) -> list[str]:
     count = sum(bool(each.unknown) or (each.kind == "other" and each.child is None) for each in scene.panels)
     parts = [f"the marks in {count_of(count, 'panel')}, such as contours, 3D or a map"] if count else []
-    return [f"Not checked{f' in figure {figure}' if figure else ''}: {each}." for each in (*scene.unchecked, *parts)]
+    return [
+        f"Not checked{f' in figure {figure}' if figure is not None else ''}: {each}."
+        for each in (*scene.unchecked, *parts)
+    ]
 
 
 async def check_script(
@@ -86,7 +89,7 @@ async def check_script(
             save_lines=shot.save_lines,
             number=figure,
         )
-        checked.unchecked += unchecked_in(shot.scene, figure + 1 if captured.shots[1:] else None)
+        checked.unchecked += unchecked_in(shot.scene, figure if captured.shots[1:] else None)
         if tables:
             from figloop.checks.auditing import audited  # Needs pandas, which is slow to import.
 

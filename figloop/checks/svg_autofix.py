@@ -1,7 +1,6 @@
 """Mechanical fixes for the texts of a drawing. As with scripts, one stays only if a new rendering proves it."""
 
-import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
@@ -11,15 +10,16 @@ from figloop.checks import colors, geometry
 from figloop.checks.autofix import MAX_RENDERINGS
 from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import measure
-from figloop.editing.svg_source import with_attributes
+from figloop.editing.svg_source import SvgSource
+from figloop.editing.svg_text import lines_of, set_lines, size_of, width_of, wrapped
 from figloop.planner.constraints import Constraints
 from figloop.records import Box
 from figloop.render import svg_document
 from figloop.render.capture import CapturedFigure
 from figloop.render.scene import Scene, Text
 
-Change = tuple[str, int, dict[str, str]]
-"""What it does, the element's place, and the attributes to set."""
+Change = tuple[str, str]
+"""What it does, and the document with it."""
 
 Fault = tuple[str, int | None]
 
@@ -34,8 +34,7 @@ async def mend_drawing(
     improved = True
     while improved:
         improved, before = False, _faults(evidence)
-        for description, place, attributes in _changes(evidence, before, constraints):
-            document = with_attributes(evidence.source, {place: attributes})
+        for description, document in _changes(evidence, before, constraints):
             if document in tried or len(tried) >= MAX_RENDERINGS:
                 continue
             tried.add(document)
@@ -58,31 +57,64 @@ def _faults(evidence: Evidence) -> set[Fault]:
 
 
 def _changes(evidence: Evidence, faults: set[Fault], constraints: Constraints) -> Iterator[Change]:
-    scene, root = evidence.scene, svg_document.parse(evidence.source)
-    elements = list(root.iter())
-    parents = {child: parent for parent in elements for child in parent}
+    scene, source = evidence.scene, SvgSource(evidence.source)
+    root = source.tree()
     view = svg_document.view_box(root)
     units_a_pixel = (view[2] if view else svg_document.size_of(root)[0]) / scene.size[0]
-    for text in (each for each in reversed(scene.texts) if each.place is not None):
-        place = text.place or 0
-        rules, element = {rule for rule, at in faults if at == place}, elements[place]
+
+    def edited(place: int, attributes: dict[str, str], lines: Sequence[str] = ()) -> str:
+        changed = _chain(source.tree(), place)
+        changed[-1].attrib |= attributes
+        if lines:
+            set_lines(changed, lines)
+        return source.written(changed[0])
+
+    for text in reversed(scene.texts):
+        if text.place is None or not (rules := {rule for rule, at in faults if at == text.place}):
+            continue
+        place, chain = text.place, _chain(root, text.place)
+        element, size = chain[-1], size_of(chain)
         if "low-contrast" in rules and not constraints.colors:
             color = colors.readable(text.color, tuple(np.median(text.behind, axis=0).tolist()), 7)
-            yield "give a text more contrast", place, _styled(element, "fill", colors.as_hex(color))
+            yield "give a text more contrast", edited(place, _styled(element, "fill", colors.as_hex(color)))
         for right, down in _shifts(scene, text, rules):
             shift = f"translate({right * units_a_pixel:.4g} {down * units_a_pixel:.4g})"
-            yield "move a text", place, {"transform": f"{shift} {element.get('transform', '')}".strip()}
-        size = _font_size(element, parents)
-        for share in (
-            (0.9, 0.8, 0.7, 0.6) if rules & {"text-spills", "text-clipped"} and not constraints.font_size else ()
-        ):
-            yield "make a text smaller", place, _styled(element, "font-size", f"{size[0] * share:.3g}{size[1]}")
+            yield "move a text", edited(place, {"transform": f"{shift} {element.get('transform', '')}".strip()})
+        breaks = _breaks(element) if "text-spills" in rules else []
+        for lines in breaks:
+            yield "break a text into lines", edited(place, {}, lines)
+        may_shrink = rules & {"text-spills", "text-clipped"} and not constraints.font_size
+        for share in (0.9, 0.8, 0.7, 0.6) if may_shrink else ():
+            smaller = _styled(element, "font-size", f"{size * share:.3g}")
+            yield "make a text smaller", edited(place, smaller)
+            for lines in breaks[:2]:
+                yield "break a text into lines and make it smaller", edited(place, smaller, lines)
+
+
+def _chain(root: Element, place: int) -> list[Element]:
+    parents = {child: parent for parent in root.iter() for child in parent}
+    chain = [list(root.iter())[place]]
+    while chain[0] in parents:
+        chain.insert(0, parents[chain[0]])
+    return chain
+
+
+def _breaks(text: Element) -> list[list[str]]:
+    """Its words in more and more lines, unless some of them have a style of their own."""
+    lines = lines_of(text)
+    if len(text) not in (0, len(lines)) or any(len(each) for each in text) or len({e.get("style") for e in text}) > 1:
+        return []
+    words = " ".join(lines)
+    ways = (wrapped(words, 1, width_of(words, 1) * share) for share in (0.8, 0.65, 0.5, 0.4, 0.3))
+    return list({len(each): each for each in ways if len(lines) < len(each) <= 5}.values())
 
 
 def _shifts(scene: Scene, text: Text, rules: set[str]) -> Iterator[tuple[float, float]]:
     box: Box = geometry.grown(text.box, 3 * scene.point)
     if "text-clipped" in rules:
         yield max(0, -box[0]) - max(0, box[2] - scene.size[0]), max(0, -box[1]) - max(0, box[3] - scene.size[1])
+    line = min(box[2] - box[0], box[3] - box[1]) * 0.6
+    yield from [(0, -line), (0, line)] if "line-through-text" in rules else []
     for other in scene.texts if "text-overlap" in rules else ():
         if other is not text and geometry.overlap(text.box, other.box):
             ways = [
@@ -102,12 +134,3 @@ def _styled(element: Element, name: str, value: str) -> dict[str, str]:
     others = [part.strip() for part in style.split(";") if part.strip() and part.partition(":")[0].strip() != name]
     unit = "px" if name == "font-size" and value[-1].isdigit() else ""
     return {"style": "; ".join([*others, f"{name}: {value}{unit}"])}
-
-
-def _font_size(element: Element | None, parents: dict[Element, Element]) -> tuple[float, str]:
-    while element is not None:
-        said = f"{element.get('style', '')};font-size:{element.get('font-size', '')}"
-        if match := re.search(r"font-size\s*:\s*(\d*\.?\d+)(px|pt|)(?![\w%.])", said):
-            return float(match[1]), match[2]
-        element = parents.get(element)
-    return 16.0, ""

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from figloop.creators.exports import exports_of
 from figloop.creators.protocols import Brief, Coder, Medium, NoCoder, NoDraftError, QuestionError, Rendering
 from figloop.creators.unmet import unmet_by
-from figloop.critics.critic import Critic, all_at_once, measured_review, merged_critique
+from figloop.critics.critic import Critic, all_at_once, measured_review
 from figloop.critics.endings import Ending, ending_after
+from figloop.critics.merged_points import merged_critique
 from figloop.editing.final_script import deliverable
 from figloop.errors import BudgetError, FigloopError
 from figloop.models.meter import Meter, current_meter, metering
@@ -174,6 +175,7 @@ class Commander:
             measured = () if evidence.scene.medium == "picture" else (measured_review(evidence),)
             facts |= {"size": evidence.scene.size, "reviews": measured}
             facts |= {"sources": tuple(rendering.sources), "refuted": tuple(rendering.refuted)}
+            facts |= {"alt_text": rendering.alt_text}
             exports = await exports_of(rendering.draft, self.medium, self.journal.run.formats, rendering.files)
         self._line.append(round.model_copy(update=facts))
         self.journal.put(self._line[-1], {**rendering.files, **exports})

@@ -14,6 +14,7 @@ from figloop.errors import InputError
 from figloop.models.client import ModelClient
 from figloop.models.replies import fenced_blocks, questions_in, without_thinking
 from figloop.records import Draft
+from figloop.render import svg_document
 from figloop.text import fenced, one_line, shorten
 from figloop.tools.canvas.canvas import Canvas
 from figloop.tools.canvas.server import add_canvas_tools
@@ -32,7 +33,8 @@ in front, and the bare canvas is white. The drawing is then measured for faults 
 what to change.
 """
 _WITH_TOOLS = """\
-Plan the layout, then make many tool calls in one turn. Give each shape a telling id and its colours as you add it. \
+For boxes and arrows, use add_diagram, which needs no coordinates. For anything else, plan the layout, then make \
+many tool calls in one turn. Give each shape a telling id and its colours as you add it. \
 End a turn with inspect_progress to see the result. When it is right, reply DONE with no tool call."""
 _ONE_BY_ONE = "Give each shape a telling id and its colours as you add it. Use inspect_progress before you finish."
 _WITHOUT_TOOLS = "Reply with the whole document in one fenced svg block."
@@ -42,6 +44,7 @@ class DrawCoder(ModelCoder):
     def __init__(self, name: str, client: ModelClient, size: tuple[int, int], options: ResolvedOptions) -> None:
         super().__init__(name, client, options.protocol)
         self._size, self._settings = size, options.settings
+        self._has_a_size = bool(options.settings.size)
         self._turns = MAX_TURNS * (1 if options.protocol == "native" else 3)  # A text protocol has one call a turn.
         self._server = new_server("canvas")
         self._tools = add_canvas_tools(self._server, options.limits, options.settings)
@@ -52,7 +55,10 @@ class DrawCoder(ModelCoder):
             document, broken = _starting_document(brief)
             if document:
                 self._tools.canvases[MAIN] = Canvas.of(document)
-            before = self._tools.export_svg()
+            canvas = self._tools.canvases[MAIN]
+            canvas.title = None if document else brief.request  # The user's own file gains nothing unasked.
+            canvas.keeps_its_size = self._has_a_size
+            before = canvas.document
             has_tools = self._has_tools
             workbench = (
                 McpWorkbench(client, hidden=_COMMANDERS_TOOLS, fixed={"canvas": MAIN}) if has_tools else Toolbox([])
@@ -60,11 +66,13 @@ class DrawCoder(ModelCoder):
             outcome = await run_tools(
                 self._client,
                 workbench,
-                self._opening(brief, before if document else "", broken, has_tools),
+                self._opening(brief, canvas.document_with_ids if document else "", broken, has_tools),
                 protocol_named(self._protocol, drafting=True),
                 max_turns=self._turns,
             )
-            after = _document_in(outcome) or str((await client.call_tool("export_svg")).data)
+            after = _document_in(outcome, canvas.title or _title_in(document)) or str(
+                (await client.call_tool("export_svg")).data
+            )
         said = one_line(outcome.answer or "")
         question = one_line(questions_in(outcome.answer or ""), 1000)
         if after == before and question:
@@ -109,14 +117,22 @@ def _starting_document(brief: Brief) -> tuple[str, str]:
     return latest, ""
 
 
-def _document_in(outcome: ToolLoopResult) -> str | None:
+def _title_in(document: str) -> str | None:
+    return svg_document.parse(document).findtext("title")
+
+
+def _document_in(outcome: ToolLoopResult, title: str | None) -> str | None:
     """A whole document in the reply, disarmed."""
     reply = without_thinking(outcome.answer or "") if outcome.stop == "answered" else ""
     documents = [code for _, code in fenced_blocks(reply) if "<svg" in code] or re.findall(
         r"(?ms)^<svg\b.*</svg>", reply
     )
+    if not documents:
+        return None
     try:
-        return Canvas.of(documents[-1]).document if documents else None
+        canvas = Canvas.of(documents[-1])
+        canvas.title = title
+        return canvas.document
     except InputError as error:
         raise NoDraftError(str(error)) from None
 

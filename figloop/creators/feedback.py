@@ -2,7 +2,7 @@
 
 from figloop.checks.run_rules import as_list
 from figloop.creators.protocols import Brief
-from figloop.critics.critic import merged_critique
+from figloop.critics.merged_points import merged_critique
 from figloop.records import NOT_DRAWN, Round
 from figloop.text import one_line, shorten
 

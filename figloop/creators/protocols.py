@@ -21,6 +21,7 @@ class Rendering:
     """What the round's folder holds."""
     sources: Sequence[Source] = ()
     refuted: Sequence[tuple[float, ...]] = ()
+    alt_text: str = ""
 
 
 def fixed_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:

@@ -12,7 +12,7 @@ from figloop.charts.chart import Chart
 from figloop.checks import colors
 from figloop.checks.auditing import audited
 from figloop.checks.autofix import AutoFixer
-from figloop.checks.captions import caption_of, details_of, listed_series
+from figloop.checks.captions import alt_text_of, caption_of, details_of, listed_series
 from figloop.checks.evidence import Evidence
 from figloop.checks.scripts import rerun_on
 from figloop.checks.sources import sources_of
@@ -32,7 +32,7 @@ from figloop.runs.values import details_csv, values_csv
 from figloop.sandbox.policy import Policy
 from figloop.sandbox.workers import require_guards
 from figloop.tables.table import Table
-from figloop.text import quoted
+from figloop.text import printable, quoted
 
 _MENDING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
 
@@ -160,4 +160,11 @@ class ScriptMedium:
         unmet = [] if chart or draft.origin == "user" else doubts_in_use(evidence)
         if unmet := unmet + ([f"the font {chart.look.font}"] if chart and chart.look.font in missing else []):
             draft = draft.model_copy(update={"unmet": tuple(dict.fromkeys([*draft.unmet, *unmet]))})
-        return Rendering(draft, evidence, files=files, sources=sources_of(evidence), refuted=refuted)
+        return Rendering(
+            draft,
+            evidence,
+            files=files,
+            sources=sources_of(evidence),
+            refuted=refuted,
+            alt_text=printable(alt_text_of(evidence)),
+        )

@@ -9,11 +9,14 @@ from figloop.configs.settings import Settings
 from figloop.creators.protocols import Brief, Rendering, fixed_draft
 from figloop.errors import SandboxError
 from figloop.records import Draft
+from figloop.render import svg_document
 from figloop.render.capture import Capture, CapturedFigure
 from figloop.render.svg import Renderer, capture_svg
 from figloop.runs.folder import DRAWING, PICTURE, VALUES
 from figloop.runs.values import values_csv
 from figloop.sandbox.policy import Limits
+from figloop.text import one_line
+from figloop.tools.canvas.description import described
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,10 @@ class SvgMedium:
             return Rendering(draft, failure=captured.error or "The canvas is empty.", files={DRAWING: draft.source})
         shot = captured.shot
         evidence = Evidence(shot.scene, shot.png, draft.source, brief.request, settings=self.settings)
-        return Rendering(draft, evidence, files={DRAWING: draft.source, PICTURE: shot.png, VALUES: values_csv([])})
+        root = svg_document.parse(draft.source)
+        words = [(root.findtext("title") or "A drawing").strip().rstrip("."), root.findtext("desc") or described(root)]
+        files: dict[str, bytes | str] = {DRAWING: draft.source, PICTURE: shot.png, VALUES: values_csv([])}
+        return Rendering(draft, evidence, files=files, alt_text=one_line(". ".join(words), 1000))
 
     async def fix(self, rendering: Rendering, brief: Brief) -> Rendering | None:
         async def shot_of(document: str) -> CapturedFigure | None:

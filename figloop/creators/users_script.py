@@ -17,7 +17,7 @@ class UsersScript:
     text: str
     """As the user wrote it. Only its comments can silence a rule."""
     figure: str | None = None
-    """The only one to repair: its number from 1, or the name that it is saved under."""
+    """The only one to repair: its number from 0, as `check` gives it, or the name that it is saved under."""
     notebook: dict[str, Any] | None = None
 
     def main(self, captured: Capture) -> CapturedFigure:
@@ -26,11 +26,10 @@ class UsersScript:
             return captured.shot
         for place, shot in enumerate(captured.shots):
             names = [Path(each) for each in shot.saved_as]
-            if self.figure in (str(place + 1), *(text for each in names for text in (str(each), each.name, each.stem))):
+            if self.figure in (str(place), *(text for each in names for text in (str(each), each.name, each.stem))):
                 return shot
         known = (
-            f"{place}{f' ({each.saved_as[0]})' if each.saved_as else ''}"
-            for place, each in enumerate(captured.shots, 1)
+            f"{place}{f' ({each.saved_as[0]})' if each.saved_as else ''}" for place, each in enumerate(captured.shots)
         )
         raise InputError(f"The script makes no figure {self.figure!r}. Give --figure as one of {listing(known, 20)}.")
 
@@ -40,7 +39,7 @@ class UsersScript:
     def files(self, script: str, captured: Capture) -> dict[str, bytes | str]:
         main = self.main(captured)
         files: dict[str, bytes | str] = {
-            other_figure(place): shot.png for place, shot in enumerate(captured.shots, 1) if shot is not main
+            other_figure(place): shot.png for place, shot in enumerate(captured.shots) if shot is not main
         }
         if self.notebook and (copy := notebooks.repaired(self.notebook, script)):
             files[NOTEBOOK] = copy

@@ -1,7 +1,6 @@
 """What the loop asks of a critic, and the review that needs no model."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
@@ -35,15 +34,3 @@ async def all_at_once(questions: Iterable[Awaitable[Review | None]]) -> list[Rev
     finally:
         for question in asked:
             question.cancel()
-
-
-def merged_critique(reviews: Sequence[Review]) -> str:
-    """The faults that all the critics see, as one list."""
-    faulting = [review for review in reviews if review.verdict == "revise" and review.critique]
-    if len(faulting) == 1:
-        return faulting[0].critique
-    items: dict[str, str] = {}
-    for review in faulting:
-        for line in filter(str.strip, review.critique.splitlines()):
-            items.setdefault(re.sub(r"^\s*(?:[-*•]|\d+[.)])\s+", "", line).strip(), review.critic)
-    return "\n".join(f"- {item} ({critic})" for item, critic in items.items())

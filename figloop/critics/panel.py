@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 MAX_CRITICS = 8
 # Copies of one model with one prompt would only agree with themselves, so each seat looks harder at one thing.
 _CONCERNS = [
-    "whether it answers the request, and says nothing false",
+    "accuracy: whether it answers the request, and says nothing false",
     "legibility: labels, sizes, colours and clutter",
-    "whether it could mislead: scales, baselines and missing context",
-    "whether a reader from another field would understand it",
-    "layout, alignment and the use of space",
-    "accessibility, for colour-blind readers and in black and white",
-    "the wording of titles, labels and legends",
-    "whether another form would show it better",
+    "honesty: whether scales, baselines or missing context could mislead",
+    "clarity: whether a reader from another field would understand it",
+    "layout: alignment and the use of space",
+    "accessibility: for colour-blind readers, and in black and white",
+    "wording: of titles, labels and legends",
+    "form: whether another kind of figure would show it better",
 ]
 
 Critics = int | Sequence[str | Critic | CriticFunction]

@@ -1,6 +1,7 @@
 """The critic that looks at the picture."""
 
 import asyncio
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -56,6 +57,7 @@ class VisionCritic(StorableAgent):
         self._client = ModelClient.wrapping(model_client)
         self._optional = optional
         self._title = name
+        self._concern = one_line(concern.partition(":")[0], 40) if re.fullmatch(r"critic_\d+", name) else ""
         self._prompt = _PROMPT + (f"\nYou are one of several critics. Your concern: {concern}" if concern else "")
         self._state = VisionCriticState()
         self._arguments = {"name": name, "model_client": model_client, "concern": concern, "optional": optional}
@@ -102,7 +104,12 @@ class VisionCritic(StorableAgent):
             unfiltered(reply)
         critique += CUT_OFF if critique and not is_whole(reply) else ""
         return Review(
-            critic=self._title, verdict=verdict, critique=critique, model=self._client.name, text_only=not shown
+            critic=self._title,
+            verdict=verdict,
+            critique=critique,
+            model=self._client.name,
+            concern=self._concern,
+            text_only=not shown,
         )
 
     @property

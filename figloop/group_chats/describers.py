@@ -11,14 +11,17 @@ from autogen_core import CancellationToken, Image
 from autogen_core.models import ChatCompletionClient
 
 from figloop.errors import FigloopError, InputError, ModelError
+from figloop.group_chats.figure_facts import FigureFacts, unsupported_numbers
+from figloop.group_chats.final_text import FinalKind, checked, editors_prompt
 from figloop.group_chats.image_agent import BlankReplyError, ImageAgent
 from figloop.group_chats.speakers import choose_speaker
 from figloop.group_chats.tags import PLACEHOLDER
 from figloop.models.base import agent_name
 from figloop.records import Record
+from figloop.text import listing
 
 MAX_DESCRIBERS, MAX_TURNS = 12, 50
-_MANNERS = " Describe only what you can see. If others have spoken, add to them or correct them; do not repeat them."
+_MANNERS = "\n\nDescribe only what you can see. If others have spoken, add to them or correct them; do not repeat them."
 PERSONAS = {
     "poetic": "You describe pictures in a few vivid, lyrical sentences: mood, colour and movement.",
     "factual": "You describe pictures exactly: what is shown, where, how many, and any text or numbers.",
@@ -41,6 +44,10 @@ class Turn(Record):
 class Description(Record):
     turns: list[Turn] = []
     summary: str | None = None
+    final: str | None = None
+    """The one text that was asked for."""
+    unsupported: list[str] = []
+    """The numbers of the last text that the figure's values do not bear out."""
     notes: list[str] = []
     error: str | None = None
     """Why it ended early. The turns until then are kept."""
@@ -57,6 +64,10 @@ def personas_from(given: Mapping[str, str] | Sequence[str] | None) -> dict[str, 
     if len(personas) < len(pairs) or len(personas) > MAX_DESCRIBERS:
         raise InputError(f"Give each persona its own name, and at most {MAX_DESCRIBERS} of them.")
     return personas
+
+
+def _as_a_sentence(prompt: str) -> str:
+    return f"{prompt}." if prompt[-1].isalnum() else prompt
 
 
 class _Describer(ImageAgent):
@@ -83,12 +94,17 @@ async def discuss(
     manager: ChatCompletionClient | None,
     summary: bool,
     on_turn: Callable[[Turn], None],
+    final: FinalKind | None = None,
+    facts: Sequence[FigureFacts] = (),
 ) -> Description:
     names: dict[str, str] = {}
     for name in personas:  # "user" is the source that may attach files.
         safe = agent_name(name)
         names[f"describer_{len(names)}_{safe}" if safe in names or safe.lower().startswith("user") else safe] = name
-    agents = [_Describer(safe, client, system_message=personas[name] + _MANNERS) for safe, name in names.items()]
+    agents = [
+        _Describer(safe, client, system_message=_as_a_sentence(personas[name]) + _MANNERS)
+        for safe, name in names.items()
+    ]
     result = Description()
 
     async def next_speaker(thread: Sequence[BaseAgentEvent | BaseChatMessage]) -> str:
@@ -124,22 +140,34 @@ async def discuss(
         )
     else:
         team = RoundRobinGroupChat([*agents], max_turns=turns, termination_condition=stop)
-    ended = await team.run(task=MultiModalMessage(content=[request, *pictures], source="user"))
+    # The facts hold words of a table, so they come from a source that may not attach files.
+    told = [TextMessage(content=str(each), source="figloop") for each in facts]
+    ended = await team.run(task=[MultiModalMessage(content=[request, *pictures], source="user"), *told])
     error = ended.messages[-1].metadata.get("error")
     if not result.turns:
         raise ModelError(error or result.notes[-1])
-    if summary and not error:
-        return await _summed_up(result, pictures, client)
-    return result.model_copy(update={"error": error})
-
-
-async def _summed_up(result: Description, pictures: Sequence[Image], client: ChatCompletionClient) -> Description:
-    said = "\n\n".join(f"{turn.speaker}: {turn.text}" for turn in result.turns)
-    message = MultiModalMessage(content=[said, *pictures], source="describers")
+    if error:
+        return result.model_copy(update={"error": error})
+    said = "\n\n".join(
+        [*([f"The request: {request}"] if final else []), *(f"{e.speaker}: {e.text}" for e in result.turns)]
+    )
+    heard_all = [*told, MultiModalMessage(content=[said, *pictures], source="describers")]
+    wanted = ({"summary": _SUMMARY} if summary else {}) | ({"final": editors_prompt(final)} if final else {})
     try:
-        merged = await ImageAgent("summary", client, system_message=_SUMMARY).on_messages(
-            [message], CancellationToken()
-        )
-    except ModelError as error:
-        return result.model_copy(update={"error": str(error)})
-    return result.model_copy(update={"summary": merged.chat_message.to_text()})
+        for name, prompt in wanted.items():
+            author = ImageAgent(name, client, system_message=prompt)
+            text = (await author.on_messages(heard_all, CancellationToken())).chat_message.to_text()
+            text, wrong = await checked(text, author, facts if name == [*wanted][-1] else ())
+            result = result.model_copy(update={name: text, "unsupported": wrong})
+        if not wanted:
+            last = result.turns[-1]
+            text, wrong = await checked(last.text, agents[[*names.values()].index(last.speaker)], facts)
+            if text and text != last.text:
+                result.turns.append(Turn(speaker=last.speaker, text=text))
+                on_turn(result.turns[-1])
+            result = result.model_copy(update={"unsupported": wrong if text else unsupported_numbers(last.text, facts)})
+    except ModelError as failure:
+        return result.model_copy(update={"error": str(failure)})
+    if result.unsupported:
+        result.notes.append(f"The drawn values do not bear out {listing(result.unsupported, 12)}. Check before use.")
+    return result

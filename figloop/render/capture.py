@@ -144,6 +144,8 @@ def _explain(crash: _Crash, policy: Policy) -> str:
     hint = ""
     if crash.kind == "MemoryError":
         hint = f"A script may use {policy.limits.memory_bytes / MB:g} MB of memory."
+    elif message == "SystemExit: 2":
+        hint = 'If it needs arguments, give them with --args "…".'
     elif "File too large" in message:
         hint = f"A script may write {policy.limits.file_bytes / MB:g} MB."
     elif crash.kind in ("URLError", "gaierror", "ConnectionError") or "Operation not permitted" in message:

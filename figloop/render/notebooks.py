@@ -112,7 +112,11 @@ def repaired(notebook: dict[str, Any], script: str) -> str | None:
         ]
         own = "\n".join(own).rstrip().split("\n")
         has_pyplot |= any(re.search(r"import .*\bplt\b", each) for each in own)
-        if own != _lines_of(cells[number - 1]):
+        if own != (before := _lines_of(cells[number - 1])):
+            if own[-1] != before[-1] and before[-1].isidentifier() and before[-1] in own:  # It is the cell's output.
+                own.append(own.pop(len(own) - 1 - own[::-1].index(before[-1])))
+            elif own[-1] != before[-1] and "#" not in own[-1]:
+                own[-1] += ";"  # Or Jupyter would print what the fix returns.
             needed = [*imports, *([] if has_pyplot or "plt." not in "".join(own) else _OPENING[1:2])]
             first = int(own[0].startswith("%%"))
             source = "\n".join([*own[:first], *needed, *own[first:]]).splitlines(keepends=True)

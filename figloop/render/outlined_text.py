@@ -3,19 +3,18 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import reduce
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from fontTools.misc.transform import Identity, Transform
+from fontTools.misc.transform import Transform
 from fontTools.pens.boundsPen import ControlBoundsPen
 from fontTools.svgLib.path import parse_path
 
 from figloop.records import Box
 from figloop.render.scene import Role, Text
+from figloop.render.svg_transforms import transform_of
 
 _COMMENTED = re.compile(r'<!-- ((?:(?!-->).){0,500}) -->\s*<g [^>]*?transform="([^"]*)"')
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _MOST_TEXTS = 5000
 _ROLES: dict[str, Role] = {"xtick": "xtick", "ytick": "ytick", "legend": "legend", "axes": "note", "figure": "caption"}
 
@@ -38,7 +37,7 @@ def outlined_texts(root: Element, document: str, to_pixels: Transform, point: fl
         if link not in glyphs:
             glyphs[link] = _bounds(named[link]) if link in named else None
         box = glyphs[link]
-        place = _transform(use).translate(float(use.get("x", 0)), float(use.get("y", 0)))
+        place = transform_of(use).translate(float(use.get("x", 0)), float(use.get("y", 0)))
         return (*place.transformPoint(box[:2]), *place.transformPoint(box[2:])) if box else None
 
     texts: list[Text] = []
@@ -47,7 +46,7 @@ def outlined_texts(root: Element, document: str, to_pixels: Transform, point: fl
         if not len(boxes) or len(texts) >= _MOST_TEXTS:
             continue
         (left, bottom), (right, top) = boxes.reshape(-1, 2).min(axis=0), boxes.reshape(-1, 2).max(axis=0)
-        place = outer.transform(_transform(line))
+        place = outer.transform(transform_of(line))
         opacity = re.search(r"opacity: ?([\d.]+)", line.get("style", ""))
         frame = next(iter(named.get(clip or "", ())), None)
         texts.append(
@@ -88,28 +87,16 @@ def _lines(
                 if name == "matplotlib.axis"
                 else _ROLES.get(name, role)
             )
-            yield from _lines(child, outer.transform(_transform(child)), inner, own)
+            yield from _lines(child, outer.transform(transform_of(child)), inner, own)
 
 
 def _bounds(path: Element) -> Box | None:
     pen = ControlBoundsPen(None)
     parse_path(path.get("d", ""), pen)
-    place = _transform(path)
+    place = transform_of(path)
     return (*place.transformPoint(pen.bounds[:2]), *place.transformPoint(pen.bounds[2:])) if pen.bounds else None
 
 
 def _frame(rect: Element, outer: Transform) -> Box | None:
     x, y, width, height = (float(rect.get(each, 0)) for each in ("x", "y", "width", "height"))
     return (*outer.transformPoint((x, y)), *outer.transformPoint((x + width, y + height))) if width else None
-
-
-def _transform(element: Element) -> Transform:
-    def then(outer: Transform, step: tuple[str, str]) -> Transform:
-        numbers = [float(each) for each in re.findall(_NUMBER, step[1])]
-        if step[0] == "rotate":
-            return outer.rotate(np.radians(numbers[0]))
-        return outer.transform(numbers) if step[0] == "matrix" else getattr(outer, step[0])(*numbers)
-
-    return reduce(
-        then, re.findall(r"(translate|scale|rotate|matrix)\(([^)]*)\)", element.get("transform", "")), Identity
-    )

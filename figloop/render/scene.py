@@ -209,6 +209,9 @@ class Shape(Part):
     outline: Annotated[Floats, _shaped(2)] = np.empty((0, 2))
     color: Color = (0, 0, 0, 1)
     two_toned: bool = False
+    stroke: Annotated[Floats, _shaped(3)] = np.empty((0, 3))
+    """For a line, pixels of its ink, each with how much of it later shapes let through."""
+    is_an_arrow: bool = False
     behind: Pixels = np.empty((0, 3))
     missing: Words = ""
 

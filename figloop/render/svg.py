@@ -90,8 +90,19 @@ def _with_outlined_texts(scene: Scene, root: Element, document: str) -> Scene:
         texts = outlined_texts(root, document, to_pixels, scene.point)
     except (ValueError, TypeError, LookupError, NotImplementedError):
         return scene.model_copy(update={"unchecked": ["its texts, whose outlines cannot be read"]})
-    unchecked = ["everything but its texts' overlap and clipping, since it is matplotlib's output: check its script"]
-    return scene.model_copy(update={"texts": [*scene.texts, *texts], "unchecked": unchecked})
+    unchecked = [
+        "its marks and colours. In matplotlib's SVG only overlapping and clipped text is found; check the script"
+    ]
+    places = {element: place for place, element in enumerate(root.iter())}
+    roles = {
+        places[e]: role
+        for role in ("xtick", "ytick")
+        for g in root.iter("g")
+        if g.get("id", "").startswith(role)
+        for e in g.iter("text")
+    }
+    plain = [each.model_copy(update={"role": roles.get(each.place or 0, "other")}) for each in scene.texts]
+    return scene.model_copy(update={"texts": [*plain, *texts], "unchecked": unchecked})
 
 
 def _scene(result: _Result, scale: float, left_out: list[str]) -> Scene:

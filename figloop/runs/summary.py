@@ -26,7 +26,7 @@ def details(round: Round) -> list[tuple[str, str]]:
     said += [("warning", not_carried_out(round.unmet))] if round.unmet else []
     for review in round.reviews:
         if review.model:
-            said.append((review.critic, review.critique or "(no verdict)"))
+            said.append((review.concern or review.critic, review.critique or "(no verdict)"))
     return [(who, printable(what)) for who, what in said]
 
 

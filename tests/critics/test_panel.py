@@ -2,6 +2,8 @@ import json
 import threading
 
 import figloop
+from figloop.critics.merged_points import merged_critique
+from figloop.records import Review
 from tests.support.scripts import reply
 
 
@@ -11,16 +13,14 @@ def test_a_panel_reviews_at_once_and_all_must_approve(models, sales):
     def critic(request):
         together.wait()
         if len(server.to("coder")) == 1 and "legibility" not in request.text:
-            return "1. The title is dull.\n2. " + (
-                "Sort the bars." if "mislead: scales" in request.text else "Say when."
-            )
+            return "1. The title is dull.\n2. " + ("Sort the bars." if "honesty" in request.text else "Say when.")
         return "NO_ISSUES"
 
     server = models([reply("A"), reply("B")], [critic] * 6)
     result = figloop.plot(sales, "revenue by region", critics=3)
     assert (result.approved, result.best.index) == (True, 1)
     assert (
-        "- The title is dull. (critic_1)\n- Say when. (critic_1)\n- Sort the bars. (critic_3)"
+        "1. The title is dull. (accuracy and honesty)\n2. Say when. (accuracy)\n3. Sort the bars. (honesty)"
         in server.to("coder")[1].text
     )
 
@@ -34,3 +34,17 @@ def test_named_critics_have_their_own_models_and_concerns(cli, models, red):
     ]
     assert "error bars" in server.to("coder")[0].text
     assert done.returncode == 1
+
+
+def test_a_fault_in_other_words_is_one_point_and_another_axis_is_not():
+    said = {
+        "layout": "Faults:\n1. The legend covers the tallest bar.\n   Move it outside.\n"
+        "2. The x axis label lacks a unit.",
+        "clarity": "- The y axis label lacks a unit.\n- Move the legend, which covers the tallest bar.",
+    }
+    reviews = [Review(critic="critic", verdict="revise", critique=text, concern=name) for name, text in said.items()]
+    assert merged_critique(reviews).splitlines() == [
+        "1. The legend covers the tallest bar. Move it outside. (layout and clarity)",
+        "2. The y axis label lacks a unit. (clarity)",
+        "3. The x axis label lacks a unit. (layout)",
+    ]

@@ -25,4 +25,9 @@ def audited(table, *code):
 
 
 def errors(checked):
-    return [f"{each.rule}: {each.message}" for each in checked.findings if each.severity == "error"]
+    """These scripts leave their years' ticks as they come."""
+    return [
+        f"{each.rule}: {each.message}"
+        for each in checked.findings
+        if each.severity == "error" and each.rule != "misleading-ticks"
+    ]

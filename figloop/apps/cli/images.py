@@ -1,7 +1,7 @@
 """The commands in which a model looks at existing pictures."""
 
 import sys
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,7 +13,10 @@ _LEAVING = ("exit", "quit", "/exit", "/quit")
 
 
 def describe(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Paths or URLs.")],
+    images: Annotated[
+        list[str],
+        typer.Argument(metavar="IMAGE...", help="Paths or URLs; or run folders or scripts, whose values count."),
+    ],
     request: Annotated[str, typer.Option(metavar="TEXT", help="What to ask.")] = "Describe what you see.",
     persona: Annotated[
         list[str] | None,
@@ -26,11 +29,20 @@ def describe(
     summary: Annotated[
         bool, typer.Option("--summary", help="Merge the descriptions, and say where they differ.")
     ] = False,
+    final: Annotated[
+        Literal["alt-text", "caption", "long-description"] | None, typer.Option(help="End in one text of this kind.")
+    ] = None,
+    only_final: Annotated[
+        bool, typer.Option("--only-final", help="Print only that text, by default alt text.")
+    ] = False,
+    data: flags.Data = None,
     config: flags.ConfigFile = None,
     model: flags.Model = None,
     as_json: flags.Json = False,
 ) -> None:
     """Have a group chat of describers discuss pictures.
+
+    Exits 1 if the last text has a number that the drawn values do not bear out.
 
     Example: figloop describe figure.png --persona alt-text
     """
@@ -38,7 +50,7 @@ def describe(
     from figloop.apps.cli import terminal
 
     def show(speaker: str, text: str | None) -> None:
-        if text and not as_json:
+        if text and not (as_json or only_final):
             terminal.result_console.print(terminal.styled((f"{speaker}: ", "bold cyan"), text, "\n"))
 
     load_dotenv()
@@ -49,18 +61,23 @@ def describe(
         turns=turns,
         manager=manager,
         summary=summary,
+        final=final or ("alt-text" if only_final else None),
+        data=data,
         config=config,
         model=model,
         on_turn=lambda turn: show(turn.speaker, turn.text),
     )
     show("summary", result.summary)
+    show(final or "", result.final)
+    if only_final and result.final and not as_json:
+        print(result.final)
     for note in result.notes:
         terminal.show_note(note)
     if as_json:
         terminal.show_json(result.model_dump())
     if result.error:
         terminal.show_error(result.error)
-        raise typer.Exit(1)
+    raise typer.Exit(int(bool(result.error or result.unsupported)))
 
 
 def review(

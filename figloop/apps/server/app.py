@@ -17,7 +17,8 @@ from figloop.tools.mcp_server import expose, new_server
 _INSTRUCTIONS = """\
 figloop renders and measures figures; you are the coder and the critic. For a plot: inspect_table, write a matplotlib \
 script, render_script, look at the picture, mend what you see and what was measured, then save_figure. Invent neither \
-data nor units. For a drawing or diagram: create_svg, add shapes, inspect_progress, then save_figure."""
+data nor units. For a drawing or diagram: create_svg, add_diagram or shapes, \
+inspect_progress, then save_figure."""
 
 
 def build_server(root: Path | None, options: Options) -> FastMCP:

@@ -102,8 +102,10 @@ def _stays_with_its_mark(scene: Scene, text: Text, shift: tuple[float, float]) -
     for mark in marks:
         if mark.kind == "wedge" and (rim := mark.pixels[np.isfinite(mark.pixels).all(axis=1)]).size > 6:
             wedge, letters = shapely.Polygon(rim).buffer(0), shapely.Polygon(text.outlines[0] + shift)
-            share = wedge.intersection(letters).area / letters.area
-            if share < 0.9 if geometry.contains(mark.pixels, tuple(before)) else share > 0:
+            shares = [
+                wedge.intersection(each).area / letters.area for each in (shapely.Polygon(text.outlines[0]), letters)
+            ]
+            if max(shares) > 0 and min(shares) < 0.9:
                 return False
         if mark.kind == "bars":
             side, corners = int(mark.horizontal), geometry.bar_corners(mark)

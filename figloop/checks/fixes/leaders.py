@@ -37,7 +37,8 @@ def with_leaders(target: Target, crowded: list[Text]) -> Iterator[Fix]:
         taken.append(box)
         leaders.append(leader)
         (x, y), (to_x, to_y) = leader.coords
-        if text.has_arrow:
+        is_about_a_mark = covered_marks(scene, geometry.grown((x, y, x, y), 6 * scene.point), any_touch=True)
+        if text.has_arrow or not is_about_a_mark:
             lines += text_style.moved(
                 target, text, to_x - (text.box[0] + text.box[2]) / 2, to_y - (text.box[1] + text.box[3]) / 2
             )

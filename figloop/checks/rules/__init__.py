@@ -40,6 +40,8 @@ _FILES = (
     "shape_invisible",
     "shape_hidden",
     "text_spills",
+    "line_through_text",
+    "arrow_crosses_box",
     "external_reference",
     "invented_unit",
     "missing_label",

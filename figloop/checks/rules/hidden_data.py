@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             name = name_of(scene, mark)
             has_twins = any(each is not mark and name_of(scene, each) == name for each in marks)
             covers = [each for each in marks[place + 1 :] if _is_opaque(each) and _may_cover(each, mark)]
-            if name in names and covers and not has_twins and _is_hidden(scene, mark, covers):
+            if name in names and covers and not (has_twins or mark.look.haloed) and _is_hidden(scene, mark, covers):
                 message = (
                     f"{name_mark(scene, mark)}{in_panel(scene, mark.panel)} lies wholly behind "
                     f"{name_mark(scene, covers[-1])}: draw them side by side, or make the front one see-through"

@@ -21,13 +21,19 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     framed = {
         place: panel.box
         for place, panel in enumerate(scene.panels)
-        if panel.on_grid and panel.child is None and panel.kind == "cartesian" and panel.axis_on
+        if panel.child is None and panel.kind == "cartesian" and panel.axis_on
         if panel.group == place and scene.marks_by_group[place]
     }
     # Panels that were put over each other, as in a ridge plot or an inset, are meant to share their room.
     stacked = {
         each for pair in combinations(framed, 2) if _cuts(scene, *map(framed.__getitem__, pair)) for each in pair
     }
+    for one, other in combinations(sorted(stacked), 2):
+        if _collide(scene, one, other):
+            message = f"the panels {panel_name(scene, one)} and {panel_name(scene, other)} collide: move them apart"
+            yield Fault(
+                (one, other), message, geometry.overlap(framed[one], framed[other]), _fixes, parts=[scene.panels[other]]
+            )
     apart = {place: box for place, box in framed.items() if place not in stacked}
     intruders = [
         (text, place)
@@ -47,6 +53,17 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         yield Fault(None, message, geometry.union(each.box for each in texts), _fixes, texts=texts)
 
 
+def _collide(scene: Scene, one: int, other: int) -> bool:
+    """Two framed panels of like size, each with its own ticks, of which neither lies within the other."""
+    boxes = [scene.panels[each].box for each in (one, other)]
+    if (part := geometry.overlap(*boxes)) is None or not _cuts(scene, *boxes):
+        return False
+    shared, small, large = sorted((each[2] - each[0]) * (each[3] - each[1]) for each in (part, *boxes))
+    ticks = {(each.panel, each.role) for each in scene.texts}
+    are_whole = all(scene.panels[e].spines and {(e, "xtick"), (e, "ytick")} <= ticks for e in (one, other))
+    return are_whole and shared < 0.5 * small and large < 2.5 * small
+
+
 def _cuts(scene: Scene, one: Box, other: Box) -> bool:
     part = geometry.overlap(one, other)
     return part is not None and min(part[2] - part[0], part[3] - part[1]) > _DEPTH_POINTS * scene.point
@@ -61,7 +78,7 @@ def _fixes(target: Target) -> Iterator[Fix]:
 RULE = Rule(
     "panel-overlap",
     "error",
-    "The ticks, labels or title of one panel print inside another.",
+    "The ticks, labels or title of one panel print inside another, or two panels collide.",
     "Insets, twin axes and panels that were laid over each other on purpose pass.",
     "Makes room with a layout engine.",
     check,

@@ -25,7 +25,7 @@ RULE = Rule(
     "error",
     "A text of a drawing spills from the box that it labels.",
     "Its box is the topmost rectangle, circle, ellipse or polygon under its middle, backgrounds aside.",
-    "Makes the text smaller, by up to 40%.",
+    "Breaks the text into lines, and only then makes it smaller, by up to 40%.",
     check,
     media=("drawing",),
 )

@@ -20,7 +20,7 @@ from figloop.editing.final_script import is_model_written, without_model_mark
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.records import Draft, Working
-from figloop.render.capture import Capture
+from figloop.render.capture import Capture, other_library
 from figloop.render.notebooks import read_notebook
 from figloop.render.user_scripts import read_script
 from figloop.runs.folder import NOTEBOOK, RESERVED, RunFolder
@@ -78,7 +78,7 @@ class FromScript:
         else:
             coder = NoCoder(f"Edit the script, or {'pass --trust-code' if models.coder else models.advice}.")
             if captured.error:
-                raise InputError(f"{self.path}: {captured.error} {coder.advice}")
+                raise InputError(f"{self.path}: {captured.error} {'' if other_library(text) else coder.advice}".strip())
             notes += [_NO_SCRIPTS] if models.coder else []
             unmet = changes_asked(request, text)
             notes += [UNANSWERED] if unmet else []
@@ -101,7 +101,7 @@ class FromScript:
 
 
 def _notes_on(script: UsersScript, captured: Capture) -> list[str]:
-    number, count = captured.shots.index(script.main(captured)) + 1, len(captured.shots)
+    number, count = captured.shots.index(script.main(captured)), len(captured.shots)
     notes = (
         [f"Of the script's {count} figures, number {number} is figure.png. The others are in figures/."]
         if count > 1

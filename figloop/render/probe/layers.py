@@ -110,7 +110,9 @@ def measure(document: str, scale: float, paint: Paint, texts_only: bool) -> dict
             window, alpha = layer
             if (alpha * clear[window]).max() < _SHOWS * alpha.max():
                 shape["state"] = "hidden"
-            clear[window] *= 1 - alpha
+            if "stroke" in shape:
+                shape["stroke"] = _stroke(window, alpha, clear, drawing.to_image)
+            clear[window] *= 1 if shape["tag"] == "text" else 1 - alpha
     return {"shapes": shapes, "unchecked": unchecked}
 
 
@@ -134,6 +136,10 @@ def _measure_one(drawing: _Drawing, chain: list[Element], below: Any) -> tuple[d
         two_toned=bool(np.ptp(part[core][:, :3], axis=0).max() > 0.3),
         behind=below[window][core][:: max(1, int(core.sum()) // 48)].copy(),
     )
+    if _tag(element) in ("line", "polyline", "path") and _is_thin(core, drawing.zoom):
+        marked = " ".join(str(each.attrib) for each in chain)
+        is_an_arrow = re.search(r"data-from|marker-(end|start)\W+url|\barrow", marked, re.IGNORECASE)
+        shape.update(stroke=np.empty((0, 3)), is_an_arrow=bool(is_an_arrow))
     if content:
         strange = {each for each in content if not each.isascii() and not is_invisible(each)}
         shape["missing"] = "".join(sorted(strange - fonts_covering(strange).keys())) if strange else ""
@@ -143,6 +149,19 @@ def _measure_one(drawing: _Drawing, chain: list[Element], below: Any) -> tuple[d
             ) * drawing.to_image
     below[window] = shown
     return shape, (window, alpha)
+
+
+def _is_thin(ink: Any, zoom: float) -> bool:
+    """On the whole, so that an arrow's head does not count."""
+    padded = np.pad(ink, 1)
+    edges = (padded[1:] != padded[:-1]).sum() + (padded[:, 1:] != padded[:, :-1]).sum()
+    return bool(2 * ink.sum() / edges <= 6 * zoom and max(ink.shape) > 12 * zoom)
+
+
+def _stroke(window: tuple[slice, slice], alpha: Any, clear: Any, to_image: float) -> Any:
+    rows, columns = np.nonzero(alpha >= 0.5 * alpha.max())
+    places = np.stack([columns + window[1].start + 0.5, rows + window[0].start + 0.5], axis=1) * to_image
+    return np.column_stack([places, clear[window][rows, columns]])[:: len(rows) // 4000 + 1]
 
 
 def _why_blank(drawing: _Drawing, chain: list[Element], content: str) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The types of the canvas tools' arguments. They are checked before a tool runs."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -56,6 +56,7 @@ Ring = Annotated[list[Point], Field(min_length=3, max_length=5000)]
 Triangle = Annotated[list[Point], Field(min_length=3, max_length=3)]
 Name = Annotated[str, Field(max_length=80), BeforeValidator(_name), AfterValidator(_words)]
 Words = Annotated[str, Field(max_length=2000), BeforeValidator(_name), AfterValidator(_words)]
+Detail = Words | Literal[""]
 Color = Annotated[str, AfterValidator(_color)]
 Colors = Annotated[list[Color], Field(min_length=2, max_length=12)]
 PathData = Annotated[str, Field(max_length=50_000)]

@@ -1,25 +1,24 @@
-"""The geometry of shapes: where they are, and how an arrow runs between two."""
+"""The geometry of shapes: where they are, and how they move."""
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 from xml.etree.ElementTree import Element
 
 import numpy as np
 import shapely
+from fontTools.misc.transform import Identity, Transform
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.svgLib.path import parse_path
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
+from figloop.editing.svg_text import LINE_HEIGHT, lines_of, size_of, spelled, style_of, width_of
 from figloop.errors import InputError
+from figloop.render.svg_transforms import transform_of
 
-_GAP, _HEAD_LENGTH, _HEAD_WIDTH = 2.0, 10.0, 4.5
 _TRANSLATION = re.compile(r"translate\((-?[\d.]+) (-?[\d.]+)\)\s*")
 _NUMBER = r"[-+]?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?"
-
-
-def spelled(number: float) -> str:
-    return f"{round(number, 2) + 0.0:.10g}"
 
 
 def spelled_points(points: Sequence[Sequence[float]]) -> str:
@@ -67,23 +66,32 @@ def shift(shape: Element, dx: float, dy: float) -> None:
     shape.set("transform", f"translate({spelled(dx)} {spelled(dy)}) {transform}".strip())
 
 
-def outline(shape: Element) -> BaseGeometry | None:
-    """None for a shape whose place cannot be told from its own attributes."""
-    moved = _TRANSLATION.fullmatch(shape.get("transform", "translate(0 0)"))
+def outline(chain: Sequence[Element]) -> BaseGeometry | None:
+    """Of the last element, which lies in those before it, on the canvas. None if its place cannot be told."""
+    shape = chain[-1]
     try:
-        found = _untransformed(shape)
+        if shape.tag in ("g", "a"):
+            parts = [part for each in shape if (part := outline([*chain, each])) is not None]
+            return shapely.GeometryCollection(parts).convex_hull if parts else None
+        found, place = _untransformed(chain), placement(chain)
     except (ValueError, InputError):
         return None
-    return (
-        affinity.translate(found, float(moved[1]), float(moved[2])) if moved and found and not found.is_empty else None
-    )
+    if found is None or found.is_empty:
+        return None
+    return affinity.affine_transform(found, [place.xx, place.yx, place.xy, place.yy, place.dx, place.dy])
 
 
-def _untransformed(shape: Element) -> BaseGeometry | None:
+def placement(chain: Sequence[Element]) -> Transform:
+    return reduce(Transform.transform, map(transform_of, chain), Identity)
+
+
+def _untransformed(chain: Sequence[Element]) -> BaseGeometry | None:
+    shape = chain[-1]
+
     def number(name: str, default: str = "0") -> float:
-        return float(shape.get(name, default))
+        return float(shape.get(name, default).removesuffix("px"))
 
-    if shape.tag == "rect":
+    if shape.tag in ("rect", "image"):
         return shapely.box(number("x"), number("y"), number("x") + number("width"), number("y") + number("height"))
     if shape.tag in ("circle", "ellipse"):
         radius = shape.get("r", "0")
@@ -92,30 +100,10 @@ def _untransformed(shape: Element) -> BaseGeometry | None:
     if shape.tag in ("polygon", "polyline"):
         return shapely.MultiPoint(points_of(shape)).convex_hull
     if shape.tag == "text":
-        lines, size = [line for line in shape.itertext() if line.strip()], number("font-size", "16")
-        width = 0.6 * size * max(map(len, lines), default=1)
-        left = number("x") - width * {"middle": 0.5, "end": 1}.get(shape.get("text-anchor", ""), 0)
-        return shapely.box(left, number("y") - size, left + width, number("y") + 1.2 * size * len(lines) - 0.85 * size)
+        styled, lines = [*chain, *shape[:1]], lines_of(shape)
+        size, is_bold = size_of(styled), style_of(styled, "font-weight") in ("bold", "700")
+        width = max((width_of(each, size, bold=is_bold) for each in lines), default=size)
+        x, y = (float(style_of(styled[len(chain) - 1 :], name) or 0) for name in "xy")
+        left = x - width * {"middle": 0.5, "end": 1}.get(style_of(styled, "text-anchor") or "", 0)
+        return shapely.box(left, y - 0.9 * size, left + width, y + LINE_HEIGHT * size * len(lines) - 0.9 * size)
     return shapely.box(*path_bounds(shape.get("d", ""))) if shape.tag == "path" else None
-
-
-def arrow_path(start: BaseGeometry, end: BaseGeometry, via: Sequence[Sequence[float]]) -> str | None:
-    """From the edge of one outline to the edge of the other, with a filled head. None if there is no room between."""
-    centres = [shapely.get_coordinates(each.centroid)[0] for each in (start, end)]
-    points = np.array([centres[0], *via, centres[1]], dtype=float)
-    for tip, beside, shape in ((0, 1, start), (-1, -2, end)):
-        outside = shapely.LineString([points[beside], points[tip]]).difference(shape.buffer(_GAP))
-        if outside.is_empty or shape.buffer(_GAP).contains(shapely.Point(points[beside])):
-            return None
-        points[tip] = max(
-            shapely.get_coordinates(outside).tolist(), key=lambda each: np.hypot(*(points[beside] - each))
-        )
-    along = (points[-1] - points[-2]) / np.hypot(*(points[-1] - points[-2]))
-    point, across = points[-1] - along * _GAP, np.array([-along[1], along[0]]) * _HEAD_WIDTH
-    neck = point - along * _HEAD_LENGTH
-    # Each stretch is a subpath of its own, so that the fill, which is for the head, finds no area in the shaft.
-    shaft = " ".join(
-        f"M {spelled_points([a, b])}"
-        for a, b in zip(points[:-1].tolist(), [*points[1:-1].tolist(), neck.tolist()], strict=True)
-    )
-    return f"{shaft} M {spelled_points([point.tolist(), (neck + across).tolist(), (neck - across).tolist()])} Z"

@@ -1,17 +1,22 @@
 """The canvas tools. Each docstring is what a model reads."""
 
-import json
 import textwrap
-from typing import Literal
-from xml.etree.ElementTree import Element, SubElement
+from typing import Annotated, Literal
+from xml.etree.ElementTree import Element
 
+from pydantic import Field
+
+from figloop.editing.svg_text import new_text, spelled
 from figloop.errors import InputError
 from figloop.text import quoted
-from figloop.tools.canvas import outlines
+from figloop.tools.canvas import diagrams, outlines
+from figloop.tools.canvas.boxes import TITLE_SIZE
 from figloop.tools.canvas.canvas import Canvas
+from figloop.tools.canvas.diagrams import Direction, NewArrow, NewBox
 from figloop.tools.canvas.fields import (
     Color,
     Colors,
+    Detail,
     Length,
     Line,
     Name,
@@ -24,11 +29,10 @@ from figloop.tools.canvas.fields import (
     Width,
     Words,
 )
-from figloop.tools.canvas.outlines import spelled, spelled_points
+from figloop.tools.canvas.outlines import spelled_points
 
 MAIN = "main"
 MAX_CANVASES = 100
-_LINE_HEIGHT, _CAP_MIDDLE = 1.2, 0.35
 _OUTLINE = 2
 _LETTER_WIDTH = 0.6
 
@@ -44,15 +48,20 @@ class CanvasTools:
             raise InputError(f"canvas: there is no canvas {quoted(canvas)} yet. Call create_svg first.")
         return self.canvases[canvas]
 
-    def _add(self, canvas: str, shape: Element, fill: str | None, stroke: str | None, width: float = _OUTLINE) -> str:
+    def _add(
+        self, canvas: str, shape: Element, fill: str | None, stroke: str | None, width: float | None = None
+    ) -> str:
+        width = self._width(canvas, width)
         shape.attrib |= ({"fill": fill} if fill else {}) | (
             {"stroke": stroke, "stroke-width": spelled(width)} if stroke else {}
         )
         drawing = self.named(canvas)
         with drawing.changing():
             replaced = drawing.put(shape)
-        name = quoted(shape.get("id", ""))
-        return f"Replaced {name}, which keeps its place in the stack." if replaced else f"Added {name}."
+        return _added(shape.get("id", ""), replaced)
+
+    def _width(self, canvas: str, given: float | None) -> float:
+        return _OUTLINE * self.named(canvas).unit if given is None else given
 
     def create_svg(self, width: Side, height: Side, canvas: Name = MAIN) -> str:
         """Start an empty canvas, in pixels. x runs right and y down from the top left. Later shapes lie in front."""
@@ -108,7 +117,7 @@ class CanvasTools:
         return self._add(canvas, Element("polygon", id=id, points=spelled_points(points)), fill, stroke)
 
     def add_polyline(
-        self, points: Line, id: Name, stroke: Color = "black", width: Width = _OUTLINE, canvas: Name = MAIN
+        self, points: Line, id: Name, stroke: Color = "black", width: Width | None = None, canvas: Name = MAIN
     ) -> str:
         """Add an open, unfilled line through [x, y] points."""
         return self._add(
@@ -121,7 +130,7 @@ class CanvasTools:
         id: Name,
         fill: Paint = None,
         stroke: Paint = None,
-        width: Width = _OUTLINE,
+        width: Width | None = None,
         canvas: Name = MAIN,
     ) -> str:
         """Add curves as SVG path data. With no fill, it is a line."""
@@ -136,25 +145,21 @@ class CanvasTools:
         y: Number,
         text: Words,
         id: Name,
-        size: Length = 14,
+        size: Length | None = None,
         fill: Paint = None,
         align: Literal["start", "middle", "end"] = "middle",
         bold: bool = False,
         max_width: Length | None = None,
         canvas: Name = MAIN,
     ) -> str:
-        """Add text, centred on x and y. It breaks at a newline, and to fit `max_width`, such as its box's."""
+        """Add text, centred on x and y, by default 14 pixels high. It breaks at a newline, and to fit `max_width`."""
+        size = size or TITLE_SIZE * self.named(canvas).unit
         letters = max(1, int(max_width / size / _LETTER_WIDTH)) if max_width else len(text)
         lines = [
             part for line in text.splitlines() for part in textwrap.wrap(line, letters, break_long_words=False) or [""]
         ]
-        baseline = y + size * (_CAP_MIDDLE - _LINE_HEIGHT * (len(lines) - 1) / 2)
-        shape = _element("text", id, x=x, y=baseline)
-        shape.attrib |= {"font-family": "DejaVu Sans, sans-serif", "font-size": spelled(size), "text-anchor": align}
-        shape.attrib |= {"font-weight": "bold"} if bold else {}
-        shape.text = lines[0] if len(lines) == 1 else None
-        for place, line in enumerate(lines if len(lines) > 1 else []):
-            SubElement(shape, "tspan", x=spelled(x), y=spelled(baseline + place * size * _LINE_HEIGHT)).text = line
+        shape = new_text(lines, x, y, size, align, bold=bold)
+        shape.attrib = {"id": id, **shape.attrib}
         return self._add(canvas, shape, fill, None)
 
     def add_arrow(
@@ -165,11 +170,60 @@ class CanvasTools:
         via: list[Point] | None = None,
         stroke: Color = "black",
         canvas: Name = MAIN,
+        label: Words | None = None,
+        dashed: bool = False,
+        width: Width | None = None,
     ) -> str:
-        """Add an arrow between the edges of two shapes, bending at any `via` points. It follows when they move."""
-        arrow = _rounded(Element("path", id=id, d=self.named(canvas).route(from_id, to_id, via or [])))
-        arrow.attrib |= {"data-from": from_id, "data-to": to_id} | ({"data-via": json.dumps(via)} if via else {})
-        return self._add(canvas, arrow, stroke, stroke)
+        """Add an arrow between two shapes, around any boxes or through `via` points. It follows when they move."""
+        new = NewArrow(from_id=from_id, to_id=to_id, label=label, dashed=dashed)
+        with (drawing := self.named(canvas)).changing([id]):
+            replaced = diagrams.put_arrow(drawing, new, id, stroke, self._width(canvas, width), via or ())
+        return _added(id, replaced)
+
+    def add_box(
+        self,
+        x: Number,
+        y: Number,
+        title: Words,
+        id: Name,
+        detail: Words | None = None,
+        group: Name | None = None,
+        width: Length | None = None,
+        fill: Paint = None,
+        canvas: Name = MAIN,
+    ) -> str:
+        """Add a box, centred on x and y, that fits its title and detail. A `group` heading frames its boxes."""
+        with (drawing := self.named(canvas)).changing():
+            replaced = id in drawing.ids
+            diagrams.put_box(drawing, NewBox(id=id, title=title, detail=detail, group=group, fill=fill), (x, y), width)
+        return _added(id, replaced)
+
+    def add_diagram(
+        self,
+        boxes: Annotated[list[NewBox], Field(max_length=diagrams.MAX_BOXES)],
+        arrows: Annotated[list[NewArrow], Field(max_length=diagrams.MAX_ARROWS)],
+        direction: Direction | None = None,
+        canvas: Name = MAIN,
+    ) -> str:
+        """Add boxes and arrows with no coordinates, and lay out all the canvas's boxes afresh, below its other shapes.
+
+        Use it for any flow chart, and again with only what is new. `group` is a heading. An arrow's id is FROM-TO.
+        """
+        with (drawing := self.named(canvas)).changing([each.id for each in arrows]):
+            for box in boxes:
+                diagrams.put_box(drawing, box, (0, 0))
+            for arrow in arrows:
+                if arrow.id in drawing.ids and drawing.shape(arrow.id).get("data-from") != arrow.from_id:
+                    raise InputError(f"arrows: another shape has the id {quoted(arrow.id)}. Rename a box.")
+                diagrams.put_arrow(drawing, arrow, arrow.id, "#444444", 1.5 * drawing.unit)
+            diagrams.lay_out(drawing, direction)
+        return "Laid out. The canvas is {:g} x {:g}.".format(*drawing.view[2:])
+
+    def set_text(self, id: Name, text: Words, detail: Detail | None = None, canvas: Name = MAIN) -> str:
+        """Change the words of a text, a box, a group's heading or an arrow's label. Styling stays."""
+        with (drawing := self.named(canvas)).changing():
+            drawing.reword(id, text, detail)
+        return f"Reworded {quoted(id)}."
 
     def delete_shape(self, id: Name, canvas: Name = MAIN) -> str:
         """Delete a shape."""
@@ -202,9 +256,9 @@ class CanvasTools:
         return f"Filled {quoted(id)}."
 
     def move_shape(self, id: Name, dx: Number, dy: Number, canvas: Name = MAIN) -> str:
-        """Move a shape by dx and dy."""
+        """Move a shape, a box or a whole group by dx and dy."""
         with (drawing := self.named(canvas)).changing():
-            outlines.shift(drawing.shape(id), dx, dy)
+            drawing.move(id, dx, dy)
         return f"Moved {quoted(id)}."
 
     def restack(self, id: Name, to: Literal["front", "back"], of: Name | None = None, canvas: Name = MAIN) -> str:
@@ -225,6 +279,10 @@ class CanvasTools:
     def export_svg(self, canvas: Name = MAIN) -> str:
         """The SVG document."""
         return self.named(canvas).document
+
+
+def _added(id: str, replaced: bool) -> str:
+    return f"Replaced {quoted(id)}, which keeps its place in the stack." if replaced else f"Added {quoted(id)}."
 
 
 def _element(tag: str, id: str, **numbers: float) -> Element:

@@ -1,0 +1,52 @@
+"""Opens what `describe` is given: a picture, or a run folder or a script, which also have facts."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL.Image import Image
+
+from figloop.api.check import check_files
+from figloop.checks.sources import as_lines
+from figloop.errors import InputError
+from figloop.group_chats.figure_facts import FigureFacts
+from figloop.render import pictures
+from figloop.render.picture_sources import PictureSource, load_picture
+from figloop.render.series import series_in
+from figloop.runs.folder import CAPTION, VALUES, RunFolder, round_file
+from figloop.runs.values import values_csv
+from figloop.text import one_line
+
+if TYPE_CHECKING:
+    from figloop.tables.sources import Data
+
+
+async def opened(source: PictureSource, data: "Data | None") -> tuple[Image, FigureFacts | None]:
+    if isinstance(source, str | os.PathLike) and os.path.isdir(source):
+        return _of_a_run(Path(source))
+    if not (isinstance(source, str | os.PathLike) and Path(source).suffix in (".py", ".ipynb")):
+        return await load_picture(source), None
+    (checked,) = [each async for each in check_files([os.fspath(source)], {}, data)]
+    if checked.error:
+        raise InputError(f"{source}: {checked.error}")
+    shot = max(checked.shots, key=lambda each: (bool(each.saved_as), each.order))
+    words = "; ".join(
+        dict.fromkeys(one_line(each.content) for each in shot.scene.texts[:400] if "tick" not in each.role)
+    )
+    account = as_lines(checked.sources) if len(checked.shots) == 1 else ""
+    facts = FigureFacts(account, values_csv(series_in(shot.scene)), words and f"Its words: {words}")
+    return pictures.decode(shot.png, str(source), shot.scene.backdrop), facts
+
+
+def _of_a_run(path: Path) -> tuple[Image, FigureFacts | None]:
+    folder, run = RunFolder.open(path)
+    if (best := run.best) is None:
+        raise InputError(f"{path} has no figure. Give another run.")
+    picture = pictures.decode(folder.picture_of(best), str(path))
+    if run.medium != "plot":
+        return picture, None
+    values, caption = (
+        folder.read(round_file(best, name)).decode(errors="replace") if name in folder.names_in(best) else ""
+        for name in (VALUES, CAPTION)
+    )
+    return picture, FigureFacts(as_lines(best.sources), values, caption.strip())

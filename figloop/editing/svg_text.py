@@ -1,0 +1,123 @@
+"""The words of an SVG text: how wide they are, where they break, and how to change them."""
+
+import copy
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from figloop.editing.svg_source import PLACE
+from figloop.render.svg_transforms import NUMBER
+
+FONT = "DejaVu Sans, sans-serif"
+LINE_HEIGHT, CAP_MIDDLE = 1.2, 0.35
+
+
+def spelled(number: float) -> str:
+    return f"{round(number, 2) + 0.0:.10g}"
+
+
+@lru_cache(maxsize=2)
+def _advances(bold: bool) -> dict[int, float]:
+    import matplotlib
+    from fontTools.ttLib import TTFont
+
+    with TTFont(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans{'-Bold' if bold else ''}.ttf") as font:
+        return {code: font["hmtx"][name][0] / font["head"].unitsPerEm for code, name in font.getBestCmap().items()}
+
+
+def width_of(line: str, size: float, *, bold: bool = False) -> float:
+    """In DejaVu Sans, which is wider than the fonts that stand in for it."""
+    return size * sum(_advances(bold).get(ord(each), 1) for each in line)
+
+
+def wrapped(text: str, size: float, width: float, *, bold: bool = False) -> list[str]:
+    """Into lines of about equal length. Chinese and Japanese may break anywhere."""
+
+    def broken(paragraph: str, limit: float) -> list[str]:
+        marked = "".join(f"{each}\0" if unicodedata.east_asian_width(each) == "W" else each for each in paragraph)
+        lines = [""]
+        for word in filter(None, re.split(r"(?<= )|\0", marked)):
+            is_full = lines[-1] and width_of(lines[-1] + word.rstrip(), size, bold=bold) > limit
+            lines[-1:] = [lines[-1], word] if is_full else [lines[-1] + word]
+        return [each.strip() for each in lines]
+
+    lines: list[str] = []
+    for paragraph in text.splitlines():
+        ways = [broken(paragraph, width * share / 20) for share in range(10, 21)]
+        lines += next(each for each in ways if len(each) == len(ways[-1]))
+    return lines
+
+
+def new_text(
+    lines: Sequence[str], x: float, y: float, size: float, align: str = "middle", *, bold: bool = False
+) -> Element:
+    """Centred on `y`."""
+    baseline = y + size * (CAP_MIDDLE - LINE_HEIGHT * (len(lines) - 1) / 2)
+    text = Element("text", x=spelled(x), y=spelled(baseline))
+    text.attrib |= {"font-family": FONT, "font-size": spelled(size), "text-anchor": align}
+    text.attrib |= {"font-weight": "bold"} if bold else {}
+    text.text = lines[0] if len(lines) == 1 else None
+    for place, line in enumerate(lines if len(lines) > 1 else []):
+        text.append(Element("tspan", x=spelled(x), y=spelled(baseline + place * size * LINE_HEIGHT)))
+        text[-1].text = line
+    return text
+
+
+def style_of(chain: Sequence[Element], name: str) -> str | None:
+    """Of the last element, which inherits from those before it. Style sheets are not read."""
+    for element in reversed(chain):
+        styled = re.findall(rf"(?:^|;)\s*{name}\s*:\s*([^;]+)", element.get("style", ""))
+        if value := (styled[-1].strip() if styled else element.get(name)):
+            return value
+    return None
+
+
+def size_of(chain: Sequence[Element]) -> float:
+    match = re.fullmatch(rf"({NUMBER})(px|pt|)", style_of(chain, "font-size") or "")
+    return float(match[1]) * (4 / 3 if match[2] == "pt" else 1) if match else 16
+
+
+def lines_of(text: Element) -> list[str]:
+    lines = [text.text or ""]
+    for part in text:
+        starts_a_line = "y" in part.attrib or ("dy" in part.attrib and "x" in part.attrib)
+        lines += [""] if starts_a_line else []
+        lines[-1] += "".join(part.itertext()) + (part.tail or "")
+    return [" ".join(each.split()) for each in lines if each.strip()]
+
+
+def set_lines(chain: Sequence[Element], lines: Sequence[str]) -> None:
+    """Gives the last element other words, in the style of its first ones and around the same middle."""
+    text, count = chain[-1], max(1, len(lines_of(chain[-1])))
+    spans = [each for each in text if "".join(each.itertext()).strip()]
+    is_by_line = len(spans) == count and not (text.text or "").strip()
+    if is_by_line and count == len(lines):
+        for span, line in zip(spans, lines, strict=True):
+            _put(span, line)
+        return
+    model = spans[0] if spans and not (text.text or "").strip() else None
+    text.text, text[:] = None, []
+    if model is None and len(lines) == 1:
+        text.text = lines[0]
+        return
+    model = Element("tspan") if model is None else model
+    step = LINE_HEIGHT * size_of([*chain, model])
+    x, y = (float(next(iter(re.findall(NUMBER, model.get(name) or text.get(name, ""))), 0)) for name in "xy")
+    for place, line in enumerate(lines):
+        span = copy.deepcopy(model)
+        for part in span.iter() if place else ():
+            part.attrib = {name: value for name, value in part.items() if name not in ("id", PLACE)}
+        span.attrib |= {"x": spelled(x), "y": spelled(y + step * (place - (len(lines) - count) / 2))}
+        span.tail = None
+        _put(span, line)
+        text.append(span)
+
+
+def _put(span: Element, line: str) -> None:
+    if len(span) and not (span.text or "").strip():
+        span[:], span[0].tail = span[:1], None
+        _put(span[0], line)
+    else:
+        span.text, span[:] = line, []

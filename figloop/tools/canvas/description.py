@@ -1,0 +1,33 @@
+"""A drawing in words, for its `<desc>` and for alt text."""
+
+from xml.etree.ElementTree import Element
+
+from figloop.editing.svg_text import lines_of
+from figloop.text import listing, one_line
+
+_MOST = 30
+
+
+def described(root: Element) -> str:
+    names = {
+        each.get("id"): one_line(each.get("data-box") or each.get("data-heading") or each.get("id", ""))
+        for each in root.iter()
+    }
+    groups: dict[str, list[str]] = {}
+    for box in root.iterfind(".//*[@data-box]"):
+        groups.setdefault(names.get(box.get("data-group", ""), ""), []).append(names[box.get("id")])
+    sentences = [f"{heading or 'Boxes'}: {listing(members, _MOST)}." for heading, members in groups.items()]
+    arrows = [
+        f"{names.get(each.get('data-from'))} to {names.get(each.get('data-to'))}"
+        + (f" ({one_line(each.attrib['data-label'])})" if "data-label" in each.attrib else "")
+        for each in root.iterfind(".//*[@data-from][@data-to]")
+        if {each.get("data-from"), each.get("data-to")} <= names.keys()
+    ]
+    sentences += [f"Arrows: {listing(arrows, _MOST)}."] if arrows else []
+    if not groups:
+        texts = [one_line(" ".join(lines_of(each))) for each in root.iter("text")]
+        parts = [each.attrib["id"].replace("_", " ").replace("-", " ") for each in root if "id" in each.attrib]
+        sentences.insert(
+            0, f"It reads: {listing(texts, _MOST)}." if texts else f"Its parts: {listing(parts, _MOST) or 'none'}."
+        )
+    return " ".join(sentences)
