@@ -15,12 +15,12 @@ from figloop.tables.sources import read_table
 
 def write_flagged(file, chance):
     """As a statistical office's weekly series: 1,200 columns of numbers with flags, and ':' for no value."""
-    numbers = chance.integers(0, 5000, (2000, 1200)).astype(str).astype(object)
+    numbers = chance.integers(0, 5000, (6000, 1200)).astype(str).astype(object)
     cells = np.where(
         chance.random(numbers.shape) < 0.1, ": ", numbers + chance.choice([" ", " p", " e"], numbers.shape)
     )
     weeks = [f"{2000 + each // 52}W{each % 52 + 1:02} " for each in range(1200)]
-    pd.DataFrame(cells, [f"G{each}" for each in range(2000)], weeks).to_csv(file, sep="\t", index_label="geo")
+    pd.DataFrame(cells, [f"G{each}" for each in range(6000)], weeks).to_csv(file, sep="\t", index_label="geo")
 
 
 def write_workbook(file, chance, rows=200_000):
@@ -46,7 +46,7 @@ def main():
         write_flagged(wide, chance)
         print("1,200 columns with flags, to read_csv, which leaves them text:", ratio(wide, pd.read_table, 3))
         write_workbook(book, chance)
-        print("200,000-row workbook, to read_excel:", ratio(book, pd.read_excel, 1))
+        print("200,000-row workbook, to read_excel:", ratio(book, lambda e: pd.read_excel(e, engine="openpyxl"), 1))
         print("the same, to read_excel with calamine:", ratio(book, lambda e: pd.read_excel(e, engine="calamine"), 2))
 
 

@@ -43,7 +43,7 @@ class FigureFacts:
     def _series(self) -> dict[str, list[dict[str, str]]]:
         series: dict[str, list[dict[str, str]]] = {}
         for row in (each for each in self._rows if re.fullmatch(r"-?[\d.]+(e[-+]?\d+)?", each["y"])):
-            series.setdefault(one_line(f"{row['panel']} {row['series']}", 80), []).append(row)
+            series.setdefault(one_line(f"{row['series']} in panel {row['panel']}", 80), []).append(row)
         return series
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ DOT = {"cx": 50, "cy": 50, "r": 10, "id": "dot"}
 
 async def shapes(client, **canvas):
     root = ElementTree.fromstring((await client.call_tool("export_svg", canvas)).data)
-    return {child.get("id"): child for child in root}
+    return {child.get("id"): child for child in root if child.get("id")}
 
 
 async def draw_twenty_at_once(client):

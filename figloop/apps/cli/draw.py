@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 @loop_command(without=("style", "preset", "svg_text", "size", "min_font_size", "trust_code", *TABLE_OPTIONS))
 def draw(
     request: Annotated[str, typer.Argument(metavar='"REQUEST"', help="What to draw.")],
-    size: Annotated[str, typer.Option(metavar="WxH", help="The canvas, in pixels.")] = "400x300",
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The canvas, in pixels. Default: 400x300, or as a diagram needs.")
+    ] = None,
     renderer: flags.Renderer = "resvg",
     **options: Any,
 ) -> "Result":

@@ -100,7 +100,7 @@ def lay_out(canvas: Canvas, direction: Direction | None) -> None:
     others = [outline(chain) for id, chain in chains.items() if id not in (*own, *groups) and chain[-1] not in arrows]
     below = max([top, *(e.bounds[3] for e in others if e and e.bounds[3] - e.bounds[1] < 0.9 * height)])
     flow = direction or canvas.flow
-    styles = [Style(*each) for each in product((True, False), (True, False), (True, False), (1, 1.5, 2.1))]
+    styles = [Style(*each) for each in product((True, False), (True, False), (False, True), (1, 1.5, 2.1))]
     layouts = {each: laid_out(sizes, links, groups, unit, each) for each in styles if flow in ("", _flow_of(each))}
 
     def apply(style: Style) -> None:
@@ -115,9 +115,9 @@ def lay_out(canvas: Canvas, direction: Direction | None) -> None:
             elif {shape.get("data-from"), shape.get("data-to")} & {*own}:
                 shape.attrib.pop("data-via", None)
 
-    distinct = {str(layout): style for style, layout in reversed(layouts.items())}.values()
+    distinct = {str(layout): style for style, layout in layouts.items()}.values()
     ranked = sorted(
-        [*distinct][::-1],
+        distinct,
         key=lambda each: _cost(layouts[each], links, (width, height)) * (1 if each.lines_up else 1.2),
     )
     clashes, deadline = dict[Style, int](), time.monotonic() + _SEARCH_SECONDS
