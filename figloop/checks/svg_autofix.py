@@ -8,10 +8,11 @@ import numpy as np
 
 from figloop.checks import colors, geometry
 from figloop.checks.autofix import MAX_RENDERINGS
+from figloop.checks.drawings import container_of
 from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import measure
 from figloop.editing.svg_source import SvgSource
-from figloop.editing.svg_text import lines_of, set_lines, size_of, width_of, wrapped
+from figloop.editing.svg_text import lines_of, set_lines, size_of, style_of, width_of, wrapped
 from figloop.planner.constraints import Constraints
 from figloop.records import Box
 from figloop.render import svg_document
@@ -77,12 +78,13 @@ def _changes(evidence: Evidence, faults: set[Fault], constraints: Constraints) -
         if "low-contrast" in rules and not constraints.colors:
             color = colors.readable(text.color, tuple(np.median(text.behind, axis=0).tolist()), 7)
             yield "give a text more contrast", edited(place, _styled(element, "fill", colors.as_hex(color)))
-        for right, down in _shifts(scene, text, rules):
-            shift = f"translate({right * units_a_pixel:.4g} {down * units_a_pixel:.4g})"
-            yield "move a text", edited(place, {"transform": f"{shift} {element.get('transform', '')}".strip()})
-        breaks = _breaks(element) if "text-spills" in rules else []
+        breaks = _breaks(element, _room(scene, text, chain)) if "text-spills" in rules else []
         for lines in breaks:
             yield "break a text into lines", edited(place, {}, lines)
+        # A text that spills from its box belongs in it, so moving it is no fix.
+        for right, down in _shifts(scene, text, rules) if "text-spills" not in rules else ():
+            shift = f"translate({right * units_a_pixel:.4g} {down * units_a_pixel:.4g})"
+            yield "move a text", edited(place, {"transform": f"{shift} {element.get('transform', '')}".strip()})
         may_shrink = rules & {"text-spills", "text-clipped"} and not constraints.font_size
         for share in (0.9, 0.8, 0.7, 0.6) if may_shrink else ():
             smaller = _styled(element, "font-size", f"{size * share:.3g}")
@@ -99,14 +101,25 @@ def _chain(root: Element, place: int) -> list[Element]:
     return chain
 
 
-def _breaks(text: Element) -> list[list[str]]:
-    """Its words in more and more lines, unless some of them have a style of their own."""
+def _room(scene: Scene, text: Text, chain: Sequence[Element]) -> float:
+    """The share of its width that fits in its box, with a margin, while its anchor stays where it is."""
+    (left, _, right, _), container = text.box, container_of(scene, text)
+    low, _, high, _ = geometry.grown(container.bounds, -3 * scene.point) if container else text.box
+    around_middle = 2 * min((left + right) / 2 - low, high - (left + right) / 2)
+    room = {"middle": around_middle, "end": right - low}.get(style_of(chain, "text-anchor") or "", high - left)
+    return room / max(right - left, 1)
+
+
+def _breaks(text: Element, room: float) -> list[list[str]]:
+    """Its words in more and more lines, those with a margin first. None if some words have a style of their own."""
     lines = lines_of(text)
     if len(text) not in (0, len(lines)) or any(len(each) for each in text) or len({e.get("style") for e in text}) > 1:
         return []
     words = " ".join(lines)
     ways = (wrapped(words, 1, width_of(words, 1) * share) for share in (0.8, 0.65, 0.5, 0.4, 0.3))
-    return list({len(each): each for each in ways if len(lines) < len(each) <= 5}.values())
+    distinct = {len(each): each for each in ways if len(lines) < len(each) <= 5}.values()
+    limit = room * max(width_of(each, 1) for each in lines)
+    return sorted(distinct, key=lambda way: max(width_of(each, 1) for each in way) > limit)
 
 
 def _shifts(scene: Scene, text: Text, rules: set[str]) -> Iterator[tuple[float, float]]:

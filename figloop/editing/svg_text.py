@@ -66,9 +66,12 @@ def new_text(
 
 
 def style_of(chain: Sequence[Element], name: str) -> str | None:
-    """Of the last element, which inherits from those before it. Style sheets are not read."""
+    """Of the last element, which inherits from those before it. Of a style sheet, rules for one class are read."""
+    rules = [rule for each in chain[0].iter("style") for rule in re.findall(r"([^{}]+)\{([^{}]*)\}", each.text or "")]
     for element in reversed(chain):
-        styled = re.findall(rf"(?:^|;)\s*{name}\s*:\s*([^;]+)", element.get("style", ""))
+        classes = {f".{each}" for each in element.get("class", "").split()}
+        styles = [body for names, body in rules if classes & {each.strip() for each in names.split(",")}]
+        styled = re.findall(rf"(?:^|;)\s*{name}\s*:\s*([^;]+)", ";".join([*styles, element.get("style", "")]))
         if value := (styled[-1].strip() if styled else element.get(name)):
             return value
     return None

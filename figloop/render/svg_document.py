@@ -40,7 +40,7 @@ def decode_svg(content: bytes) -> str:
             continue
     else:
         text = content.decode("cp1252", errors="replace")
-    return re.sub(r"\A(<\?xml[^>]*encoding=[\"'])[\w-]+", r"\1UTF-8", re.sub("\r\n?", "\n", text).lstrip())
+    return re.sub(r"\A(<\?xml[^>]*encoding=[\"'])(?!utf-8)[\w-]+", r"\1UTF-8", re.sub("\r\n?", "\n", text).lstrip())
 
 
 def parse(document: str) -> Element:

@@ -62,7 +62,7 @@ async def test_adding_an_id_again_replaces_the_shape_in_its_place(client):
         ("set_gradient", {"id": "nobody", "colors": ["red", "blue"]}, "id:"),
         ("add_path", {"d": "M 1 1 L oops", "id": "p"}, "d:"),
         ("add_text", {"x": 1, "y": 1, "text": "a\0b", "id": "t"}, "text:"),
-        ("add_arrow", {"from_id": "dot", "to_id": "dot", "id": "a"}, "to_id:"),
+        ("add_arrow", {"from_id": "dot", "to_id": "nobody", "id": "a"}, "to_id:"),
         ("add_circle", DOT | {"canvas": "other"}, "canvas:"),
         ("create_svg", {"width": 10**6, "height": 1}, "width:"),
     ],

@@ -145,3 +145,30 @@ def test_spilling_text_is_wrapped_before_it_is_shrunk(tmp_path):
     (tmp_path / "d.svg").write_text(tools.export_svg())
     result = figloop.improve("d.svg")
     assert result.approved and 'font-size="14"' in result.source.read_text() and "<tspan" in result.source.read_text()
+
+
+def test_a_diagram_makes_its_own_canvas_and_a_loop_follows_its_box(tmp_path):
+    tools = CanvasTools()
+    diagram(tools, "a", "aatick")
+    diagram(tools, "b c", "ab bc", "down")
+    assert place(tools, "a-a").distance(place(tools, "a")) < 4 and not errors(tools, tmp_path)
+    assert tools.named(MAIN).view[3] - place(tools, "c").bounds[3] < 50
+
+
+def test_boxes_of_a_group_take_the_order_of_those_that_lead_to_them():
+    tools = new()
+    diagram(tools, "aTop bTop cLow dLow", "ad bc", "down")
+    assert not place(tools, "a-d").intersects(place(tools, "b-c"))
+    assert abs(place(tools, "a").centroid.x - place(tools, "d").centroid.x) < 1
+
+
+def test_text_that_a_class_styles_is_wrapped_in_its_box_and_not_moved(tmp_path):
+    (tmp_path / "d.svg").write_text(
+        '<?xml version="1.0" encoding="utf-8"?>\n<svg xmlns="http://www.w3.org/2000/svg" width="200" height="100">'
+        '<style>.a{font-size:10px;}</style><rect x="90" y="20" width="100" height="50" fill="wheat"/>'
+        '<text class="a" transform="matrix(1 0 0 1 96 48)">Recipient germ-free mice</text></svg>'
+    )
+    result = figloop.improve("d.svg")
+    fixed = result.source.read_text()
+    assert result.approved and 'encoding="utf-8"' in fixed and "translate" not in fixed
+    assert '<tspan x="0" y="-6">Recipient</tspan><tspan x="0" y="6">germ-free mice</tspan>' in fixed

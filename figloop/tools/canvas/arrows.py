@@ -47,9 +47,9 @@ def redraw(chains: Chains, router: Router, required: Sequence[str]) -> int:
 
     def distance(id: str) -> float:
         start, end = (places.get(arrows[id][-1].get(each, "")) for each in ("data-from", "data-to"))
-        return start.distance(end) if start and end else 0
+        return np.inf if start is end else start.distance(end) if start and end else 0
 
-    for id in sorted(arrows, key=distance):  # Short ones go straight, and long ones around them.
+    for id in sorted(arrows, key=distance):  # Short ones go straight, long ones around them, and loops last.
         arrow = arrows[id][-1]
         try:
             ways[id] = _way(arrow, chains, places, obstacles, router)
@@ -111,10 +111,14 @@ def _way(
             raise InputError(f"{field}: the place of {quoted(id)} is not known. Draw the arrow with add_path.")
     start, end = (places[each] for each in ids)
     others = [each for each in obstacles if not each.intersects(start) and not each.intersects(end)]
+    if start is end and "data-via" not in arrow.attrib:
+        return router.loop(start, others)
     by_sides = all(boxes.is_a_box(chains[each][-1]) or boxes.is_a_group(chains[each][-1]) for each in ids)
     if way := router.way(start, end, json.loads(arrow.get("data-via", "[]")), others, by_sides=by_sides):
         return way
-    raise InputError("to_id: there is no room for an arrow between these shapes. Move them apart, or give `via`.")
+    raise InputError(
+        f"to_id: there is no room for an arrow from {quoted(ids[0])} to {quoted(ids[1])}. Move them apart."
+    )
 
 
 def _path(way: Sequence[Point], arrow: Element, unit: float, label: BaseGeometry | None = None) -> str:

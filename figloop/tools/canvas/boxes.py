@@ -11,7 +11,7 @@ from figloop.records import Box
 TITLE_SIZE, DETAIL_SIZE = 14, 11.5
 GROUP_PADDING, HEADING = 14, 24
 """In pixels, like all lengths here."""
-_PADDING, _USUAL_WIDTH, _LEAST_WIDTH = 11, 170, 90
+_PADDING, _WIDTHS, _LEAST_WIDTH = 11, (170, 220, 280), 90
 _FILL, _STROKE, _INK = "#e8f0fa", "#3b5b80", "#1a1a1a"
 
 
@@ -28,8 +28,14 @@ class Label:
         return cls(box.get("data-box", ""), box.get("data-detail", ""), float(width) if width else None)
 
     def lines(self, unit: float) -> tuple[list[str], list[str]]:
-        room = (self.width or _USUAL_WIDTH * unit) - 2 * _PADDING * unit
-        return wrapped(self.title, TITLE_SIZE * unit, room, bold=True), wrapped(self.detail, DETAIL_SIZE * unit, room)
+        """A box widens before it gets tall, and before it breaks the items of a list."""
+        for width in [self.width] if self.width else [each * unit for each in _WIDTHS]:
+            room = width - 2 * _PADDING * unit
+            title = wrapped(self.title, TITLE_SIZE * unit, room, bold=True)
+            detail = wrapped(self.detail, DETAIL_SIZE * unit, room)
+            if len(title) <= 3 and len(detail) <= (self.detail.count("\n") + 1 if "\n" in self.detail else 3):
+                break
+        return title, detail
 
     def size(self, unit: float) -> tuple[float, float]:
         title, detail = self.lines(unit)

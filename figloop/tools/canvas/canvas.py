@@ -37,6 +37,7 @@ class Canvas:
         self.title: str | None = None
         """With one, the document gets a `<title>` and a `<desc>` if it lacks them."""
         self.keeps_its_size = False
+        self.fits_its_diagram = False
 
     @classmethod
     def blank(cls, width: int, height: int) -> Self:
@@ -95,15 +96,24 @@ class Canvas:
     def flow(self, direction: str) -> None:
         self._root.set("data-flow", direction)
 
-    def make_room(self, width: float, height: float) -> None:
+    @property
+    def turns_groups(self) -> bool:
+        return self._root.get("data-groups") == "across"
+
+    @turns_groups.setter
+    def turns_groups(self, is_turned: bool) -> None:
+        self._root.set("data-groups", "across" if is_turned else "along")
+
+    def make_room(self, width: float, height: float, *, exactly: bool = False) -> None:
         """The canvas grows. One that keeps its size shows more, and so smaller."""
         (left, top, *sides), unit, pixels = self.view, self.unit, svg_document.size_of(self._root)
-        if width <= sides[0] and height <= sides[1]:
+        if width <= sides[0] and height <= sides[1] and not exactly:
             return
         zoom = max(width / sides[0], height / sides[1])
         wanted = (
             [each * zoom for each in sides] if self.keeps_its_size else [max(width, sides[0]), max(height, sides[1])]
         )
+        wanted = [round(width), round(height)] if exactly else wanted
         grown = [round(old * new / side) for old, new, side in zip(pixels, wanted, sides, strict=True)]
         if max(grown) > MAX_SIDE:
             raise InputError(f"boxes: the diagram would be more than {MAX_SIDE} pixels long. Split or group it.")

@@ -24,6 +24,8 @@ from figloop.tools.canvas.outlines import outline
 
 MAX_BOXES, MAX_ARROWS = 60, 120
 Direction = Literal["down", "right"]
+PAGE = 900, 900
+"""What a diagram aims to fit when its canvas has no size of its own."""
 _SEARCH_SECONDS = 5
 _MARGIN = 44
 """In pixels. Arrows that go around need it."""
@@ -100,13 +102,15 @@ def lay_out(canvas: Canvas, direction: Direction | None) -> None:
     others = [outline(chain) for id, chain in chains.items() if id not in (*own, *groups) and chain[-1] not in arrows]
     below = max([top, *(e.bounds[3] for e in others if e and e.bounds[3] - e.bounds[1] < 0.9 * height)])
     flow = direction or canvas.flow
+    # Groups follow a direction that was asked for, and keep theirs when boxes are added.
+    is_turned = False if direction else canvas.turns_groups if canvas.flow else None
     styles = [Style(*each) for each in product((True, False), (True, False), (False, True), (1, 1.5, 2.1))]
     layouts = {each: laid_out(sizes, links, groups, unit, each) for each in styles if flow in ("", _flow_of(each))}
 
     def apply(style: Style) -> None:
-        canvas.flow, layout = _flow_of(style), layouts[style]
+        canvas.flow, canvas.turns_groups, layout = _flow_of(style), style.is_turned, layouts[style]
         needed = np.add(layout.size, 2 * _MARGIN * unit) + np.array([0, below - top])
-        canvas.make_room(*needed.tolist())
+        canvas.make_room(*needed.tolist(), exactly=canvas.fits_its_diagram and not others)
         corner = np.array([left, below]) + (canvas.view[2:] - needed) / 2 + _MARGIN * unit
         for id, (*_, shape) in canvas.chains().items():
             if id in own:
@@ -118,7 +122,11 @@ def lay_out(canvas: Canvas, direction: Direction | None) -> None:
     distinct = {str(layout): style for style, layout in layouts.items()}.values()
     ranked = sorted(
         distinct,
-        key=lambda each: _cost(layouts[each], links, (width, height)) * (1 if each.lines_up else 1.2),
+        key=lambda each: (
+            is_turned not in (None, each.is_turned),
+            _cost(layouts[each], links, PAGE if canvas.fits_its_diagram else (width, height))
+            * (1 if each.lines_up else 1.2),
+        ),
     )
     clashes, deadline = dict[Style, int](), time.monotonic() + _SEARCH_SECONDS
     for style in ranked:

@@ -1,7 +1,9 @@
 """Places boxes in layers along their arrows. grandalf lays out each group, and then the groups among the rest."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from types import SimpleNamespace
 
 import numpy as np
@@ -61,6 +63,7 @@ def laid_out(
     whole = _layers(outer, between, gaps, down=down)
     centres = {id: np.add(whole.centres[owners.get(id, id)], offsets.get(id, (0, 0))).tolist() for id in sizes}
     along = int(down)
+    _untangle(centres, links, [members for _, members in groups.values()], along)
     for id in sorted((each for each in sizes if each in outer), key=lambda each: centres[each][along]):
         # A box that has a layer to itself lines up with the one that leads to it.
         before = {
@@ -77,6 +80,21 @@ def laid_out(
             half = sizes[id][1 - along] / 2
             centres[id][1 - along] = min(max(centres[before.pop()][1 - along], half), whole.size[1 - along] - half)
     return Layout({id: (x, y) for id, (x, y) in centres.items()}, whole.size)
+
+
+def _untangle(centres: dict[str, list[float]], links: Sequence[Link], groups: Sequence[list[str]], along: int) -> None:
+    """A group was laid out alone, so neighbours in it swap places where that shortens and uncrosses the arrows."""
+    ends = [each[:2] for each in links if {*each[:2]} <= {*centres}]
+
+    def cost() -> float:
+        return sum(math.dist(centres[start], centres[end]) ** 2 for start, end in ends)
+
+    pairs = [pair for members in groups for pair in combinations(members, 2)]
+    for one, other in 3 * [(a, b) for a, b in pairs if abs(centres[a][along] - centres[b][along]) < 1e-6]:
+        before = cost()
+        centres[one], centres[other] = centres[other], centres[one]
+        if cost() > before - 1e-6:
+            centres[one], centres[other] = centres[other], centres[one]
 
 
 def _layers(sizes: Mapping[str, Size], links: Sequence[Link], unit: float, *, down: bool) -> Layout:

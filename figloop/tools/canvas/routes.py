@@ -14,6 +14,7 @@ _GAP, _CLEARANCE, _APART = 2.0, 14.0, 14.0
 _BEND, _SHARED, _CROSSING = 30.0, 4.0, 25.0
 """What each costs, in pixels of length; running along another arrow multiplies."""
 _MOST_LANES = 90
+_LOOP = ((-9, 0), (-9, 20), (9, 20), (9, 0))
 _PORTS = sorted(product(range(-3, 4), repeat=2), key=lambda each: (each[0] != each[1], abs(each[0]) + abs(each[1])))
 """Steps aside at each end, those that keep the arrow's direction first."""
 
@@ -46,6 +47,21 @@ class Router:
             found = plain if plain and (via or not blocked.intersects(shapely.LineString(plain))) else None
         found = found or (plain and (self._around(start, end, obstacles) or plain))
         self.drawn += [shapely.LineString(found)] if found else []
+        return found
+
+    def loop(self, shape: BaseGeometry, obstacles: Sequence[BaseGeometry]) -> list[Point]:
+        """From a shape back to itself, on the side that has most room."""
+        bounds, ways = shape.bounds, []
+        for along, sign in ((0, 1), (0, -1), (1, -1), (1, 1))[:: 1 if self.is_downward else -1]:
+            middle, level = _centre(shape)[1 - along], bounds[along + 1 + sign] + sign * _GAP * self.unit
+            corners = [(middle + a * self.unit, level + sign * b * self.unit) for a, b in _LOOP]
+            ways.append([(at, out) if along else (out, at) for at, out in corners])
+
+        def cost(way: list[Point]) -> tuple[int, int]:
+            line, near = shapely.LineString(way), [*obstacles, *self.drawn]
+            return self._crossings(way), sum(line.distance(each) < 30 * self.unit for each in near)
+
+        self.drawn.append(shapely.LineString(found := min(ways, key=cost)))
         return found
 
     def _crossings(self, points: Sequence[Point]) -> int:

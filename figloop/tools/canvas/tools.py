@@ -208,7 +208,11 @@ class CanvasTools:
         """Add boxes and arrows with no coordinates, and lay out all the canvas's boxes afresh, below its other shapes.
 
         Use it for any flow chart, and again with only what is new. `group` is a heading. An arrow's id is FROM-TO.
+        With no canvas yet, it makes one that fits the diagram.
         """
+        if canvas not in self.canvases:
+            self.create_svg(*diagrams.PAGE, canvas)
+            self.named(canvas).fits_its_diagram = True
         with (drawing := self.named(canvas)).changing([each.id for each in arrows]):
             for box in boxes:
                 diagrams.put_box(drawing, box, (0, 0))

@@ -29,7 +29,7 @@ def test_every_figure_of_every_script_in_a_folder_is_checked(cli):
     done = cli("check", "figs", "--json", "--annotate", "marked")
     first, broken, clean = json.loads(done.stdout)
     (finding,) = first["findings"]
-    assert list(finding) == ["rule", "severity", "message", "figure", "box"]
+    assert list(finding) == ["rule", "severity", "message", "figure", "box", "line"]
     assert (finding["rule"], finding["figure"], first["error"]) == ("tiny-text", 1, None)
     assert broken["error"] == "line 5: ZeroDivisionError: division by zero"
     assert clean == {"file": "figs/deep/c.py", "findings": [], "error": None}
@@ -42,7 +42,7 @@ def test_exit_status_lines_and_project_settings(cli):
     done = cli("check", write("a.py", PLOT, TINY))
     assert (done.returncode, done.stdout) == (
         1,
-        "a.py: error tiny-text: the title 'small' is 4 pt: use at least 6 pt\n",
+        "a.py:5: error tiny-text: the title 'small' is 4 pt: use at least 6 pt\n",
     )
     write("pyproject.toml", "[tool.figloop]\nmin-font-size = 4")
     assert cli("check", "a.py").returncode == 0
