@@ -255,7 +255,8 @@ def _decimal_mark(loading: LoadSteps, name: str, column: TextColumn, elsewhere: 
     if len(elsewhere) == 1:
         return next(iter(elsewhere))
     has_a_currency = re.search("[$€£¥₹]", column.numbers[0])
-    is_a_point_in_doubt = "." in unclear and column.has_hundreds and loading.separator != ";" and not has_a_currency
+    # Semicolons and whole hundreds each suggest that a point marks thousands. One of them alone leaves a doubt.
+    is_a_point_in_doubt = "." in unclear and column.has_hundreds != (loading.separator == ";") and not has_a_currency
     if not is_a_point_in_doubt and (column.has_hundreds or has_a_currency or "." in unclear):
         return "," if "." in unclear and (column.has_hundreds or has_a_currency) else "."
     whole, fraction = re.sub("[.,]", "", unclear), float(unclear.replace(",", "."))
