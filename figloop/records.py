@@ -152,6 +152,11 @@ class Round(Record):
         return [finding for finding in self.findings if finding.severity == "error"]
 
     @property
+    def is_unverified(self) -> bool:
+        """It was approved, though not all of its values were recomputed from a table."""
+        return self.approved and any(not each.verified for each in self.sources)
+
+    @property
     def verdict(self) -> str:
         """In a word or two, for people."""
         if self.failure:
@@ -260,7 +265,9 @@ class Run(BaseModel):
 
     @property
     def state(self) -> str | None:
-        """`stop`, unless the user chose a round that it is not true of."""
+        """`stop`, unless the user chose a round that it is not true of, or a picture got the review it came for."""
+        if self.medium == "picture" and self.stop == Stop.STALLED and self.best and self.best.verdict == "not approved":
+            return "reviewed"
         return "not approved" if self.stop == Stop.APPROVED and not self.approved else self.stop
 
     @property

@@ -22,6 +22,7 @@ from figloop.render import notebooks
 from figloop.render.svg import capture_svg
 from figloop.render.svg_document import is_svg_file, read_svg
 from figloop.render.user_scripts import read_script
+from figloop.runs.findings import Findings
 from figloop.runs.folder import RUNS
 from figloop.sandbox.policy import Policy, ReadableFiles, arguments_of, interpreter
 from figloop.tables.temporary_files import staged
@@ -144,7 +145,7 @@ def check(
 
         shot = shot_of(figure)
         evidence = Evidence(shot.scene, shot.png, settings=resolve(options).settings)
-        return findings_in(evidence if data is None else run_blocking(_with_tables(evidence, data)))
+        return Findings(findings_in(evidence if data is None else run_blocking(_with_tables(evidence, data))), [shot])
     if os.path.isdir(figure):
         raise InputError(f"{figure} is a folder. Give one script, or use the command `figloop check`.")
 
@@ -160,7 +161,7 @@ def check(
         raise InputError(f"{checked.file}: {checked.error}")
     for note in checked.unchecked:
         tell_user(f"{checked.file}: {note}")
-    return checked.findings
+    return Findings(checked.findings, checked.shots)
 
 
 async def _with_tables(evidence: Evidence, data: "Data") -> Evidence:

@@ -41,7 +41,7 @@ def plot(data: Data | None, request: str | Chart = "", **options: Unpack[Options
 
 
 def improve(
-    file: str | os.PathLike[str],
+    file: str | os.PathLike[str] | Result,
     request: str = "",
     *,
     data: Data | None = None,
@@ -53,8 +53,13 @@ def improve(
     from_round: int | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Start the loop from a script, a notebook or an SVG file, or continue with a run folder."""
-    path = Path(file).expanduser()
+    """Start the loop from a script, a notebook or an SVG file, or continue with a Result or a run folder."""
+    if not isinstance(file, str | os.PathLike | Result):
+        raise InputError(
+            f"improve edits the code that draws a figure, and cannot take a {type(file).__name__}. Give the script or "
+            "the notebook, or a Result. figloop.check(figure) lists a live figure's faults."
+        )
+    path = file.folder if isinstance(file, Result) else Path(file).expanduser()
     if path.is_dir():
         if in_place or args or figure is not None:
             raise InputError("--in-place, --args and --figure need a file. A run folder remembers its own.")

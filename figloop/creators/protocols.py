@@ -22,6 +22,8 @@ class Rendering:
     sources: Sequence[Source] = ()
     refuted: Sequence[tuple[float, ...]] = ()
     alt_text: str = ""
+    output: str = ""
+    """What the script printed."""
 
 
 def fixed_draft(draft: Draft, source: str, fixes: Sequence[str]) -> Draft:

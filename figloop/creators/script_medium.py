@@ -16,6 +16,7 @@ from figloop.checks.captions import alt_text_of, caption_of, details_of, listed_
 from figloop.checks.evidence import Evidence
 from figloop.checks.scripts import rerun_on
 from figloop.checks.sources import sources_of
+from figloop.checks.spots import spots_json
 from figloop.configs.settings import Settings
 from figloop.creators.protocols import Brief, Rendering, fixed_draft
 from figloop.creators.request_text import asks_for_made_up_data, numbers_given
@@ -27,7 +28,7 @@ from figloop.errors import SandboxError
 from figloop.notes import tell_user
 from figloop.records import GIVEN_CHART, Draft
 from figloop.render.capture import Capture, CapturedFigure, capture
-from figloop.runs.folder import CAPTION, DETAILS, PICTURE, SCRIPT, VALUES
+from figloop.runs.folder import CAPTION, DETAILS, PICTURE, SCRIPT, SPOTS, VALUES
 from figloop.runs.values import details_csv, values_csv
 from figloop.sandbox.policy import Policy
 from figloop.sandbox.workers import require_guards
@@ -152,6 +153,7 @@ class ScriptMedium:
             VALUES: await in_daemon_thread(values_csv, listed_series(evidence)),
             DETAILS: await in_daemon_thread(details_csv, details_of(evidence)),
             CAPTION: caption_of(evidence),
+            SPOTS: spots_json(evidence),
         }
         files |= self.script.files(draft.source, captured) if self.script else {}
         missing = list(dict.fromkeys(name for text in shot.scene.texts for name in text.missing_fonts))
@@ -166,5 +168,6 @@ class ScriptMedium:
             files=files,
             sources=sources_of(evidence),
             refuted=refuted,
+            output=captured.output,
             alt_text=printable(alt_text_of(evidence)),
         )

@@ -24,6 +24,8 @@ EXPORTS = {kind: f"figure.{kind}" for kind in ("svg", "pdf", "eps")}
 DRAWING = EXPORTS["svg"]
 DETAILS, CAPTION = "details.csv", "caption.txt"
 NOTEBOOK = "figure.ipynb"
+SPOTS = "spots.json"
+"""Only in a round's folder."""
 _OTHER_FIGURE = re.compile(r"figures/figure-\d+\.png")
 DELIVERED = (PICTURE, SCRIPT, NOTEBOOK, VALUES, DETAILS, CAPTION, *EXPORTS.values())
 RESERVED = (RECORD, REPORT, "rounds", LOCK, *DELIVERED)
@@ -163,7 +165,7 @@ class RunFolder:
     def _unrecorded(self) -> list[Path]:
         """What a run that was killed may have written since its last record."""
         self.sweep()
-        kept = [file for file in self.path.glob("rounds/*/*") if file.name in RESERVED and file.is_file()]
+        kept = [file for file in self.path.glob("rounds/*/*") if file.name in (*RESERVED, SPOTS) and file.is_file()]
         copies = [top for file in kept if self.holds(file.name, file.read_bytes()) and (top := self.path / file.name)]
         return [*kept, *copies, *self.path.glob(REPORT)]
 

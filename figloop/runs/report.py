@@ -8,6 +8,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from figloop.records import Round, Run
 from figloop.runs.diff import diff_lines
+from figloop.runs.markdown import as_html
 from figloop.runs.summary import standing
 from figloop.text import count_of
 
@@ -22,7 +23,7 @@ def templates(*packages: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"counted": count_of, "standing": standing}
+    environment.filters |= {"counted": count_of, "standing": standing, "markdown": as_html}
     return environment
 
 

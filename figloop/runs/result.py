@@ -11,7 +11,7 @@ from figloop.runs.folder import PICTURE, REPORT, as_record, source_name
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """A finished run. In a notebook it displays as its picture."""
+    """A finished run. In a notebook it displays as its picture, with its verdict and notes."""
 
     folder: Path
     _run: Run
@@ -90,13 +90,15 @@ class Result:
         return f"<figloop.Result {self.stop}: {self.figure or self.reason}{unmet}>"
 
     def _repr_html_(self) -> str | None:
-        """A notebook prefers this to the bare picture, which must not stand for a figure that was not approved."""
-        if self.approved:
-            return None
+        """A notebook prefers this to the bare picture, which says nothing of its verdict."""
         from figloop.runs.report import templates
+        from figloop.runs.summary import standing, verification
 
-        png = base64.b64encode(self._repr_png_() or b"").decode()
-        return templates().get_template("notebook.html").render(result=self, png=png)
+        png, lines = (
+            base64.b64encode(self._repr_png_() or b"").decode(),
+            [*standing(self._run), *verification(self.sources), *self.notes],
+        )
+        return templates().get_template("notebook.html").render(result=self, png=png, lines=lines)
 
     def _repr_png_(self) -> bytes | None:
         return self.figure.read_bytes() if self.figure else None

@@ -24,6 +24,7 @@ class LoadSteps:
     header: Sequence[Sequence[str]] = ()
     """Its cells as they stand in the file."""
     sheet: str | None = None
+    sheets: tuple[str, ...] = ()
     encoding: str = "utf-8"
     separator: str | None = None
     remarks: str = ""

@@ -66,6 +66,7 @@ def parse_table(name: str, content: bytes, sheet: str | None, settings: Settings
         limits=loading.limits,
         not_numbers=loading.not_numbers,
         totals=totals,
+        sheets=loading.sheets,
         shapes=loading.shapes,
         row_counts=dict(loading.row_counts),
         encoding=loading.encoding,

@@ -74,6 +74,8 @@ class Table:
     not_numbers: Mapping[str, Doubt] = field(default_factory=dict)
     """Why a column that looks like numbers is text."""
     totals: Mapping[str, Totals] = field(default_factory=dict)
+    sheets: tuple[str, ...] = ()
+    """All of a workbook's."""
     shapes: Mapping[str, str] = field(default_factory=dict)
     """Of each column that holds lists. `frame` has them as text, and a script has the lists."""
     row_counts: Mapping[str, int] = field(default_factory=dict)

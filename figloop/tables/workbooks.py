@@ -58,7 +58,7 @@ def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadStep
     loading = read_grid(grid, settings)
     _apply_formats(loading, formats)
     _fill_merged(loading, grid)
-    loading.sheet = chosen if len(sheets) > 1 else None
+    loading.sheet, loading.sheets = chosen if len(sheets) > 1 else None, tuple(sheets)
     if sheet is None and len(sheets) > 1:
         others = listing((quoted(each) for each in sheets if each != chosen), 20)
         loading.notes.insert(0, f"took the sheet {quoted(chosen)} (for {others}, write {name}#SHEET)")

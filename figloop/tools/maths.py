@@ -102,7 +102,7 @@ def maths_server(attached: Sequence[Path] = ()) -> FastMCP:
     tools |= {name: (words, _of_one(operation)) for name, (words, operation) in _OF_ONE.items()}
     for name, (words, function) in tools.items():
         function.__name__, function.__doc__ = name, f"{words}."
-        expose(server, function)
+        expose(server, function, "reads")
     for other in (
         add_list,
         fibonacci_numbers,
@@ -111,5 +111,5 @@ def maths_server(attached: Sequence[Path] = ()) -> FastMCP:
         evaluate,
         create_thumbnail,
     ):
-        expose(server, other)
+        expose(server, other, "reads")
     return server

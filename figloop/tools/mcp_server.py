@@ -6,7 +6,7 @@ import logging
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Literal
 
 import mcp.types
 from fastmcp import FastMCP
@@ -21,6 +21,8 @@ from figloop.text import printable
 from figloop.tools.toolbox import argument_problems, without_large_bounds
 
 MAX_PICTURE_BYTES = 700_000  # As base64, just under the megabyte at which clients refuse a result.
+Effect = Literal["reads", "adds", "asks", "destroys"]
+"""What a tool does beyond answering. `asks` also adds, and may send data to a configured model."""
 
 
 class NeedsInputError(Exception):
@@ -56,7 +58,7 @@ def new_server(name: str, instructions: str | None = None) -> FastMCP:
     return FastMCP(name, instructions, version=version("figloop"), middleware=[_BriefErrors(), _SmallBounds()])
 
 
-def expose(server: FastMCP, function: Callable[..., Any]) -> None:
+def expose(server: FastMCP, function: Callable[..., Any], effect: Effect = "adds") -> None:
     """Calls run on the event loop, one at a time, unless the function itself awaits."""
 
     @wraps(function)
@@ -69,16 +71,23 @@ def expose(server: FastMCP, function: Callable[..., Any]) -> None:
         except FigloopError as error:
             raise ToolError(printable(str(error))) from None
 
-    server.tool(tool)
+    hints = {
+        "readOnlyHint": effect == "reads",
+        "destructiveHint": effect == "destroys",
+        "openWorldHint": effect == "asks",
+    }
+    server.tool(tool, annotations=hints)
 
 
-def picture_result(lines: Iterable[str], png: bytes | None, backdrop: tuple[float, ...] = pictures.WHITE) -> ToolResult:
+def picture_result(
+    lines: Iterable[str], png: bytes | None, backdrop: tuple[float, ...] = pictures.WHITE, more: Sequence[bytes] = ()
+) -> ToolResult:
     content: list[mcp.types.ContentBlock] = [
         mcp.types.TextContent(type="text", text=printable("\n".join(filter(None, lines))))
     ]
-    if png is not None:
-        picture = pictures.shrunk(pictures.decode(png, "The picture", backdrop))
-        while len(encoded := pictures.encode(picture)) > MAX_PICTURE_BYTES:
+    for each in filter(None, [png, *more]):
+        picture = pictures.shrunk(pictures.decode(each, "The picture", backdrop))
+        while len(encoded := pictures.encode(picture)) > MAX_PICTURE_BYTES / (1 + len(more)):
             picture = pictures.shrunk(picture, int(0.75 * max(picture.size)))
         content.append(
             mcp.types.ImageContent(type="image", data=base64.b64encode(encoded).decode(), mime_type="image/png")

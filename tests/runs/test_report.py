@@ -14,7 +14,7 @@ def test_the_report_is_one_page_that_runs_nothing(models, sales, page):
     assert page.title() != "hit"
     assert [url for url in fetched if not url.startswith("data:")] == [result.report.as_uri()]
     first, second = (page.locator(f"#round-{n}") for n in (0, 1))
-    assert first.bounding_box()["y"] == second.bounding_box()["y"]
+    assert second.bounding_box()["y"] < min(300, first.bounding_box()["y"])  # The best round opens the page.
     assert attack in first.locator(".critique").inner_text()
     assert EMPTY_PANEL in second.locator(".removed").first.inner_text()
     assert "4 model calls · 480 tokens" in page.locator("header").inner_text()

@@ -15,10 +15,25 @@ from figloop.tools.canvas.server import add_canvas_tools
 from figloop.tools.mcp_server import expose, new_server
 
 _INSTRUCTIONS = """\
-figloop renders and measures figures; you are the coder and the critic. For a plot: inspect_table, write a matplotlib \
-script, render_script, look at the picture, mend what you see and what was measured, then save_figure. Invent neither \
-data nor units. For a drawing or diagram: create_svg, add_diagram or shapes, \
-inspect_progress, then save_figure."""
+figloop renders and measures figures; you are the coder and the critic. For a plot: inspect_table, then draw_chart, or \
+render_script for what a chart cannot do. Read the findings, look at the picture, revise, then save_figure. Invent \
+neither data nor units. For a drawing or diagram: create_svg, add_diagram or shapes, inspect_progress, save_figure."""
+
+
+def make_figure(request: str, data: str = "") -> str:
+    """Make a figure that is right and readable, from a table."""
+    return f"""\
+Make this figure with figloop's tools: {request}
+{f"The data: {data}" if data else "Ask me for the data if I have not named it."}
+
+1. inspect_table. If it reports a doubt about a column that you need, ask me; do not guess.
+2. draw_chart. Use render_script only for what a chart cannot do, with a `# shows:` claim for each series.
+3. Read the result. Fix every error. Check that each series is verified, and that its rows, statistic and grouping are \
+what I asked for.
+4. Look at the picture as a reader would. Does it answer the request, and can all of it be read?
+5. Revise until both hold, then save_figure.
+
+Tell me what the figure shows, what was left out, and anything that is unverified or was not carried out."""
 
 
 def build_server(root: Path | None, options: Options) -> FastMCP:
@@ -26,15 +41,13 @@ def build_server(root: Path | None, options: Options) -> FastMCP:
         raise InputError(f"--root {root} is not a folder. Check the path.")
     server, tools = new_server("figloop", _INSTRUCTIONS), FigureTools(root, options)
     tools.canvas_tools = add_canvas_tools(server, tools.limits, load_settings(root or Path()), tools.keep)
-    for tool in (
-        tools.inspect_table,
-        tools.render_script,
-        tools.check_figure,
-        tools.save_figure,
-        tools.plot,
-        tools.improve,
-    ):
+    expose(server, tools.inspect_table, "reads")
+    for tool in (tools.draw_chart, tools.render_script, tools.check_figure):
         expose(server, tool)
+    expose(server, tools.save_figure, "destroys")
+    expose(server, tools.plot, "asks")
+    expose(server, tools.improve, "asks")
+    server.prompt(make_figure)
     return server
 
 

@@ -1,42 +1,49 @@
 """The server's tools for tables, scripts and whole runs. Each docstring is what the assistant reads."""
 
-import asyncio
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
+from typing import Annotated, Any
 
 from fastmcp import Context
 from fastmcp.tools import ToolResult
+from pydantic import ValidationError, WithJsonSchema
 
 from figloop.api.check import check_files
+from figloop.apps.server.results import drawn_values, followed
 from figloop.apps.server.roots import Roots, roots_for
+from figloop.charts.chart import Chart
 from figloop.checks.run_rules import as_list
 from figloop.checks.sources import as_lines
-from figloop.configs.settings import DateOrder, DecimalMark, Settings, load_settings
+from figloop.configs.settings import DateOrder, DecimalMark, Preset, Settings, load_settings
 from figloop.configs.table_options import Reading
-from figloop.creators.options import Options, resolve
-from figloop.creators.protocols import Brief, Rendering
+from figloop.creators.options import Options, ResolvedOptions, resolve
+from figloop.creators.protocols import Brief, Medium, Rendering
+from figloop.creators.saved_run import SavedRun
 from figloop.creators.script_medium import ScriptMedium
-from figloop.creators.session import Session, Start
 from figloop.creators.starts.file import from_source
+from figloop.creators.starts.saved import FromSavedRun
 from figloop.creators.starts.tables import FromTables
 from figloop.creators.svg_medium import SvgMedium
+from figloop.creators.users_script import UsersScript
 from figloop.critics.critic import measured_review
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
-from figloop.records import Draft, Event, Round, Run, Stop, Usage, Working
+from figloop.records import Draft, Round, Run, Stop, Usage
 from figloop.runs import summary
-from figloop.runs.folder import PICTURE, RESERVED, RUNS, RunFolder
+from figloop.runs.folder import CAPTION, PICTURE, RESERVED, RUNS, SCRIPT, VALUES, RunFolder, round_file
 from figloop.runs.journal import Journal
 from figloop.sandbox.policy import Limits, Policy, limits_for
 from figloop.tables.profile import profile
 from figloop.tables.sources import load_tables
-from figloop.text import fenced
+from figloop.text import listing
 from figloop.tools.canvas.tools import CanvasTools
+from figloop.tools.chart_call import ChartCall
 from figloop.tools.mcp_server import picture_result
 from figloop.tools.plotting import PlottingTools
+from figloop.tools.toolbox import argument_problems
 
 _SAVED_AS = ("png", "svg", "pdf")
+_MOST_OTHERS = 7
 
 
 @dataclass
@@ -86,7 +93,7 @@ class FigureTools:
     async def render_script(
         self, context: Context, script: str, data: list[str] | None = None, read_as: dict[str, Reading] | None = None
     ) -> ToolResult:
-        """Run a matplotlib script in a sandbox, and get its picture with the faults measured on it.
+        """Run a matplotlib script in a sandbox, and get its figures, their faults, what they show, and what it printed.
 
         The script reads each of the `data` files by its bare name, and has no network. Look at the picture yourself.
         To have a series verified, state it in a comment, in DuckDB SQL, with its keys first and its value last:
@@ -109,6 +116,7 @@ class FigureTools:
             size=evidence.scene.size,
             reviews=(review,),
             sources=tuple(rendering.sources),
+            alt_text=rendering.alt_text,
         )
         is_approved = review.verdict == "approved" and not rendering.draft.unmet
         journal.put(round.model_copy(update={"approved": is_approved}), rendering.files)
@@ -119,9 +127,18 @@ class FigureTools:
             *(f"Not approved without {each}." for each in rendering.draft.unmet),
             *([as_lines(rendering.sources)] if rendering.sources else []),
             *(evidence.tracing.notes if evidence.tracing else ()),
-            f"Full size: {journal.folder.path / PICTURE}",
+            *drawn_values(str(rendering.files[VALUES])),
+            *([f"It printed:\n{rendering.output}"] if rendering.output else []),
+            f"Run folder: {journal.folder.path}",
         ]
-        return picture_result(lines, evidence.png, evidence.scene.backdrop)
+        others = evidence.others[:_MOST_OTHERS]
+        if others:
+            numbers = listing((str(each.number) for each in (evidence, *others)), 9)
+            lines.append(
+                f"The pictures are figures {numbers} of {len(evidence.others) + 1}. Only the first is verified."
+            )
+        lines.append(f"Full size: {journal.folder.path / PICTURE}")
+        return picture_result(lines, evidence.png, evidence.scene.backdrop, [each.png for each in others])
 
     async def _rendered(
         self, roots: Roots, script: str, data: list[str], read_as: dict[str, Reading] | None = None
@@ -131,7 +148,7 @@ class FigureTools:
         house = HouseStyle.from_settings(settings)
         inputs = {table.name: table.path for table in tables if table.path}
         inputs |= {house.style_file.name: house.style_file} if house.style_file else {}
-        medium = ScriptMedium(Policy(inputs, limits=self.limits), settings, house, tables)
+        medium = ScriptMedium(Policy(inputs, limits=self.limits), settings, house, tables, script=UsersScript(""))
         rendering = await medium.render(Draft(source=script, author="assistant", origin="model"), Brief([]))
         if rendering.failure:
             raise InputError(rendering.failure)
@@ -170,28 +187,81 @@ class FigureTools:
         data: list[str] | None = None,
         canvas: str | None = None,
         overwrite: bool = False,
+        run: str | None = None,
+        with_script: bool = False,
+        with_caption: bool = False,
     ) -> str:
-        """Save a `script`'s figure, or else a `canvas`, to a path that ends in .png, .svg or .pdf."""
+        """Save the figure of a `run` folder, of a `script`, or else of a `canvas`, to a .png, .svg or .pdf path.
+
+        The script and a draft caption go beside it, as NAME.py and NAME.caption.txt.
+        """
         roots = await roots_for(context, self.root)
         file = roots.confined(path)
         kind = file.suffix.lower()[1:]
-        if kind not in _SAVED_AS or (script is not None and canvas is not None):
-            raise InputError("path must end in .png, .svg or .pdf, and only one of script and canvas may be given.")
-        if file.exists() and not overwrite:
-            raise InputError(f"{path} exists. Choose another path, or set overwrite.")
-        medium: ScriptMedium | SvgMedium
-        if script is not None:
-            medium, rendering = await self._rendered(roots, script, data or [])
-        else:
-            assert self.canvas_tools is not None
-            medium = SvgMedium(self.limits, self._settings(roots))
-            document = self.canvas_tools.export_svg(canvas) if canvas else self.canvas_tools.export_svg()
-            rendering = await medium.render(Draft(source=document, author="assistant", origin="model"), Brief([]))
+        if kind not in _SAVED_AS or [script, canvas, run].count(None) < 2:
+            raise InputError(
+                "path must end in .png, .svg or .pdf, and only one of run, script and canvas may be given."
+            )
+        beside = [(SCRIPT, ".py", with_script), (CAPTION, ".caption.txt", with_caption)]
+        targets = {f"figure.{kind}": file} | {
+            name: roots.confined(str(file.with_suffix(end))) for name, end, wanted in beside if wanted
+        }
+        if not overwrite and (taken := next(filter(Path.exists, targets.values()), None)):
+            raise InputError(f"{taken.name} exists. Choose another path, or set overwrite.")
+        medium, rendering = await self._to_save(roots, run, script, data or [], canvas)
         if rendering.failure:
             raise InputError(rendering.failure)
-        content = rendering.files.get(f"figure.{kind}") or (await medium.export(rendering.draft, [kind]))[kind]
-        RunFolder(file.parent).write(file.name, content)
-        return f"Saved {file}"
+        files = dict(rendering.files)
+        if (with_script or with_caption) and not {*targets} - {f"figure.{kind}"} <= {*files}:
+            raise InputError("This figure has no script or caption. Leave out with_script and with_caption.")
+        files[f"figure.{kind}"] = files.get(f"figure.{kind}") or (await medium.export(rendering.draft, [kind]))[kind]
+        for name, target in targets.items():
+            RunFolder(target.parent).write(target.name, files[name])
+        needs = " The script reads its data by their bare names." if with_script else ""
+        return f"Saved {listing(map(str, targets.values()))}{needs and '.'}{needs}"
+
+    async def _to_save(
+        self, roots: Roots, run: str | None, script: str | None, data: list[str], canvas: str | None
+    ) -> tuple[Medium, Rendering]:
+        if script is not None:
+            return await self._rendered(roots, script, data)
+        if run is not None:
+            saved = SavedRun(roots.confined(run))
+            round = saved.round(None)
+            files = {name: saved.folder.read(round_file(round, name)) for name in saved.folder.names_in(round)}
+            return saved.medium(saved.options(self.options)), Rendering(
+                saved.draft_of(round), failure=round.failure, files=files
+            )
+        assert self.canvas_tools is not None
+        medium = SvgMedium(self.limits, self._settings(roots))
+        document = self.canvas_tools.export_svg(canvas) if canvas else self.canvas_tools.export_svg()
+        return medium, await medium.render(Draft(source=document, author="assistant", origin="model"), Brief([]))
+
+    async def draw_chart(
+        self,
+        context: Context,
+        data: list[str],
+        chart: Annotated[dict[str, Any], WithJsonSchema(ChartCall.model_json_schema())],
+        preset: Preset | None = None,
+        size: str | None = None,
+        encoding: str | None = None,
+        header_row: int | str | None = None,
+        missing: list[str] | None = None,
+        read_as: dict[str, Reading] | None = None,
+    ) -> ToolResult:
+        """Draw a chart of the `data` tables. It comes out well laid out and verified, so prefer it to a script.
+
+        Gives the picture, the findings, what each series shows, its values and the run folder. To revise, call it
+        again. `size` is such as 89mm or 6x4in.
+        """
+        roots = await roots_for(context, self.root)
+        try:
+            start = FromTables(roots.tables(data), chart=Chart.model_validate(chart))
+        except ValidationError as error:
+            raise InputError(f"Wrong chart. {argument_problems(error)}.") from None
+        options = self.options | {"no_model": True, "preset": preset, "size": size, "encoding": encoding}
+        options |= {"header_row": header_row, "missing": missing, "read_as": read_as}
+        return await followed(context, start, _resolved(roots, options), "", with_source=False)
 
     async def plot(
         self,
@@ -209,35 +279,21 @@ class FigureTools:
         roots = await roots_for(context, self.root)
         options = self.options | {"decimal": decimal, "date_order": date_order, "encoding": encoding}
         options |= {"header_row": header_row, "missing": missing, "read_as": read_as}
-        return await _followed(context, roots, FromTables(roots.tables(data)), options, request)
+        return await followed(context, FromTables(roots.tables(data)), _resolved(roots, options), request)
 
     async def improve(
         self, context: Context, path: str, request: str = "", data: list[str] | None = None
     ) -> ToolResult:
-        """Repair the measured faults of a script or SVG file, which is left untouched. Gives the new source."""
+        """Repair a script or SVG file, which stays untouched, or revise a run folder by a `request` like "by year"."""
         roots = await roots_for(context, self.root)
         file, tables = roots.confined(path), roots.tables(data)
+        if file.is_dir():
+            return await followed(
+                context, FromSavedRun(file, data=tables), SavedRun(file).options(self.options), request
+            )
         start = from_source(file, tables, readable=roots.in_reach_of(file))
-        return await _followed(context, roots, start, self.options, request)
+        return await followed(context, start, _resolved(roots, self.options), request)
 
 
-async def _followed(context: Context, roots: Roots, start: Start, options: Options, request: str) -> ToolResult:
-    """Runs the loop, with its steps as progress. Cancelling the call cancels the run."""
-    steps, reports = count(1), set()
-
-    def report(event: Event) -> None:
-        if isinstance(event, Working):
-            reports.add(asyncio.ensure_future(context.report_progress(next(steps), None, event.step)))
-
-    resolved = resolve(options | {"on_event": report}, roots.folders[0], runs=roots.confined(RUNS))
-    try:
-        result = await Session(start, resolved).run(request)
-    finally:
-        await asyncio.shield(asyncio.gather(*reports, return_exceptions=True))
-    if result.best is None or result.figure is None or result.source is None:
-        raise InputError(result.reason)
-    said = [summary.as_text(result.best)]
-    source = fenced(result.source.read_text(encoding="utf-8")[:20_000], result.source.suffix[1:])
-    return picture_result(
-        [*summary.closing(result), *result.notes, *said, f"{result.source}:", source], result.figure.read_bytes()
-    )
+def _resolved(roots: Roots, options: Options) -> ResolvedOptions:
+    return resolve(options, roots.folders[0], runs=roots.confined(RUNS))

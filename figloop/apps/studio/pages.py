@@ -3,38 +3,60 @@
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
-from figloop.apps.studio.run_manager import RunManager
+from figloop.apps.studio.chart_form import chart_of, choices_for
+from figloop.apps.studio.round_facts import facts_of
+from figloop.apps.studio.run_manager import PAGE, RunManager
 from figloop.apps.studio.uploads import Upload
+from figloop.apps.studio.wording import for_the_page, without_paths
 from figloop.creators.saved_run import SavedRun
-from figloop.records import NOT_DRAWN, USER, Round
+from figloop.records import NOT_DRAWN, USER, Round, Run
 from figloop.runs.diff import diff_lines
 from figloop.runs.report import templates
+from figloop.tables.table import Table
 from figloop.text import printable
 
-_VIEWS = ("figure", "compare", "source")
+_VIEWS = ("figure", "chart", "compare", "source")
 
 
 class Pages:
     def __init__(self, manager: RunManager, root: str, models: str | None) -> None:
         """`models` says who takes part, or is None with no model."""
         self._manager, self._root, self._models = manager, root, models
+        self._tables: tuple[object, list[Table]] = None, []
 
     def _render(self, template: str, **facts: Any) -> str:
-        page = templates(__package__).get_template(template)
-        return printable(page.render(root=self._root, models=self._models, when=_when, **facts))
+        environment = templates(__package__)
+        environment.filters |= {"plain": for_the_page, "without_paths": without_paths}
+        return printable(
+            environment.get_template(template).render(root=self._root, models=self._models, when=_when, **facts)
+        )
 
-    def new(self) -> str:
-        return self._render("new.html", listed=self._manager.listed(), name=None)
+    def _page(self, template: str, query: Mapping[str, str], name: str | None = None, **facts: Any) -> str:
+        search, count = query.get("q", ""), int(query["runs"][:6]) if query.get("runs", "").isdecimal() else PAGE
+        listed = self._manager.listed(search, count + 1)
+        more = "?" + urlencode({**query, "runs": count + PAGE}) if listed[count:] else ""
+        return self._render(template, listed=listed[:count], search=search, more=more, name=name, **facts)
+
+    def new(self, query: Mapping[str, str]) -> str:
+        return self._page("new.html", query)
 
     def problem(self, message: str) -> str:
-        return self._render("problem.html", listed=self._manager.listed(), name=None, message=message)
+        return self._page("problem.html", {}, message=for_the_page(message))
 
     def preview(self, upload: Upload) -> str:
         return self._render("preview.html", upload=upload, preview=upload.preview)
 
-    def run(self, name: str, query: Mapping[str, str]) -> str:
+    async def tables_of(self, saved: SavedRun) -> list[Table]:
+        """Those of the run that was last asked for stay in memory, since its page asks again and again."""
+        settings = saved.options({}).settings
+        key = saved.folder.path, saved.run.tables, settings.model_copy(update={"size": None, "preset": None})
+        if self._tables[0] != key:
+            self._tables = key, await saved.tables(settings)
+        return self._tables[1]
+
+    async def run(self, name: str, query: Mapping[str, str]) -> str:
         saved = SavedRun(self._manager.path_of(name))
         run, work = saved.run, self._manager.working.get(name)
         state = self._manager.state_of(name, run.state)
@@ -48,15 +70,25 @@ class Pages:
         latest = (drawn if state == "running" else run.rounds)[-1:]
         is_a_failed_edit = any(each.draft.author == USER and each.failure for each in latest)
         best = None if state == "running" or is_a_failed_edit else run.best
-        shown = asked("round") or best or next(iter(latest), None)
+        is_dropped = state != "running" and _last_request_did_nothing(run)
+        shown = asked("round") or (asked("from") if is_dropped else None) or best or next(iter(latest), None)
         earlier = [each for each in drawn if shown and each.index != shown.index]
         parent = next((each for each in earlier if shown and each.index == shown.parent), None)
         other = asked("against") or parent or next(iter(earlier), None)
         view = query.get("view", "") if query.get("view") in _VIEWS and run.medium != "picture" else "figure"
-        return self._render(
+        chart = chart_of(shown) if shown and run.tables else None
+        view = "figure" if view == "chart" and not chart else view
+        region = next((each for at, each in run.regions.items() if str(at) == query.get("region")), None)
+        return self._page(
             "run.html",
-            listed=self._manager.listed(),
-            name=name,
+            query,
+            name,
+            folder=saved.folder.path,
+            is_dropped=is_dropped,
+            region=region if region and shown and region.round == shown.index else None,
+            has_a_chart=chart is not None,
+            editor=choices_for(chart, await self.tables_of(saved)) if chart and view == "chart" else None,
+            facts=facts_of(saved, shown) if shown and view == "figure" else None,
             here=f"{self._root}runs/{quote(name, safe='')}",
             run=run,
             state=state,
@@ -67,6 +99,15 @@ class Pages:
             changes=diff_lines(other.draft.source, shown.draft.source) if shown and other and view == "compare" else [],
             source=saved.draft_of(shown).source if shown and view == "source" else "",
         )
+
+
+def _last_request_did_nothing(run: Run) -> bool:
+    last = len(run.requests) - 1
+    return last in run.not_carried_out or any(
+        each.request == last and each.unmet and each.draft.source == run.rounds[each.parent].draft.source
+        for each in run.rounds[-1:]
+        if each.parent is not None
+    )
 
 
 def _when(timestamp: float) -> str:

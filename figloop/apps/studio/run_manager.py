@@ -4,6 +4,7 @@ import asyncio
 import os
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from figloop.creators.options import ResolvedOptions
@@ -15,7 +16,7 @@ from figloop.runs.folder import RECORD
 from figloop.runs.lock import is_locked
 from figloop.runs.result import Result
 
-MAX_LISTED, MAX_AT_ONCE = 100, 8
+PAGE, MAX_AT_ONCE = 100, 8
 
 
 @dataclass
@@ -28,6 +29,7 @@ class ActiveRun:
 class ListedRun:
     name: str
     title: str
+    data: str
     state: str
     changed: float
 
@@ -49,12 +51,17 @@ class RunManager:
             "running" if name in self.working else stop or ("running" if is_locked(self.runs / name) else "interrupted")
         )
 
-    def listed(self) -> list[ListedRun]:
-        """The newest first."""
+    def listed(self, search: str = "", count: int = PAGE) -> list[ListedRun]:
+        """The newest first. Each word of the search must be in a run's requests, data or name."""
         records = (file for file in self.runs.glob(f"*/{RECORD}") if not file.parent.is_symlink())
-        newest = sorted(((_changed(file), file.parent) for file in records), reverse=True)[:MAX_LISTED]
-        summaries = [(path.name, *_summary(path, changed), changed) for changed, path in newest]
-        return [ListedRun(name, title, self.state_of(name, stop), changed) for name, title, stop, changed in summaries]
+        newest = sorted(((_changed(file), file.parent) for file in records), reverse=True)
+        found = (
+            ListedRun(path.name, title, data, self.state_of(path.name, stop), changed)
+            for changed, path in newest
+            for title, data, stop, words in [_summary(path, changed)]
+            if all(each in words for each in search.lower().split())
+        )
+        return list(islice(found, count))
 
     async def start(self, start: Start, options: ResolvedOptions, request: str) -> str:
         """The run's name, once its loop has begun. What is refused before that raises."""
@@ -97,10 +104,12 @@ def _changed(file: Path) -> float:
         return 0
 
 
-@lru_cache(4 * MAX_LISTED)
-def _summary(path: Path, changed: float) -> tuple[str, str | None]:
+@lru_cache(20_000)
+def _summary(path: Path, changed: float) -> tuple[str, str, str | None, str]:
+    """Its title, its data, its state, and the words that find it."""
     try:
         run: Run = SavedRun(path).run
     except InputError:
-        return path.name, "unreadable"
-    return run.title, run.state
+        return path.name, "", "unreadable", path.name.lower()
+    data = ", ".join(f"{name} ({sheet})" if sheet else name for name, sheet in run.tables) or ", ".join(run.inputs)
+    return run.title, data, run.state, " ".join([path.name, run.title, data, *run.requests])[:4000].lower()

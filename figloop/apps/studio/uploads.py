@@ -5,12 +5,16 @@ import base64
 import re
 import secrets
 import shutil
-from collections.abc import AsyncIterable, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import BaseModel
+
+from figloop.configs.settings import load_settings
 from figloop.errors import InputError
+from figloop.planner.suggestions import suggested_charts
 from figloop.render import pictures
 from figloop.render.picture_sources import load_picture
 from figloop.render.user_scripts import read_script
@@ -20,19 +24,42 @@ from figloop.text import printable, shorten
 MAX_BYTES, MAX_KEPT = 100 * 2**20, 50
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LINES = 5, 30, 14
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".tif", ".tiff", ".bmp")
+_SURELY_TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 
-Kind = Literal["table", "script", "drawing", "picture"]
+Kind = Literal["table", "script", "drawing", "picture", "file"]
+
+
+class Choices(BaseModel):
+    """How the user wants a table read."""
+
+    sheet: str = ""
+    header_row: str = ""
+    encoding: str = ""
+    missing: str = ""
+    read_as: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
 class Upload:
     id: str
+    folder: Path
     path: Path
-    preview: dict[str, Any]
+    kind: Kind
+    preview: dict[str, Any] = field(default_factory=dict)
+    choices: Choices = field(default_factory=Choices)
+
+    def source_at(self, path: Path) -> str:
+        return f"{path}#{self.choices.sheet}" if self.choices.sheet else str(path)
 
     @property
-    def kind(self) -> Kind:
-        return _kind_of(self.path)
+    def stated(self) -> dict[str, list[str]]:
+        chosen = self.choices
+        own = {
+            name: [f"{self.path.name}={value}"] if (value := getattr(chosen, name).strip()) else []
+            for name in ("header_row", "encoding")
+        }
+        answers = [f"{column}={reading}" for column, reading in chosen.read_as.items() if reading]
+        return own | {"missing": chosen.missing.replace(",", " ").split(), "read_as": answers}
 
 
 class Uploads:
@@ -42,22 +69,23 @@ class Uploads:
 
     async def add(self, name: str, chunks: AsyncIterable[bytes]) -> Upload:
         name = re.sub(r'[\x00-\x1f<>:"|?*]', "_", printable(name).replace("\\", "/").rpartition("/")[2]).strip(". ")
-        path = self._folder / secrets.token_hex(8) / (name[-60:] or "data")
-        path.parent.mkdir()
+        folder = self._folder / secrets.token_hex(8)
+        path = folder / "in" / "in" / (name[-60:] or "data")  # A script may read ../../data.
+        path.parent.mkdir(parents=True)
         try:
             with path.open("wb") as file:
                 async for chunk in chunks:
                     if file.write(chunk) and file.tell() > MAX_BYTES:
                         raise too_large(name)
-            upload = Upload(path.parent.name, path, await _preview(path))
+            upload = await _previewed(Upload(folder.name, folder, path, _kind_of(path)))
         except BaseException as error:
-            shutil.rmtree(path.parent, ignore_errors=True)
+            shutil.rmtree(folder, ignore_errors=True)
             if isinstance(error, InputError):
                 raise InputError(str(error).replace(str(path), name)) from None
             raise
         self._kept[upload.id] = upload
         if len(self._kept) > MAX_KEPT:
-            shutil.rmtree(self._kept.pop(next(iter(self._kept))).path.parent, ignore_errors=True)
+            shutil.rmtree(self._kept.pop(next(iter(self._kept))).folder, ignore_errors=True)
         return upload
 
     def get(self, id: str) -> Upload:
@@ -65,42 +93,58 @@ class Uploads:
             raise InputError("A file is no longer here. Drop it in again.")
         return self._kept[id]
 
-    def beside(self, main: Upload, others: Sequence[Upload]) -> list[Path]:
-        """A script finds its tables next to it, by their names."""
-        paths = [main.path.with_name(each.path.name) for each in others]
-        for each, path in zip(others, paths, strict=True):
-            shutil.copyfile(each.path, path)
-        return paths
+    async def choose(self, id: str, choices: Choices) -> Upload:
+        """Choices that make the table unreadable change nothing."""
+        before = self.get(id)
+        is_another_table = (choices.sheet, choices.header_row) != (before.choices.sheet, before.choices.header_row)
+        chosen = replace(before, choices=choices.model_copy(update={"read_as": {}}) if is_another_table else choices)
+        preview = await asyncio.to_thread(_table_preview, chosen)
+        answered = {
+            name: each for name, each in before.preview.get("doubts", {}).items() if chosen.choices.read_as.get(name)
+        }
+        self._kept[id] = replace(
+            chosen, kind="table", preview=preview | {"doubts": dict(sorted((preview["doubts"] | answered).items()))}
+        )
+        return self._kept[id]
 
 
 def too_large(name: str) -> InputError:
-    return InputError(f"{name} is larger than {MAX_BYTES // 2**20} MB, the studio's limit. Use the command line.")
+    return InputError(f"{name} is larger than {MAX_BYTES // 2**20} MB, the studio's limit. Aggregate or sample it.")
 
 
 def _kind_of(path: Path) -> Kind:
-    suffix = path.suffix.lower()
-    return (
-        "script"
-        if suffix in (".py", ".ipynb")
-        else "drawing"
-        if suffix == ".svg"
-        else "picture"
-        if suffix in _PICTURES
-        else "table"
-    )
+    kinds: dict[str, Kind] = {".py": "script", ".ipynb": "script", ".svg": "drawing"}
+    return "picture" if path.suffix.lower() in _PICTURES else kinds.get(path.suffix.lower(), "table")
 
 
-async def _preview(path: Path) -> dict[str, Any]:
-    if _kind_of(path) == "script":
-        return {"source": "\n".join(shorten(line, 200) for line in read_script(path).splitlines()[:_PREVIEW_LINES])}
-    if _kind_of(path) != "table":  # An SVG reaches the page only as pixels.
-        return {"png": base64.b64encode(pictures.encode(pictures.shrunk(await load_picture(path), 640))).decode()}
-    table = await asyncio.to_thread(read_table, path)
+async def _previewed(upload: Upload) -> Upload:
+    path = upload.path
+    if upload.kind == "script":
+        lines = read_script(path).splitlines()[:_PREVIEW_LINES]
+        return replace(upload, preview={"source": "\n".join(shorten(line, 200) for line in lines)})
+    if upload.kind != "table":  # An SVG reaches the page only as pixels.
+        png = pictures.encode(pictures.shrunk(await load_picture(path), 640))
+        return replace(upload, preview={"png": base64.b64encode(png).decode()})
+    try:
+        return replace(upload, preview=await asyncio.to_thread(_table_preview, upload))
+    except InputError as error:
+        if path.suffix.lower() in _SURELY_TABLES:
+            raise
+        return replace(upload, kind="file", preview={"problem": f"{str(error).partition('. ')[0].rstrip('.')}."})
+
+
+def _table_preview(upload: Upload) -> dict[str, Any]:
+    table = read_table(upload.source_at(upload.path), settings=load_settings(**upload.stated))
     sample = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+    totals = {name: each.doubt for name, each in table.totals.items() if each.doubt}
+    texts = {name: each for name, each in table.not_numbers.items() if any(name in note for note in table.notes)}
     return {
         "size": table.frame.shape,
         "kinds": dict(list(table.kinds.items())[:_PREVIEW_COLUMNS]),
         "rows": [[shorten(printable(cell), 40) for cell in row] for row in sample.astype(str).fillna("").to_numpy()],
         "notes": table.notes,
-        "doubts": [*table.doubts.values(), *table.limits.values()],
+        "doubts": dict(sorted({**texts, **totals, **table.limits, **table.doubts}.items())[:_PREVIEW_COLUMNS]),
+        "sheet": table.sheet,
+        "sheets": table.sheets,
+        "charts": suggested_charts(table),
     }

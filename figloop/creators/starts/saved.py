@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from figloop.blocking import in_daemon_thread
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
 from figloop.creators.coder_setup import draw_coder, plot_coder
@@ -25,7 +26,7 @@ from figloop.editing.final_script import without_model_mark
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.planner.constraints import size_asked
-from figloop.records import USER, Box, Draft, Region, Round, Working
+from figloop.records import GIVEN_CHART, USER, Box, Draft, Region, Round, Working
 from figloop.render.svg import Renderer
 from figloop.runs.folder import PICTURE, RESERVED, round_file
 from figloop.runs.lock import LOCK, locked
@@ -51,6 +52,8 @@ class FromSavedRun:
     renderer: Renderer = "resvg"
     coder: NoCoder | None = None
     """Where the drafts come from outside the loop."""
+    chart: Chart | None = None
+    """To be drawn as it is. The request then only says what changed."""
 
     async def __call__(self, context: Context) -> Setup:
         options = context.options
@@ -69,8 +72,17 @@ class FromSavedRun:
             options = replace(options, settings=options.settings.model_copy(update={"size": size}))
         models, tables = await context.models(), await self._tables(saved, named, options)
         task = _for_the_page(task, saved, tables, options)
-        coder, notes = (self.coder, []) if self.coder else _coder(saved, task, models, tables, options, settled)
-        if task.start and models.coder and models.critics:  # They judge the whole request afresh.
+        own = self.coder
+        if self.chart:
+            compiled = await in_daemon_thread(
+                compile_chart, self.chart, tables, HouseStyle.from_settings(options.settings)
+            )
+            task = replace(
+                task, start=compiled.as_draft(GIVEN_CHART, " ".join([f"{compiled.title}.", *compiled.notes]))
+            )
+            own = NoCoder("Change the Chart.")
+        coder, notes = (own, []) if own else _coder(saved, task, models, tables, options, settled)
+        if task.start and models.coder and models.critics and not self.chart:  # They judge the whole request afresh.
             task = replace(task, start=task.start.model_copy(update={"unmet": ()}))
         files = {table.name: table.content for table in tables}
         files |= HouseStyle.from_settings(options.settings).files() if saved.run.medium == "plot" else {}
@@ -96,7 +108,7 @@ class FromSavedRun:
     def _task(self, saved: SavedRun, request: str) -> Task:
         run = saved.run
         base = saved.round(self.round) if run.rounds or self.round is not None else None
-        if self.source is not None or (base and base is not saved.round(None)):
+        if self.source is not None or self.chart or (base and base is not saved.round(None)):
             saved.refuse_to_lose_an_edit()
         last = run.rounds[-1] if run.rounds else None
         if last and last.question and request and self.round in (None, last.parent):

@@ -13,10 +13,17 @@ from figloop.render.svg import capture_svg
 from figloop.sandbox.policy import Limits
 from figloop.tools.canvas.fields import Name
 from figloop.tools.canvas.tools import MAIN, CanvasTools
-from figloop.tools.mcp_server import expose, picture_result
+from figloop.tools.mcp_server import Effect, expose, picture_result
 
 KeepPicture = Callable[[Context, bytes], Awaitable[str]]
 """Saves a picture at full size, and says where."""
+_EFFECTS: dict[str, Effect] = {
+    "list_ids": "reads",
+    "export_svg": "reads",
+    "create_svg": "destroys",
+    "delete_shape": "destroys",
+    "undo": "destroys",
+}
 
 
 def add_canvas_tools(
@@ -31,10 +38,11 @@ def add_canvas_tools(
             raise InputError(captured.error)
         findings = findings_in(Evidence(captured.shot.scene, captured.shot.png, settings=settings))
         kept = await keep(context, captured.shot.png) if keep else ""
-        return picture_result([as_list(findings) or "No faults measured.", kept], captured.shot.png)
+        verdict = "No faults measured." if tools.named(canvas).ids else "The canvas is empty."
+        return picture_result([as_list(findings) or verdict, kept], captured.shot.png)
 
     for name in vars(CanvasTools):
         if not name.startswith("_") and name != "named":
-            expose(server, getattr(tools, name))
-    expose(server, inspect_progress)
+            expose(server, getattr(tools, name), _EFFECTS.get(name, "adds"))
+    expose(server, inspect_progress, "adds" if keep else "reads")
     return tools

@@ -33,7 +33,7 @@ def test_with_no_key_from_upload_to_download(page, expect, sales):
         expect(page.locator("#send")).to_contain_text("from round 1")
         page.get_by_role("link", name="Compare").click()
         expect(page.locator(".pair img")).to_have_count(2)
-        expect(page.locator(".diff .added").first).to_contain_text(".mean()")
+        expect(page.locator(".diff .added").first).to_contain_text('"mean"')
 
         page.get_by_role("link", name="Source").click()
         page.fill(".editor", page.input_value(".editor").replace("Mean revenue by region", "Mine"))

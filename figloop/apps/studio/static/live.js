@@ -1,7 +1,7 @@
 // Asks for the page again, and replaces the parts that have changed. A reload is thus the same as an update.
 const parts = (page) => [...page.querySelectorAll("[data-live]")];
 
-export function followServer(afterChange) {
+export function followServer(afterReplacing, afterChange) {
   const known = new Map(parts(document).map((part) => [part.id, part.outerHTML]));
   const talk = () => document.querySelector("#talk");
   talk()?.scrollTo(0, talk().scrollHeight);
@@ -14,19 +14,26 @@ export function followServer(afterChange) {
     const focused = old.contains(document.activeElement) && document.activeElement.id;
     const wasAtTheEnd = old.scrollHeight - old.scrollTop - old.clientHeight < 40;
     const { scrollTop, scrollLeft } = old;
+    const { selectionStart, selectionEnd } = document.activeElement;
     old.replaceWith(part);
     part.scrollTo(scrollLeft, part.id === "talk" && wasAtTheEnd ? part.scrollHeight : scrollTop);
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-    afterChange();
+    afterReplacing();
+    if (focused && selectionStart != null) document.getElementById(focused)?.setSelectionRange(selectionStart, selectionEnd);
   }
 
   async function update() {
     let answered = true;
     if (!document.hidden) {
       try {
-        const reply = await fetch(location.href);
+        const address = location.href;
+        const reply = await fetch(address);
         answered = reply.status !== 403;
-        if (reply.ok) parts(new DOMParser().parseFromString(await reply.text(), "text/html")).forEach(replace);
+        const page = reply.ok && new DOMParser().parseFromString(await reply.text(), "text/html");
+        if (page && address === location.href) {
+          parts(page).forEach(replace);
+          afterChange();
+        }
       } catch {
         answered = false;
       }

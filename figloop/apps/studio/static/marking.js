@@ -69,6 +69,5 @@ export function startMarking() {
   document.addEventListener("pointerdown", drag);
   document.addEventListener("keydown", press);
   document.querySelector("#marked button").addEventListener("click", () => setMark(null));
-  queueMicrotask(draw); // After the page as it was served has been noted.
   return draw;
 }

@@ -1,6 +1,8 @@
 // The server writes all HTML. Nothing here builds markup from text.
 import { followServer } from "./live.js";
 import { markedBox, startMarking } from "./marking.js";
+import { keepPlace, rememberRemark } from "./place.js";
+import { startPointing } from "./pointing.js";
 import { startUploads, uploadIds } from "./uploads.js";
 
 const keyOf = (field) => `${location.pathname}#${field.id}`;
@@ -12,21 +14,21 @@ function restoreTyping() {
   }
 }
 
-async function submit(form) {
+async function submit(form, more = {}) {
   const button = form.querySelector("button:not([type=button])");
   const alert = form.querySelector(".alert") ?? document.createElement("p");
   if (button.disabled) return;
   const fields = Object.fromEntries([...new FormData(form)].filter(([, value]) => value !== ""));
   const round = parseInt(document.querySelector("#stage")?.dataset.shown); // With no round it is NaN, sent as null.
-  const answers = [...form.querySelectorAll("select[name=read_as]")].filter(({ value }) => value);
-  const read_as = answers.map(({ dataset, value }) => `${dataset.column}=${value}`);
-  const body = { ...fields, read_as, round, files: uploadIds(), box: form.id === "remark" ? markedBox() : null };
+  const lists = Object.fromEntries(["y", "kept_filters"].map((name) => [name, new FormData(form).getAll(name)]));
+  const body = { ...fields, ...lists, ...more, round, files: uploadIds(), box: form.id === "remark" ? markedBox() : null };
   button.disabled = true;
   form.ariaBusy = "true";
   alert.textContent = "";
   try {
     const reply = await fetch(form.action, { method: "POST", body: JSON.stringify(body) });
     if (!reply.ok) throw new Error(await reply.text());
+    if (form.id === "remark") rememberRemark(form.querySelector("#request"));
     for (const field of form.querySelectorAll("[data-kept]")) sessionStorage.removeItem(keyOf(field));
     sessionStorage.removeItem(form.id);
     location.assign((await reply.json()).go);
@@ -49,8 +51,12 @@ function highlight({ target }) {
 for (const type of ["pointerover", "focusin", "focusout"]) document.addEventListener(type, highlight);
 highlight({ target: document.body });
 document.addEventListener("submit", (event) => {
+  if (event.target.role === "search") return;
   event.preventDefault();
   submit(event.target);
+});
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.suggestion) submit(target.form, { suggestion: target.dataset.suggestion });
 });
 document.addEventListener("input", ({ target }) => {
   if ("kept" in target.dataset) sessionStorage.setItem(keyOf(target), target.value);
@@ -68,11 +74,14 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-document.querySelector("#past").open = matchMedia("(min-width: 70rem)").matches;
+document.querySelector("#past").open = matchMedia("(min-width: 70rem)").matches || /[?&](q|runs)=/.test(location.search);
 restoreTyping();
 if (document.querySelector("#start")) startUploads();
 const redrawMark = document.querySelector("#remark") ? startMarking() : () => {};
-followServer(() => {
-  restoreTyping();
+startPointing();
+const afterChange = () => {
+  keepPlace();
   redrawMark();
-});
+};
+followServer(restoreTyping, afterChange);
+afterChange();

@@ -19,7 +19,7 @@ async function send(files) {
   button.disabled = true;
   for (const file of files) {
     try {
-      if (file.size > MAX_BYTES) throw new Error(`${file.name} is larger than 100 MB. Use the command line.`);
+      if (file.size > MAX_BYTES) throw new Error(`${file.name} is larger than 100 MB. Aggregate or sample it.`);
       await show(fetch(`${root}uploads?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file }));
     } catch (error) {
       alert.textContent += `${error.message} `;
@@ -30,7 +30,31 @@ async function send(files) {
   document.querySelector("#request").focus();
 }
 
+// Until the preview has followed an answer, the run would start without it.
+async function choose({ target }) {
+  const preview = target.closest("[data-upload]");
+  if (!preview) return;
+  const pairs = (key) => Object.fromEntries([...preview.querySelectorAll(`[data-${key}]`)].map((each) => [each.dataset[key], each.value]));
+  const body = JSON.stringify({ ...pairs("choice"), read_as: pairs("column") });
+  const [alert, button] = [document.querySelector("#start .alert"), document.querySelector("#start .primary")];
+  button.disabled = preview.inert = true;
+  try {
+    const reply = await fetch(`${root}uploads/${preview.dataset.upload}/choices`, { method: "POST", body });
+    alert.textContent = reply.ok ? "" : await reply.text();
+    preview.outerHTML = await (reply.ok ? reply : await fetch(`${root}uploads/${preview.dataset.upload}`)).text();
+    if (document.activeElement === document.body) document.getElementById(target.id)?.focus();
+  } finally {
+    button.disabled = preview.inert = false;
+  }
+}
+
 export async function startUploads() {
+  document.querySelector("#previews").addEventListener("change", choose);
+  document.querySelector("#previews").addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    event.preventDefault();
+    event.target.blur();
+  });
   document.querySelector("#files").addEventListener("change", ({ target }) => {
     send([...target.files]);
     target.value = "";

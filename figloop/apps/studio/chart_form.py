@@ -1,0 +1,141 @@
+"""A Chart as the fields of a form, and the form as a Chart again."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, Field, ValidationError
+
+from figloop.charts.chart import Aggregate, Chart
+from figloop.charts.compiler import tables_for
+from figloop.charts.conditions import Filter
+from figloop.charts.marks import KINDS, mark_of
+from figloop.charts.rows import Rows
+from figloop.charts.shorthand import after_steps
+from figloop.charts.steps.derive import TimeUnit
+from figloop.configs.settings import Preset
+from figloop.errors import InputError
+from figloop.records import Round
+from figloop.tables.table import Table
+from figloop.text import listing, quoted
+
+COMPARISONS = {"==": "is", "!=": "is not", "<": "<", "<=": "≤", ">": ">", ">=": "≥", "contains": "contains"}
+_NAMES = {
+    "color": "colour column",
+    "facet": "panels",
+    "time_unit": "period",
+    "where": "filters",
+    "look": "look",
+    "y_label": "y label",
+}
+_MOST_SHOWN = 200
+
+
+class ChartForm(BaseModel):
+    round: int
+    kind: str
+    x: str | None = None
+    y: list[str] = []
+    color: str | None = None
+    facet: str | None = None
+    aggregate: str | None = None
+    time_unit: str | None = None
+    top: int | None = None
+    sort: str | None = None
+    kept_filters: list[int] = []
+    column: str = ""
+    op: str = "=="
+    value: str = ""
+    """With `column` and `op`, a filter to add."""
+    colors: str = ""
+    title: str | None = None
+    x_label: str | None = None
+    y_label: str | None = None
+    preset: Preset | Literal[""] = ""
+    size: str = Field("", max_length=40)
+
+    def applied_to(self, chart: Chart, tables: Sequence[Table]) -> Chart:
+        """What the form does not show stays, unless the new kind cannot have it."""
+        rows, fields = _rows(chart, tables), self.model_dump(include={*Chart.model_fields} - {"size"})
+        takes = mark_of(self.kind).takes if self.kind in KINDS and self.kind != chart.kind else None
+        if takes is not None:
+            lost = ("error", "window", "size", "pair", "bins", "bin_width", "stacked", "horizontal")
+            fields |= {name: Chart.model_fields[name].default for name in lost if name not in takes}
+            fields["layers"] = [each for each in chart.layers if each.add in takes]
+        fields |= {"title": ""} if chart.title == "" and not self.title else {}
+        fields |= {"error": None} if self.aggregate != "mean" else {}
+        fields |= (
+            {"sort_by": None}
+            if (self.x, tuple(self.y)) != (chart.x, chart.measures) and chart.sort_by in chart.columns
+            else {}
+        )
+        look = dict(chart.look) | {"x_label": self.x_label}
+        look |= {"colors": _colors_in(self.colors)} if self.colors != colors_text(chart) else {}
+        try:
+            where = [each for place, each in enumerate(chart.where) if place in self.kept_filters]
+            return chart._changed(**fields, where=where + ([self._filter(rows)] if self.column else []), look=look)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise InputError(
+                f"Check the {problem['loc'][0]}: {problem['msg'].removeprefix('Value error, ')}."
+            ) from None
+
+    def _filter(self, rows: Rows) -> Filter:
+        value: str | float = self.value.strip()
+        if not value:
+            raise InputError(f"Give a value for the filter on {quoted(self.column)}.")
+        if rows.kind(self.column) == "number":
+            try:
+                value = float(value)
+            except ValueError:
+                raise InputError(f"{quoted(self.column)} holds numbers. Give one such as 2.5.") from None
+        return Filter.model_validate({"column": self.column, "op": self.op, "value": value})
+
+
+def chart_of(round: Round) -> Chart | None:
+    """If the round is one that the form can show."""
+    with suppress(ValidationError):
+        chart = Chart.model_validate(round.draft.chart)
+        return chart if round.draft.origin == "chart" and not chart.panels else None
+    return None
+
+
+def _rows(chart: Chart, tables: Sequence[Table]) -> Rows:
+    return after_steps(chart, tables_for(chart, tables)[0], tables)
+
+
+def colors_text(chart: Chart) -> str:
+    colors = chart.look.colors or ()
+    listed = [f"{name}={each}" for name, each in colors.items()] if isinstance(colors, dict) else colors
+    return listed if isinstance(listed, str) else ", ".join(listed)
+
+
+def _colors_in(text: str) -> str | list[str] | dict[str, str] | None:
+    parts = [each.strip() for each in text.split(",") if each.strip()]
+    if any("=" in each for each in parts):
+        return {name.strip(): color for name, _, color in (each.rpartition("=") for each in parts)}
+    return parts if parts[1:] else next(iter(parts), None)
+
+
+def choices_for(chart: Chart, tables: Sequence[Table]) -> dict[str, Any]:
+    rows = _rows(chart, tables)
+    columns = list(dict.fromkeys([*map(str, rows.frame.columns[:_MOST_SHOWN]), *chart.columns]))
+    texts = [each for each in columns[:30] if each in rows.frame and rows.frame[each].dtype.kind not in "iufM"]
+    return {
+        "chart": chart,
+        "kinds": KINDS,
+        "columns": columns,
+        "aggregates": get_args(Aggregate),
+        "units": get_args(TimeUnit),
+        "comparisons": COMPARISONS,
+        "filters": [each.words(rows) for each in chart.where],
+        "cells": list(dict.fromkeys(str(e) for name in texts for e in rows.frame[name].dropna().unique()[:30])),
+        "colors": colors_text(chart),
+    }
+
+
+def what_changed(before: Chart, after: Chart, others: Sequence[str]) -> str:
+    changed = [_NAMES.get(name, name) for name in Chart.model_fields if getattr(before, name) != getattr(after, name)]
+    if not (changed or others):
+        raise InputError("Nothing was changed.")
+    return f"Changed by hand: {listing([*changed, *others], 12)}."
