@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from PIL import Image
 
-from figloop.sandbox.workers import is_guarded
+from figloop.sandbox.selection import is_guarded
 from tests.support.batch import bar_chart
 from tests.support.paths import ROOT
 from tests.support.processes import FIGLOOP

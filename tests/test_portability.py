@@ -21,7 +21,7 @@ sys.platform = "win32"
 sys.modules.update(dict.fromkeys(["fcntl", "resource", "pwd", "termios"]))
 del os.fork, os.killpg, os.getpgid, os.setpgid, os.O_PATH, signal.SIGKILL, signal.SIGCHLD, ctypes.CDLL
 load()
-assert not sys.modules["figloop.sandbox.workers"].is_guarded()
+assert not sys.modules["figloop.sandbox.selection"].is_guarded()
 """
 
 

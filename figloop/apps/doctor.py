@@ -1,39 +1,25 @@
 """Tries out what figloop depends on: the sandbox, fonts, renderers and each configured model."""
 
 import asyncio
-import platform
-import socket
-import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 from typing import Literal
 
 from figloop.configs.model_list import Config, ModelEntry, entries_named, find_entries
 from figloop.errors import FigloopError
 from figloop.render.capture import capture
 from figloop.render.svg import capture_svg
+from figloop.sandbox import self_test
+from figloop.sandbox.consent import no_sandbox
 from figloop.sandbox.policy import Limits, Policy
-from figloop.sandbox.workers import is_guarded
+from figloop.sandbox.selection import backend_for
 from figloop.text import listing, literal
 
-_TRIAL = """\
-import socket
+_SAMPLES = """\
 import matplotlib.pyplot as plt
 
-attempts = {{
-    "read": lambda: open({file}).read(),
-    "write": lambda: open({file}, "a"),
-    "network": lambda: socket.create_connection(("127.0.0.1", {port}), 2),
-}}
-for name, attempt in attempts.items():
-    try:
-        attempt()
-        print("escaped:" + name)
-    except OSError:
-        pass
-for place, sample in enumerate({samples}):
+for place, sample in enumerate({}):
     plt.figtext(0.1, 0.1 * place + 0.1, sample)
 """
 _SCRIPTS = {
@@ -69,22 +55,17 @@ async def examine(config: Config | None, model: str | None) -> AsyncIterator[Dia
 
 
 async def _machine() -> list[Diagnosis]:
-    with tempfile.TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
-        file = Path(folder, "private")
-        file.write_text("private")
-        samples = literal(list(_SCRIPTS.values()))
-        trial = _TRIAL.format(file=literal(str(file)), port=listener.getsockname()[1], samples=samples)
-        try:
-            captured = await capture(trial, Policy(), ["svg", "pdf"])
-        except FigloopError as error:
-            return [Diagnosis("sandbox", "failed", str(error))]
+    try:
+        captured = await capture(_SAMPLES.format(literal(list(_SCRIPTS.values()))), Policy(), ["svg", "pdf"])
+    except FigloopError as error:
+        return [Diagnosis("sandbox", "failed", str(error))]
     if captured.error:
         return [Diagnosis("sandbox", "failed", captured.error)]
     fonts = {text.content: text.fonts for text in captured.shot.scene.texts}
     lacking = [name for name, sample in _SCRIPTS.items() if "" in fonts.get(sample, [""])]
     covered = f"Installed fonts cover {listing((name for name in _SCRIPTS if name not in lacking), 9)}."
     return [
-        _sandbox([word.removeprefix("escaped:") for word in captured.output.split() if word.startswith("escaped:")]),
+        await asyncio.to_thread(_sandbox),
         Diagnosis(
             "fonts", "limited" if lacking else "ok", covered + (f" None has {listing(lacking, 9)}." if lacking else "")
         ),
@@ -101,17 +82,14 @@ async def _renderers() -> Diagnosis:
     return Diagnosis("renderers", "limited" if error else "ok", f"{working} {error or 'cairo exports those.'}")
 
 
-def _sandbox(escapes: list[str]) -> Diagnosis:
-    if not is_guarded():
-        return Diagnosis(
-            "sandbox",
-            "limited",
-            f"No Landlock and seccomp on this {platform.system()} system. Scripts get a time limit and no keys; "
-            "a model's own code runs only with --trust-code.",
-        )
-    if escapes:
-        return Diagnosis("sandbox", "failed", f"A trial script got past the guards ({listing(escapes)}).")
-    return Diagnosis("sandbox", "ok", "Landlock and seccomp kept a trial script from other files and the network.")
+def _sandbox() -> Diagnosis:
+    backend = backend_for()
+    if not backend.is_a_sandbox:
+        terms = "Scripts get a time limit and no keys; a model's own code runs only with your yes, or --trust-code."
+        return Diagnosis("sandbox", "limited", f"{no_sandbox()}. {terms}")
+    if problem := self_test.problem_with(backend):
+        return Diagnosis("sandbox", "failed", f"Under {backend.name}, {problem}.")
+    return Diagnosis("sandbox", "ok", f"{backend.name} kept a trial script from other files and the network.")
 
 
 async def _model(entry: ModelEntry) -> Diagnosis:

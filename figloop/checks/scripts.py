@@ -16,8 +16,9 @@ from figloop.records import Finding, Source
 from figloop.render.capture import Capture, CapturedFigure, capture, other_library
 from figloop.render.scene import Scene
 from figloop.render.user_scripts import recorded_inputs, run_by_hand, with_replaced
+from figloop.sandbox.consent import permit
 from figloop.sandbox.policy import Policy, ReadableFiles
-from figloop.sandbox.workers import is_guarded, require_guards
+from figloop.sandbox.selection import is_guarded
 from figloop.text import count_of
 
 if TYPE_CHECKING:
@@ -41,9 +42,9 @@ async def run_file(
 ) -> tuple[Capture, Policy]:
     """The user's own script runs in its folder. One that a model touched gets only its run's inputs."""
     if is_model_written(script) or reach is not None:
-        require_guards(trusted=settings.trust_code)
+        await permit(script, policy.python, trusted=settings.trust_code)
     if not is_model_written(script):
-        return await run_by_hand(script, path, policy, reach if is_guarded() else None)
+        return await run_by_hand(script, path, policy, reach if is_guarded(policy.python) else None)
     inputs = {**recorded_inputs(path.resolve()), **policy.inputs}
     strict = Policy(inputs, limits=policy.limits, python=policy.python, arguments=policy.arguments, forgiving=True)
     return await capture(script, strict), strict

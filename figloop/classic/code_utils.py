@@ -12,8 +12,9 @@ from figloop.configs.settings import load_settings
 from figloop.errors import SandboxError
 from figloop.models.replies import fenced_blocks
 from figloop.sandbox.code_blocks import CodeResult, run_block
+from figloop.sandbox.consent import no_sandbox
 from figloop.sandbox.policy import limits_for
-from figloop.sandbox.workers import is_guarded
+from figloop.sandbox.selection import is_guarded
 
 __all__ = ["UNKNOWN", "content_str", "execute_code", "extract_code", "infer_lang"]
 
@@ -57,7 +58,7 @@ def run_in(
 ) -> CodeResult:
     if language and not (local or is_guarded() or load_settings().trust_code):
         raise SandboxError(
-            'This system cannot sandbox a model\'s code. To run it with your own rights, set "use_docker": False in '
+            f'{no_sandbox()}. To run it with your own rights, set "use_docker": False in '
             "code_execution_config, or sandbox=False on a LocalCommandLineCodeExecutor."
         )
     folder.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from figloop.creators.options import ResolvedOptions
-from figloop.creators.plot_context import CHARTS_ONLY, plot_context
+from figloop.creators.plot_context import charts_only, plot_context
 from figloop.creators.protocols import Coder
 from figloop.tables.table import Table
 
@@ -20,7 +20,7 @@ def plot_coder(
 
     context = plot_context(tables, options.settings, advice)
     coder = ScriptWriter("coder", client, options.protocol, context)
-    return coder, [] if context.code_allowed else [CHARTS_ONLY]
+    return coder, [] if context.code_allowed else [charts_only()]
 
 
 def draw_coder(client: "ModelClient", size: tuple[int, int], options: ResolvedOptions) -> Coder:

@@ -6,13 +6,8 @@ from dataclasses import dataclass
 from figloop.configs.settings import Settings
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
-from figloop.sandbox.workers import is_guarded
+from figloop.sandbox.consent import may_run_code, no_sandbox
 from figloop.tables.table import Table
-
-CHARTS_ONLY = (
-    "This system cannot sandbox a model's code, so the coder works through charts alone. "
-    "Pass --trust-code to let it run scripts with your own rights."
-)
 
 
 @dataclass(frozen=True)
@@ -24,14 +19,17 @@ class PlotContext:
     house: HouseStyle | None = None
 
 
-def may_run_code(settings: Settings) -> bool:
-    return is_guarded() or settings.trust_code
+def charts_only() -> str:
+    return (
+        f"{no_sandbox()}, so the coder works through charts alone. "
+        "Pass --trust-code to let it run scripts with your own rights."
+    )
 
 
 def plot_context(tables: Sequence[Table], settings: Settings, advice: Sequence[str] = ()) -> PlotContext:
-    code_allowed = may_run_code(settings)
+    code_allowed = may_run_code(trusted=settings.trust_code)
     if not code_allowed and not tables:
-        raise InputError(f"{CHARTS_ONLY} A chart needs a table, and none was named.")
+        raise InputError(f"{charts_only()} A chart needs a table, and none was named.")
     house = HouseStyle.from_settings(settings)
     advice = [*advice, *([f"House guide: {settings.guide}"] if settings.guide else [])]
     advice += [f"The house style is applied for you: {house.describe()}. Do not undo it."] if house.describe() else []

@@ -30,8 +30,8 @@ from figloop.records import GIVEN_CHART, Draft
 from figloop.render.capture import Capture, CapturedFigure, capture
 from figloop.runs.folder import CAPTION, DETAILS, PICTURE, SCRIPT, SPOTS, VALUES
 from figloop.runs.values import details_csv, values_csv
+from figloop.sandbox.consent import DeclinedError, extend_permission, permit
 from figloop.sandbox.policy import Policy
-from figloop.sandbox.workers import require_guards
 from figloop.tables.table import Table
 from figloop.text import printable, quoted
 
@@ -57,10 +57,15 @@ class ScriptMedium:
         draft = draft.with_source(
             (self.house.for_charts() if draft.origin == "chart" else self.house).apply(draft.source)
         )
+        try:
+            await self._permit(draft)
+        except DeclinedError as error:
+            return Rendering(draft, failure=f"{error} Use draw_chart, or a simpler script.")
         if not self._captures:  # This process is idle while the first script runs.
             asyncio.get_running_loop().run_in_executor(None, colors.warm_up)
         captured = await self._run(draft)
         if not captured.error and (resized := self.house.resized(draft.source, self._main(captured))):
+            extend_permission(draft.source, resized)
             draft = draft.with_source(resized)
             captured = await self._run(draft)
         if captured.error or self._main(captured).scene.is_blank:
@@ -71,7 +76,7 @@ class ScriptMedium:
     async def fix(self, rendering: Rendering, brief: Brief) -> Rendering | None:
         draft, evidence = rendering.draft, rendering.evidence
         assert evidence is not None
-
+        await self._permit(draft)
         original = await self._run(draft)
         if original.error:
             return None
@@ -79,6 +84,7 @@ class ScriptMedium:
         seconds = _MENDING_TIMEOUTS * self.policy.limits.seconds * min(len(places), 5)
         fixer = AutoFixer(evidence, lambda script: self._run(draft.with_source(script)), seconds, places)
         mended = await fixer.mend(original)
+        extend_permission(draft.source, mended.script)
         return (
             await self._rendering(fixed_draft(draft, mended.script, mended.done), mended.captured, brief)
             if mended.done
@@ -86,14 +92,17 @@ class ScriptMedium:
         )
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:
+        await self._permit(draft)
         captured = await capture(draft.source, self._policy_for(draft), formats)
         if captured.error:
             raise SandboxError(captured.error)
         return {kind: content for kind, content in self._main(captured).exports.items() if kind in formats}
 
-    def _policy_for(self, draft: Draft) -> Policy:
+    async def _permit(self, draft: Draft) -> None:
         if draft.origin == "model":
-            require_guards(trusted=self.settings.trust_code)
+            await permit(draft.source, self.policy.python, trusted=self.settings.trust_code)
+
+    def _policy_for(self, draft: Draft) -> Policy:
         return self.own_policy if draft.origin == "user" and self.own_policy else self.policy
 
     async def _run(self, draft: Draft) -> Capture:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,8 +9,8 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from autogen_core.models import CreateResult
-from platformdirs import user_cache_path
 
+from figloop.configs.cache_folder import cache_folder
 from figloop.models.call_extras import CallExtras, extras_of, with_extras
 
 _FORMAT = 1
@@ -50,8 +49,7 @@ class JsonFolder:
 
 
 def default_store(seed: int) -> Store:
-    root = Path(os.environ.get("FIGLOOP_CACHE_DIR") or user_cache_path("figloop"))
-    return JsonFolder(root / f"replies-{_FORMAT}" / str(seed))
+    return JsonFolder(cache_folder() / f"replies-{_FORMAT}" / str(seed))
 
 
 class ReplyCache:

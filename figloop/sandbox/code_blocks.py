@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from figloop.configs.files import KEY_FILE_NAMES
+from figloop.notes import tell_user
 from figloop.sandbox.jobs import run_job
 from figloop.sandbox.policy import Limits, Policy, Workspace
 from figloop.sandbox.worker.packing import unpack
@@ -19,6 +20,8 @@ class CodeResult(BaseModel):
     stdout: str = ""
     stderr: str = ""
     timed_out: bool = False
+    exposed: list[str] = []
+    """Files with keys that could not be hidden from it."""
 
 
 async def run_block(
@@ -49,6 +52,9 @@ async def run_block(
             status=1, stderr=f"The code {outcome.ended_badly}.", timed_out="time limit" in outcome.ended_badly
         )
     try:
-        return CodeResult.model_validate(unpack(outcome.result))
+        result = CodeResult.model_validate(unpack(outcome.result))
     except ValueError:
         return CodeResult(status=1, stderr="The code left a result that cannot be read.")
+    for file in (each for each in hidden if str(each) in result.exposed):
+        tell_user(f"{file} cannot be hidden on this system, so code blocks can read its keys. Keep them in variables.")
+    return result

@@ -23,10 +23,13 @@ def breach(pid: int, folder: Path, limits: Limits, seconds: float) -> str | None
             return f"printed more than {limits.output_bytes / MB:g} MB"
     if _is_too_full(folder / SCRATCH, limits.file_bytes):
         return f"wrote more than {limits.file_bytes / MB:g} MB or {_MAX_FILES:,} files"
-    members = _members(pid) if sys.platform == "linux" else []
+    members = _members(pid) if sys.platform == "linux" else _tree(pid)
     if len(members) > limits.processes:
         return f"started more than {limits.processes} processes"
-    if len(members) > 1 and sum(map(_memory, members)) > limits.memory_bytes + _WORKER_MEMORY:
+    # On Linux the kernel limits a lone process.
+    if (len(members) > 1 or sys.platform != "linux") and sum(
+        map(_memory, members)
+    ) > limits.memory_bytes + _WORKER_MEMORY:
         return f"used more than {limits.memory_bytes / MB:g} MB of memory"
     return None
 
@@ -52,8 +55,15 @@ def _members(group: int) -> list[int]:
     return members
 
 
+def _tree(pid: int) -> list[int]:
+    with contextlib.suppress(psutil.Error, OSError):
+        return [pid, *(each.pid for each in psutil.Process(pid).children(recursive=True))]
+    return []
+
+
 def _memory(pid: int) -> int:
-    """The proportional size: pages that forks share count once."""
+    """On Linux, the proportional size: pages that forks share count once."""
     with contextlib.suppress(psutil.Error):
-        return int(psutil.Process(pid).memory_full_info().pss)
+        process = psutil.Process(pid)
+        return int(process.memory_full_info().pss if sys.platform == "linux" else process.memory_info().rss)
     return 0

@@ -16,7 +16,8 @@ from pathlib import Path
 import psutil
 
 from figloop.errors import SandboxError
-from figloop.sandbox.worker import guards
+from figloop.sandbox.backends import Backend
+from figloop.sandbox.worker.libraries import PACKAGE
 from figloop.text import one_line
 
 # Loads the worker by path, under a name of its own, so that figloop need not be installed.
@@ -43,19 +44,6 @@ _FIXED = {
 }
 
 
-def is_guarded() -> bool:
-    """Whether jobs get Landlock and seccomp. `FIGLOOP_SANDBOX=basic` takes the path of systems without them."""
-    return os.environ.get("FIGLOOP_SANDBOX") != "basic" and guards.available()
-
-
-def require_guards(*, trusted: bool) -> None:
-    """The one gate that a model's code passes before it runs."""
-    if not (trusted or is_guarded()):
-        raise SandboxError(
-            "A model wrote this script, and this system cannot sandbox it. Read it, then pass --trust-code."
-        )
-
-
 def no_room(error: OSError) -> SandboxError:
     return SandboxError(f"The temporary folder cannot be used ({error.strerror}). Free some space, or set TMPDIR.")
 
@@ -75,8 +63,8 @@ class JobHandle:
 
 
 class Worker:
-    def __init__(self, python: Path, *, forks: bool, preload: list[str]) -> None:
-        self.forks = forks
+    def __init__(self, python: Path, backend: Backend, preload: list[str]) -> None:
+        self.backend = backend
         try:
             self.root = Path(tempfile.mkdtemp(prefix="figloop-")).resolve()
         except OSError as error:
@@ -85,11 +73,11 @@ class Worker:
         self._handles: dict[str, JobHandle] = {}
         self._lock = threading.Lock()
         self._gone = self._dismissed = False
-        mode = "fork" if forks else "spawn"
+        mode = "fork" if backend.forks else "spawn"
         try:
             with (self.root / "log").open("wb") as log:
                 self._process = subprocess.Popen(
-                    [python, "-c", _BOOTSTRAP, guards.PACKAGE, mode, self.root, *preload],
+                    [python, "-c", _BOOTSTRAP, PACKAGE, mode, self.root, *preload],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,
@@ -148,7 +136,7 @@ class Worker:
             for line in lines:
                 with self._lock, contextlib.suppress(ValueError, KeyError, TypeError):  # Not a line of the worker's.
                     self._hear(json.loads(line))
-                if not self.forks and any(handle.pid for handle in self._handles.values()):
+                if not self.backend.forks and any(handle.pid for handle in self._handles.values()):
                     break
         self._process.wait()
         with self._lock:
@@ -185,27 +173,22 @@ def _kill_tree(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-_waiting: dict[tuple[Path, bool], Worker] = {}
+_waiting: dict[tuple[Path, str], Worker] = {}
 _waiting_lock = threading.Lock()
 
 
-def worker_for(python: Path | None, preload: list[str], *, take: bool) -> Worker:
+def worker_for(python: Path | None, backend: Backend, preload: list[str], *, take: bool) -> Worker:
     """The interpreter's worker, started if need be. One that cannot fork serves only the job that takes it."""
-    key = (python or Path(sys.executable), is_guarded())
+    key = (python or Path(sys.executable), backend.name)
     with _waiting_lock:
         worker = _waiting.get(key)
         if worker is None or not worker.alive:
             if worker is not None:
                 worker.close()
-            worker = _waiting[key] = Worker(key[0], forks=key[1], preload=preload)
-        if take and not worker.forks:
+            worker = _waiting[key] = Worker(key[0], backend, preload)
+        if take and not backend.forks:
             del _waiting[key]
         return worker
-
-
-def warm_up(python: Path | None = None, preload: tuple[str, ...] = ("pandas",)) -> None:
-    """Start the worker now, so that its imports overlap with other work."""
-    worker_for(python, list(preload), take=False)
 
 
 @atexit.register

@@ -25,7 +25,8 @@ from figloop.notes import notes_to
 from figloop.records import Usage
 from figloop.render import pictures
 from figloop.runs.folder import new_folder
-from figloop.sandbox.workers import is_guarded
+from figloop.sandbox.consent import no_sandbox
+from figloop.sandbox.selection import is_guarded
 from figloop.solvers.plan_solver import Planner
 from figloop.solvers.records import Answer, ExecutedStep
 from figloop.solvers.trace import Trace, described
@@ -100,7 +101,7 @@ class QuestionSolver:
         if (self.files or self.iterations) and (is_guarded() or self.options.settings.trust_code):
             tools.append(self._attached.run_python)
         elif self.files or self.iterations:
-            self._note("This system cannot sandbox a model's code, so it gets no Python. --trust-code allows it.")
+            self._note(f"{no_sandbox()}, so it gets no Python. --trust-code allows it.")
         tools += [self.make_figure] if self.iterations else []
         tools += [self.web.read_page] if self.web else []
         tools += [self.log_error] if self._protocol == "line" else []

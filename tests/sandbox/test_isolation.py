@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from figloop.sandbox.policy import MB, Limits, ScriptLocation
+from figloop.sandbox.selection import backend_for
 from figloop.sandbox.workers import worker_for
 from tests.support.paths import ROOT
 from tests.support.processes import run_python
@@ -32,7 +33,7 @@ def either(request):
 
 async def test_keys_are_withheld(either, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
-    worker_for(None, [], take=False).close()
+    worker_for(None, backend_for(), [], take=False).close()
     result = await run_script("""
         import os
         print(os.getpid(), dict(os.environ))

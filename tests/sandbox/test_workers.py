@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from figloop.errors import SandboxError
+from figloop.sandbox.selection import backend_for
 from figloop.sandbox.workers import worker_for
 from tests.support.sandbox import run_script
 from tests.support.user_scripts import write
@@ -38,7 +39,7 @@ async def test_an_abrupt_end_is_a_failure_and_the_next_script_runs(source):
 async def test_a_worker_that_died_is_replaced(guarded):
     running = asyncio.ensure_future(run_script(SLEEP))
     await run_script("")
-    worker_for(None, [], take=False)._process.kill()
+    worker_for(None, backend_for(), [], take=False)._process.kill()
     assert "was killed" in (await running).error
     assert (await run_script("")).error is None
 
@@ -70,4 +71,4 @@ async def test_cancelling_ends_the_script_and_removes_its_folder(guarded):
     running.cancel()
     with pytest.raises(asyncio.CancelledError):
         await asyncio.wait_for(running, 20)
-    assert os.listdir(worker_for(None, [], take=False).root) == ["log"]
+    assert os.listdir(worker_for(None, backend_for(), [], take=False).root) == ["log"]

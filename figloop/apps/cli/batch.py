@@ -30,7 +30,7 @@ def batch(
 
     Example: figloop batch jobs.jsonl --out figures --jobs 8
     """
-    from figloop.sandbox.workers import warm_up
+    from figloop.sandbox.selection import warm_up
 
     if scheduler is None:
         warm_up()

@@ -50,7 +50,7 @@ def check(
     Example: figloop check figures/ --annotate marked
     """
     from figloop.sandbox.policy import interpreter
-    from figloop.sandbox.workers import warm_up
+    from figloop.sandbox.selection import warm_up
 
     warm_up(interpreter(python), preload=())
     from figloop.api.check import check_files

@@ -33,7 +33,7 @@ def improve(
     Example: figloop improve plot.py "keep the colours" --data sales.csv
     """
     from figloop.sandbox.policy import interpreter
-    from figloop.sandbox.workers import warm_up
+    from figloop.sandbox.selection import warm_up
 
     warm_up(interpreter(python), preload=())
     from figloop.api import figures

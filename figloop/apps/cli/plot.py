@@ -22,7 +22,7 @@ def plot(
 
     Example: figloop plot sales.csv "average profit by region"
     """
-    from figloop.sandbox.workers import warm_up
+    from figloop.sandbox.selection import warm_up
 
     warm_up()  # It imports matplotlib while this process imports pandas.
     from figloop.api import figures

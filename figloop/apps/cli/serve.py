@@ -33,7 +33,7 @@ def serve(
     from figloop.apps.cli import terminal
     from figloop.apps.loopback import listen
     from figloop.apps.server import app
-    from figloop.sandbox.workers import warm_up
+    from figloop.sandbox.selection import warm_up
     from figloop.tools.maths import maths_server
 
     load_dotenv()

@@ -20,7 +20,7 @@ def studio(
 
     Example: figloop studio
     """
-    from figloop.sandbox.workers import warm_up
+    from figloop.sandbox.selection import warm_up
 
     warm_up()
     import asyncio

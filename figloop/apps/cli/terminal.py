@@ -62,7 +62,18 @@ def show_table(header: list[str], rows: list[list[str]]) -> None:
 
 @contextmanager
 def live_progress() -> Iterator["Listener"]:
-    with progress_console.status("Starting") as status:
+    from figloop.blocking import in_daemon_thread
+    from figloop.sandbox.consent import asking, no_sandbox
+
+    async def ask(script: str) -> bool:
+        status.stop()
+        progress_console.print(styled("\n", script, "\n", (f"{no_sandbox()}.", "yellow")))
+        answer = await in_daemon_thread(read_line, "Run the script above with your own rights? [y/N] ")
+        status.start()
+        return (answer or "").lower() in ("y", "yes")
+
+    is_interactive = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+    with progress_console.status("Starting") as status, asking(ask if is_interactive else None):
 
         def show(event: "Event") -> None:
             from figloop.runs import summary

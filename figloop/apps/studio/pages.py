@@ -14,6 +14,7 @@ from figloop.creators.saved_run import SavedRun
 from figloop.records import NOT_DRAWN, USER, Round, Run
 from figloop.runs.diff import diff_lines
 from figloop.runs.report import templates
+from figloop.sandbox.selection import is_guarded
 from figloop.tables.table import Table
 from figloop.text import printable
 
@@ -93,6 +94,8 @@ class Pages:
             run=run,
             state=state,
             step=work and work.step,
+            question=work and work.question,
+            is_guarded=is_guarded(),
             shown=shown,
             other=other,
             view=view,

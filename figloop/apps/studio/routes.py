@@ -46,6 +46,11 @@ class _Steer(BaseModel):
     """The request to make again."""
 
 
+class _Consent(BaseModel):
+    question: str
+    may_run: bool
+
+
 class Routes:
     def __init__(self, manager: RunManager, uploads: Uploads, pages: Pages, options: Options, root: str) -> None:
         self._manager, self._uploads, self._pages, self._options, self._root = manager, uploads, pages, options, root
@@ -65,6 +70,7 @@ class Routes:
             Route("/runs/{name}/report.html", self.report),
             Route("/runs/{name}/{round:int}/spots.json", self.spots),
             Route("/runs/{name}/stop", self.stop, methods=["POST"]),
+            Route("/runs/{name}/consent", self.consent, methods=["POST"]),
             Route("/runs/{name}/best", self.choose, methods=["POST"]),
             Route("/runs/{name}/{round:int}/figure.{kind}", self.file),
         ]
@@ -140,6 +146,11 @@ class Routes:
     async def stop(self, request: Request) -> Response:
         await self._manager.stop(self._path(request).name)
         return self._to_run(self._path(request).name)
+
+    async def consent(self, request: Request) -> Response:
+        form, name = await _form(request, _Consent), self._path(request).name
+        self._manager.answer(name, form.question, may_run=form.may_run)
+        return self._to_run(name)
 
     async def choose(self, request: Request) -> Response:
         if (index := (await _form(request, _Steer)).round) is None:

@@ -2,7 +2,8 @@
 
 import asyncio
 import os
-from dataclasses import dataclass, replace
+import secrets
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -15,14 +16,25 @@ from figloop.records import Event, Run, Working
 from figloop.runs.folder import RECORD
 from figloop.runs.lock import is_locked
 from figloop.runs.result import Result
+from figloop.sandbox.consent import asking, no_sandbox
 
 PAGE, MAX_AT_ONCE = 100, 8
+
+
+@dataclass
+class Question:
+    """May this script run with no sandbox?"""
+
+    script: str
+    answer: "asyncio.Future[bool]"
+    id: str = field(default_factory=secrets.token_hex)
 
 
 @dataclass
 class ActiveRun:
     task: "asyncio.Task[Result]"
     step: str = "Starting"
+    question: Question | None = None
 
 
 @dataclass(frozen=True)
@@ -79,12 +91,28 @@ class RunManager:
             self._tasks.discard(task)
             self.working = {name: each for name, each in self.working.items() if each is not work}
 
+        async def ask(script: str) -> bool:
+            if not begun.done():  # There is no page to ask on yet.
+                raise InputError(f"{no_sandbox()}, and a model wrote this script. Read it, then delete its first line.")
+            work.question = Question(script, asyncio.get_running_loop().create_future())
+            try:
+                return await work.question.answer
+            finally:
+                work.question = None
+
         session = Session(start, replace(options, listener=hear))
-        work = ActiveRun(asyncio.ensure_future(session.run(request)))
+        with asking(ask):
+            work = ActiveRun(asyncio.ensure_future(session.run(request)))
         work.task.add_done_callback(forget)
         self._tasks.add(work.task)
         await asyncio.wait([begun, work.task], return_when=asyncio.FIRST_COMPLETED)
         return (begun if begun.done() else work.task).result().folder.name
+
+    def answer(self, name: str, id: str, *, may_run: bool) -> None:
+        question = self.working[name].question if name in self.working else None
+        if question is None or question.id != id or question.answer.done():
+            raise InputError("That script is no longer waiting. Reload the page.")
+        question.answer.set_result(may_run)
 
     async def stop(self, name: str) -> None:
         if work := self.working.get(name):

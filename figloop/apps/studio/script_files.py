@@ -13,7 +13,7 @@ from figloop.creators.starts.script import FromScript
 from figloop.errors import InputError
 from figloop.render.user_scripts import read_script
 from figloop.sandbox.policy import Policy
-from figloop.sandbox.workers import is_guarded
+from figloop.sandbox.selection import is_guarded
 
 _MISSING = re.compile(r"""FileNotFoundError: (?:.*?['"]([^'"]+)['"]|(\S+) not found)""")
 

@@ -16,7 +16,7 @@ from figloop.errors import InputError
 from figloop.records import Draft
 from figloop.render.svg import Renderer
 from figloop.render.svg_document import read_svg
-from figloop.sandbox.workers import warm_up
+from figloop.sandbox.selection import warm_up
 from figloop.tools.canvas.fields import MAX_SIDE
 
 DEFAULT_SIZE = 400, 300

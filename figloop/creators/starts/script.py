@@ -9,7 +9,6 @@ from pathlib import Path
 from figloop.checks.scripts import run_file, unchecked_in
 from figloop.creators.coder_setup import plot_coder
 from figloop.creators.commander import Task
-from figloop.creators.plot_context import may_run_code
 from figloop.creators.protocols import Coder, NoCoder
 from figloop.creators.request_text import changes_asked
 from figloop.creators.script_inputs import ScriptInputs, script_inputs
@@ -24,6 +23,7 @@ from figloop.render.capture import Capture, other_library
 from figloop.render.notebooks import read_notebook
 from figloop.render.user_scripts import read_script
 from figloop.runs.folder import NOTEBOOK, RESERVED, RunFolder
+from figloop.sandbox.consent import may_run_code, no_sandbox
 from figloop.sandbox.policy import Policy, ReadableFiles
 from figloop.tables.sources import TableSource, load_tables
 from figloop.tables.table import Table
@@ -35,10 +35,7 @@ _PLOTNINE = (
     "plotnine builds its figure and saves it in one call, so no mechanical fix can be put between the two. "
     'For crowded ticks, add + theme(axis_text_x=element_text(rotation=45, ha="right")) to the plot.'
 )
-_NO_SCRIPTS = (
-    "This system cannot sandbox a model's code, so no model edits the script. Pass --trust-code to let it, "
-    "with your own rights."
-)
+_NO_SCRIPTS = "so no model edits the script. Pass --trust-code to let it, with your own rights."
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ class FromScript:
         files |= {table.name: table.content for table in tables} | house.files()
         notes, unmet = list(inputs.notes), []
         coder: Coder | NoCoder
-        if models.coder is not None and may_run_code(options.settings):
+        if models.coder is not None and may_run_code(self.python, trusted=options.settings.trust_code):
             advice = [f"The script may read: {listing(files, 20)}."] if inputs.files else []
             advice.append("It is the user's own script: keep its comments, its layout and the data that it draws.")
             coder, _ = plot_coder(models.coder, tables, options, advice)
@@ -79,7 +76,7 @@ class FromScript:
             coder = NoCoder(f"Edit the script, or {'pass --trust-code' if models.coder else models.advice}.")
             if captured.error:
                 raise InputError(f"{self.path}: {captured.error} {'' if other_library(text) else coder.advice}".strip())
-            notes += [_NO_SCRIPTS] if models.coder else []
+            notes += [f"{no_sandbox(self.python)}, {_NO_SCRIPTS}"] if models.coder else []
             unmet = changes_asked(request, text)
             notes += [UNANSWERED] if unmet else []
         notebook = read_notebook(self.path) if self.path.suffix == ".ipynb" else None

@@ -20,7 +20,7 @@ from figloop.planner.constraints import size_asked
 from figloop.records import GIVEN_CHART, Working
 from figloop.runs.folder import RESERVED, RunFolder
 from figloop.sandbox.policy import Policy
-from figloop.sandbox.workers import warm_up
+from figloop.sandbox.selection import warm_up
 from figloop.tables.sources import TableSource, added_tables, named_in, without_url_secrets
 
 

@@ -13,7 +13,8 @@ from matplotlib._pylab_helpers import Gcf
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ...sandbox.worker import guards, script
+from ...sandbox.worker import script
+from ...sandbox.worker.libraries import library_paths
 from ...sandbox.worker.overlay import Overlay
 from . import fonts, origins, panels, sites
 from .figure import observe
@@ -29,7 +30,7 @@ def prepare(order: dict[str, Any]) -> Any:
 
 def capture_figures(order: dict[str, Any], scratch: str) -> dict[str, Any]:
     path = order["script_path"]
-    libraries = [*guards.library_paths(), matplotlib.get_cachedir(), scratch]
+    libraries = [*library_paths(), matplotlib.get_cachedir(), scratch]
     overlay = Overlay(scratch, order["stand_ins"])
     if order["redirect_writes"]:
         overlay.install()

@@ -26,6 +26,7 @@ def run_command(order: dict[str, Any], scratch: str) -> dict[str, Any]:
         os.dup2(err.fileno(), 2)
         sys.stdout, sys.stderr = (open(n, "w", encoding="utf-8", errors="replace", buffering=1) for n in (1, 2))  # noqa: SIM115
         path = os.path.join(order["cwd"], order["filename"] or "script.py")
+        exposed = [each for each in order["hidden"] if os.path.getsize(each)]
         if order["filename"] and not _saved(order["source"], path):
             status = 1
         elif order["language"] is None:
@@ -36,7 +37,7 @@ def run_command(order: dict[str, Any], scratch: str) -> dict[str, Any]:
             status = subprocess.run([order["language"], "-c", order["source"]], check=False).returncode
         sys.stdout.flush()
         sys.stderr.flush()
-        return {"status": status, "stdout": _shown(out), "stderr": _shown(err)}
+        return {"status": status, "stdout": _shown(out), "stderr": _shown(err), "exposed": exposed}
 
 
 def _saved(source: str, path: str) -> bool:

@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 import traceback
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from .packing import pack
@@ -18,17 +19,17 @@ ORDER_FILE, OUTPUT_FILE, RESULT_FILE, SCRATCH = "order.json", "output", "result"
 GUARDS_FAILED = 97
 
 
-def run_and_exit(folder: str) -> NoReturn:
+def run_and_exit(folder: str, once_guarded: Callable[[], None] = lambda: None) -> NoReturn:
     status = 1
     try:
-        status = _run(folder)
+        status = _run(folder, once_guarded)
     except BaseException:
         traceback.print_exc(limit=-2, file=sys.__stderr__)
     finally:
         os._exit(status)
 
 
-def _run(folder: str) -> int:
+def _run(folder: str, once_guarded: Callable[[], None]) -> int:
     with open(os.path.join(folder, ORDER_FILE), encoding="utf-8") as file:
         order = json.load(file)
     scratch = os.path.join(folder, SCRATCH)
@@ -44,6 +45,7 @@ def _run(folder: str) -> int:
         except OSError as error:
             print(error)
             return GUARDS_FAILED
+        once_guarded()
         pid = os.getpid()
         outcome = perform(order, scratch)
         if os.getpid() == pid:  # A script that forked reaches this line twice.
@@ -81,10 +83,8 @@ def _redirect_output(path: str, limit: int) -> None:
 def _restrict(order: dict[str, Any], scratch: str) -> None:
     if sys.platform != "win32":
         _set_resource_limits(order["limits"])
-    if order["guarded"]:
-        from . import guards
-
-        guards.apply(order, scratch)
+    if order["guards"]:
+        importlib.import_module("." + order["guards"], __package__).apply(order, scratch)
 
 
 def _set_resource_limits(limits: dict[str, int]) -> None:

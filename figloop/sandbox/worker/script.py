@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from .guards import PACKAGE
+from .libraries import PACKAGE
 
 
 def run(source: str, path: str, arguments: Sequence[str] = ()) -> dict[str, Any] | None:

@@ -96,9 +96,9 @@ def _serve_once(channel: Channel, root: str) -> None:
         shutil.rmtree(root, ignore_errors=True)
         os._exit(1)
 
-    threading.Thread(target=end_with_figloop, daemon=True).start()
     channel.send(job=orders[0]["job"], pid=os.getpid())
-    job.run_and_exit(orders[0]["job"])
+    # A thread that started earlier would be outside Landlock.
+    job.run_and_exit(orders[0]["job"], threading.Thread(target=end_with_figloop, daemon=True).start)
 
 
 def _serve_forks(channel: Channel, root: str) -> None:

@@ -6,24 +6,17 @@ import ctypes
 import os
 import platform
 import signal
-import site
 import struct
 import sys
-import sysconfig
 from typing import Any
 
 from . import landlock, seccomp
 from .kernel import call, prctl
+from .libraries import library_paths
 
 _SET_PARENT_DEATH_SIGNAL, _GET_SECCOMP, _SET_NO_NEW_PRIVILEGES = 1, 21, 38
 _CAPABILITIES_V3, _MAY_READ_ANY_FILE = 0x20080522, 1 << 2
-PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _NEW_USERS, _NEW_MOUNTS, _BIND = 0x10000000, 0x20000, 4096
-_SYSTEM_FILES = [
-    "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache",
-    "/etc/localtime", "/usr/share/zoneinfo", "/usr/share/locale", "/etc/mime.types",
-    "/etc/fonts", "/usr/share/fonts", "/dev/urandom", "/dev/zero", "/sys/devices/system/cpu",
-]  # fmt: skip
 
 
 def available() -> bool:
@@ -68,20 +61,6 @@ def _hide(files: list[str]) -> None:
             file.write(content)
     for path in files:
         call("mount", os.devnull.encode(), os.fsencode(path), 0, _BIND, 0)
-
-
-def library_paths() -> list[str]:
-    """Python's libraries and the fonts. Not all of `sys.path`: an editable install puts a project there, keys too."""
-    from matplotlib import font_manager, get_configdir
-
-    paths = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
-    paths += [each for each in sys.path if each.endswith(("site-packages", "dist-packages", "lib-dynload", ".zip"))]
-    paths += [site.getusersitepackages(), sys.executable, PACKAGE]
-    paths += [os.path.join(sys.prefix, "pyvenv.cfg"), os.path.join(get_configdir(), "stylelib")]
-    paths += [os.path.join(sys.base_prefix, name) for name in ("lib", "lib64", "share/zoneinfo")]
-    for name in ("matplotlib", "numpy", "pandas", "seaborn", "scipy", "PIL"):
-        paths += getattr(sys.modules.get(name), "__path__", [])
-    return [*paths, *{font.fname for font in font_manager.fontManager.ttflist}, *_SYSTEM_FILES]
 
 
 def _drop_capabilities() -> None:
