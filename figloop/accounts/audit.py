@@ -195,6 +195,7 @@ def _distance(reading: Account) -> tuple[float, float]:
 def _merged(stated: Account, recognized: Account) -> Account:
     """Recognition knows more of a series than its claim tells: its groups, its rows and its error bars."""
     is_plain = not (stated.form and stated.basis == "chart")
+    is_plain &= not (stated.basis == "chart" and _agree_by_chance(stated, recognized))
     if stated.verified and recognized.verified and is_plain and stated.measure in (None, recognized.measure):
         has_better_words = recognized.rows is not None and bool(recognized.statistics or stated.basis == "claim")
         has_better_words &= "; " not in stated.description or stated.basis == "claim"  # Only a Chart knows its steps.
@@ -204,6 +205,12 @@ def _merged(stated: Account, recognized: Account) -> Account:
             recognized, basis=stated.basis, description=words, statistics=recognized.statistics | stated.statistics
         )
     return stated if stated.verified or recognized.basis is None else replace(recognized, verified=False)
+
+
+def _agree_by_chance(stated: Account, recognized: Account) -> bool:
+    """The same values from other groups, as when February's mean equals the first quarter's."""
+    own, other = stated.group_sizes, recognized.group_sizes
+    return own is not None and other is not None and bool((np.abs(own - other) > 0).any())
 
 
 def _with_history(account: Account, refuted: Collection[tuple[float, ...]]) -> Account:

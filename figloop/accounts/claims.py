@@ -21,6 +21,7 @@ from figloop.sandbox.jobs import run_job
 from figloop.sandbox.policy import Limits, Policy
 from figloop.sandbox.worker.packing import unpack
 from figloop.tables.profile import variables_for
+from figloop.tables.table import as_text
 from figloop.text import one_line
 
 MAX_CLAIMS, MAX_CHARACTERS = 24, 4000
@@ -113,7 +114,7 @@ def _write(frame: pd.DataFrame, queries: str, file: Path) -> None:
         if isinstance(cells.dtype, pd.DatetimeTZDtype):
             part[name] = cells.dt.tz_localize(None)
         elif cells.dtype == object or isinstance(cells.dtype, pd.CategoricalDtype | pd.PeriodDtype):
-            part[name] = cells.astype("str")
+            part[name] = as_text(cells)
     part.to_feather(file, compression="uncompressed")
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from figloop.charts.plot import Drawing, Plot
 from figloop.charts.rows import cell
 from figloop.charts.steps.derive import unit_of
+from figloop.tables.table import holds_text
 
 _DATE_FORMATS = {"year": "%Y", "quarter": "Q%q %Y", "month": "%b %Y", "week": "%d %b %Y", "day": "%d %b %Y"}
 _MOST_LINES = 3
@@ -105,7 +106,7 @@ def _names(plot: Plot, column: str, index: str) -> str:
         return f'{index}.strftime("{form}")'
     if cells.dtype.kind == "f":
         return f'{index}.map("{{:.10g}}".format)'
-    return index if cells.dtype == "str" else f"{index}.astype(str)"
+    return index if holds_text(cells) else f"{index}.astype(str)"
 
 
 def _wrapped(text: str, letters: int) -> list[str]:

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from figloop.charts.fields import Part, Value, optional
 from figloop.charts.rows import Rows, cell
 from figloop.errors import InputError
+from figloop.tables.table import holds_text
 from figloop.text import listing, literal, quoted
 
 Comparison = Literal["==", "!=", "<", "<=", ">", ">=", "between", "contains", "starts", "ends", "missing"]
@@ -62,7 +63,7 @@ class Filter(Part):
             ):
                 raise ValueError
             if self.op in _TEXT_TESTS:
-                text = code if rows.frame[self.column].dtype == "str" else f'{code}.astype("string")'
+                text = code if holds_text(rows.frame[self.column]) else f'{code}.astype("string")'
                 tests = (_TEXT_TESTS[self.op].format(literal(_text(each).lower())) for each in self.values)
                 return _joined([f"{text}.str.lower().str.{each}" for each in tests], "|")
             return self._date_test(code) if kind == "date" else self._plain_test(code, rows)
@@ -83,7 +84,7 @@ class Filter(Part):
     def _plain_test(self, code: str, rows: Rows) -> str:
         cells = rows.frame[self.column]
         values = self._typed(cells)
-        if cells.dtype == object:
+        if cells.dtype == object and not holds_text(cells):
             code += '.astype("string").fillna("")' if self.op in ("==", "!=") else ".astype(str)"
         if self.op == "between":
             return f"{code}.between({literal(values[0])}, {literal(values[1])})"

@@ -29,6 +29,8 @@ class NumberFormat(Part):
     suffix: Affix = ""
     compact: bool | None = None
     """As 1.5M. By default, from a million."""
+    percent: bool = False
+    """Fractions of 1 as percent: 0.15 is 15%."""
 
 
 class Look(Part):

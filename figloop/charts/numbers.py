@@ -29,6 +29,8 @@ class Notation:
             1e6 <= largest < 1e15 and given.decimals is None and not log if given.compact is None else given.compact
         )
         divisor, sign = next((each for each in _MAGNITUDES if is_compact and largest >= each[0]), (1, ""))
+        if given.percent:
+            divisor, sign = 0.01, "" if "%" in given.suffix else "%"
         if given.decimals is not None:
             form = f",.{given.decimals}f"
         elif largest >= 1e15 or 0 < largest < 1e-3 or (log and (smallest < 1e-3 or largest >= 1e9)):

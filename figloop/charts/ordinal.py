@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from figloop.charts.chart import Chart
 from figloop.charts.rows import Rows, cell
+from figloop.tables.table import holds_text
 from figloop.text import literal
 
 _MONTHS = "january, february, march, april, may, june, july, august, september, october, november, december"
@@ -35,6 +36,6 @@ def _order_of(levels: Sequence[str], chart: Chart) -> list[str] | None:
 
 def order_levels(chart: Chart, rows: Rows) -> None:
     for column in dict.fromkeys(filter(None, (chart.x, chart.color, chart.facet))):
-        is_free = rows.frame[column].dtype == "str" and column != chart.sort_by and rows.distinct(column) <= 12
+        is_free = holds_text(rows.frame[column]) and column != chart.sort_by and rows.distinct(column) <= 12
         if is_free and (order := _order_of(rows.levels(column), chart)):
             rows.run(f"{cell(column)} = pd.Categorical({cell(column)}, {literal(order)}, ordered=True)")

@@ -20,7 +20,7 @@ from figloop.charts.steps.window import WindowStep, fill_periods
 from figloop.charts.validation import validate
 from figloop.charts.wholes import separate_wholes, texts_in
 from figloop.errors import InputError
-from figloop.tables.table import Table
+from figloop.tables.table import Table, holds_text
 from figloop.text import count_of, listing, literal, quoted
 
 ERROR_BARS = {"sd": "SD", "sem": "SEM", "ci": "95% CI"}
@@ -106,7 +106,7 @@ def _drop_incomplete(chart: Chart, rows: Rows, mark: Mark) -> None:
             rows.leave_out(f"~np.isinf({cell(name)})", f"where {quoted(name)} is infinite")
         if name in places:
             rows.leave_out(f"{cell(name)}.notna()", f"with no {quoted(name)}")
-        elif missing := int(rows.frame[name].isna().sum()):
+        elif not (chart.per and name in measures) and (missing := int(rows.frame[name].isna().sum())):
             is_made = chart.pair and name not in rows.table.kinds
             what = (
                 count_of(missing, "missing value") if is_made else f"{count_of(missing, 'row')} with no {quoted(name)}"
@@ -115,10 +115,10 @@ def _drop_incomplete(chart: Chart, rows: Rows, mark: Mark) -> None:
     if chart.per:  # Both totals must be of the same rows.
         rows.leave_out(
             f"df[{literal([*measures, chart.per])}].notna().all(axis=1)",
-            f"with no {quoted(chart.per)} or no value to divide",
+            f"with no {' or no '.join(quoted(each) for each in (*measures, chart.per) if rows.frame[each].hasnans)}",
         )
     for name in filter(None, {chart.color, chart.facet} - {chart.x}):
-        if rows.kind(name) == "date" or rows.frame[name].dtype == object:
+        if rows.kind(name) == "date" or (rows.frame[name].dtype == object and not holds_text(rows.frame[name])):
             rows.run(f"{cell(name)} = {cell(name)}.astype(str)")
 
 

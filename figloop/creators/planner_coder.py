@@ -1,5 +1,6 @@
 """The coder that takes part when no model does."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -15,6 +16,7 @@ from figloop.tables.table import Table
 from figloop.text import listing, quoted
 
 _OF_THE_LOOK = ("look", "title", "y_label", "labels", "log", "horizontal", "sort", "sort_by", "top")
+_OF_THE_ROWS = ("table", "steps", "where", "having", "x", "y")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,9 @@ class PlannerCoder:
         if (key := repr((earlier, requests))) not in self._answers:
             draft, notes = self._planned(requests, earlier)
             unmet = tuple(dict.fromkeys([*draft.unmet, *_still_unmet(brief.history, draft)]))
+            before = next((each.draft.unmet for each in reversed(brief.history) if each.failure is None), ())
+            if dropped := [quoted(each) for each in before if each not in unmet]:
+                notes.append(f"This builds on a figure that did not carry out {listing(dropped)}.")
             self._answers[key] = draft.model_copy(update={"unmet": unmet}), notes
         return self._answers[key]
 
@@ -72,7 +77,13 @@ def _still_unmet(history: Sequence[Round], draft: Draft) -> Sequence[str]:
 
     drawn = [each.draft for each in history if each.failure is None]
     same = list(takewhile(lambda each: values(each.chart) == values(draft.chart), reversed(drawn)))
-    return same[-1].unmet if same else ()
+    if same:
+        return same[-1].unmet
+    # A number or a date that was passed over was most likely a filter, which only a change of rows can make up for.
+    has_the_same_rows = drawn and all(
+        values(drawn[-1].chart).get(e) == values(draft.chart).get(e) for e in _OF_THE_ROWS
+    )
+    return [each for each in drawn[-1].unmet if re.fullmatch(r"[\w -]*\d[\w -]*", each)] if has_the_same_rows else ()
 
 
 def _charts_in(history: Sequence[Round]) -> list[Chart]:

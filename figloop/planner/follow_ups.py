@@ -115,6 +115,8 @@ def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> C
     measures = [each for each in measures if each.role != "right"]
     hows, names = {each.how for each in measures} - {None}, [each.column for each in measures if each.column]
     is_added = parsed.hints("adding") and bool(chart.measures or chart.aggregate)
+    # In "use the mean and add value labels", what is added is the labels.
+    is_added &= bool(names) or not any(not isinstance(each, Measure | Hint) for each in parsed.clauses)
     if (
         hows
         and (chart.kind in (*OF_ROWS, *OF_SAMPLES) or any(step.do == "aggregate" for step in chart.steps))

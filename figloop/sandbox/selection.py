@@ -25,7 +25,11 @@ def backend_for(python: Path | None = None) -> Backend:
         return _nono_if_it_passes(python)
     if linux_guards.available():
         return LINUX
-    lacks = "this Linux has no Landlock or no seccomp" if sys.platform == "linux" else "figloop has none for it"
+    lacks = (
+        "this Linux has no Landlock or no seccomp"
+        if sys.platform == "linux"
+        else "figloop has a sandbox only for Linux and macOS"
+    )
     return replace(BASIC, shortfall=lacks)
 
 

@@ -16,7 +16,7 @@ from figloop.tables.load_steps import CELLS, LoadSteps, cell, named
 from figloop.tables.missing_codes import mask_codes
 from figloop.tables.numbers import TextColumn, convert_block, convert_numbers, distinct_cells
 from figloop.tables.periods import convert_ordered, keep_one_frequency
-from figloop.tables.table import FRAME
+from figloop.tables.table import FRAME, holds_text, text_columns
 from figloop.tables.time_zones import restore_midnights
 from figloop.text import literal, quoted
 
@@ -28,6 +28,7 @@ def settle_columns(loading: LoadSteps, *, has_epochs: bool = False) -> None:
     """With `has_epochs`, dates may be milliseconds since 1970, as pandas writes them to JSON."""
     convert_block(loading)
     dtypes = {str(name): str(dtype) for name, dtype in loading.frame.dtypes.items()}
+    dtypes |= dict.fromkeys(text_columns(loading.frame), "str")
     has_fractions = any(
         _has_fractions(loading.frame[name]) for name in [e for e in dtypes if dtypes[e] in ("float64", "object")][:50]
     )
@@ -35,7 +36,7 @@ def settle_columns(loading: LoadSteps, *, has_epochs: bool = False) -> None:
         is_plain = dtype == "str" or (dtype == "float64" and len(dtypes) > 100 and not is_a_date(name))
         if not is_plain or loading.settings.missing or loading.settings.read_as:
             _settle_typed(loading, name, has_epochs)
-    names = [str(name) for name, dtype in loading.frame.dtypes.items() if isinstance(dtype, pd.StringDtype)]
+    names = text_columns(loading.frame)
     texts = {name: TextColumn(distinct_cells(loading.frame[name])) for name in names}
     for name in [name for name, column in texts.items() if column.cells and column.cells[0][:4].isdecimal()]:
         if (kept := keep_one_frequency(loading, name, texts[name].cells)) is not texts[name].cells:
@@ -56,10 +57,10 @@ def _settle_typed(loading: LoadSteps, name: str, has_epochs: bool) -> None:
     if name in loading.shapes:
         return
     column, code = loading.frame[name], cell(name)
-    is_text = column.dtype == object or (isinstance(column.dtype, pd.StringDtype) and str(column.dtype) != "str")
+    is_text = column.dtype == object or isinstance(column.dtype, pd.StringDtype)
     if isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered:
         is_text = bool(column.cat.categories.astype(str).str.match(r"\d{4}-\d\d").all())
-    if is_text or (loading.said(name, "text") and column.dtype != "str"):
+    if (is_text or loading.said(name, "text")) and not holds_text(column):
         whole = ".convert_dtypes().astype(object)" if column.dtype == float else ""
         loading.do(f'{code} = {code}{whole}.map(str, na_action="ignore").astype("str").where({code}.notna())')
     elif isinstance(column.dtype, pd.DatetimeTZDtype):
@@ -69,7 +70,7 @@ def _settle_typed(loading: LoadSteps, name: str, has_epochs: bool) -> None:
         convert_timedeltas(loading, name, code)
     elif column.dtype.kind in "iuf" and not loading.said(name, "numbers"):
         _settle_numbered_dates(loading, name, has_epochs)
-    words = stated(loading.settings.missing, name) if loading.frame[name].dtype == "str" else []
+    words = stated(loading.settings.missing, name) if holds_text(loading.frame[name]) else []
     if found := [each for each in distinct_cells(loading.frame[name]) if each.strip() in words] if words else []:
         loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(found)}))")
         loading.notes.append(f"read {named(found)} in {quoted(name)} as missing")

@@ -11,7 +11,7 @@ from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables.load_steps import LoadSteps, named
 from figloop.tables.numbers import TextColumn, distinct_cells
-from figloop.tables.table import FRAME, Doubt, Table, kind_of
+from figloop.tables.table import FRAME, Doubt, Table, holds_text, kind_of
 from figloop.tables.totals import totals_in
 from figloop.text import keywords, literal, quoted
 
@@ -27,7 +27,7 @@ def table_from_frame(given: pd.DataFrame, name: str, settings: Settings | None =
     lines = [f"{FRAME} = pd.read_csv({literal(name)}{keywords(options)})"]
     for column, original in frame.items():
         cell = f"{FRAME}[{literal(column)}]"
-        if kind_of(original) == "date":
+        if kind_of(original) == "date" or _are_iso_dates(loaded[column]):
             loaded[column] = pd.to_datetime(loaded[column], format="ISO8601")
             lines.append(f'{cell} = pd.to_datetime({cell}, format="ISO8601")')
         elif isinstance(original.dtype, pd.CategoricalDtype) and original.cat.ordered:
@@ -38,10 +38,18 @@ def table_from_frame(given: pd.DataFrame, name: str, settings: Settings | None =
     return Table(name, loaded, content, tuple(lines), totals=totals, not_numbers=_not_numbers(loaded, text))
 
 
+def _are_iso_dates(column: "pd.Series[Any]") -> bool:
+    """As `read_csv` leaves them unless it is told to parse them."""
+    cells = column.dropna() if holds_text(column) else column[:0]
+    if cells.empty or not cells.str.fullmatch(r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?").all():
+        return False
+    return bool(pd.to_datetime(cells, format="ISO8601", errors="coerce").notna().all())
+
+
 def _not_numbers(frame: pd.DataFrame, texts: Sequence[str]) -> dict[str, Doubt]:
-    """A DataFrame's types are the user's choice, so nothing is converted."""
+    """A DataFrame's types are the user's choice, so no text is converted to numbers."""
     found = {}
-    for name in (each for each in texts if frame[each].dtype == "str"):
+    for name in (each for each in texts if holds_text(frame[each])):
         column = TextColumn(distinct_cells(frame[name]))
         if column.share_of_numbers > 0.5 and (odd := column.examples(column.words + column.marks)):
             question = f"The column {quoted(name)} holds {named(odd)} among its numbers."

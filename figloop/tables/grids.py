@@ -20,7 +20,7 @@ from figloop.tables.footers import End, find_end
 from figloop.tables.headers import Header, find_header, names_an_index, names_of
 from figloop.tables.load_steps import LoadSteps
 from figloop.tables.numbers import TextColumn, distinct_cells
-from figloop.tables.table import FRAME
+from figloop.tables.table import FRAME, holds_text
 from figloop.text import count_of, keywords, literal, quoted
 
 _HEAD_ROWS, _HEAD_CELLS, _LONGEST_PREAMBLE = 300, 20_000, 5000
@@ -196,7 +196,9 @@ def _misread_columns(
     suspects, texts, may_hold_codes = [], [], cache(grid.may_hold_codes)
     for place, (name, dtype) in enumerate(frame.dtypes.items()):
         said = stated(settings.read_as, str(name))
-        is_mixed_or_a_version = str(dtype) == "object" or (dtype.kind == "f" and is_a_version(str(name)))
+        is_mixed_or_a_version = (str(dtype) == "object" and not holds_text(frame[name])) or (
+            dtype.kind == "f" and is_a_version(str(name))
+        )
         if "text" in said or (grid.separator and is_mixed_or_a_version):
             texts.append(name)
         elif dtype.kind in "iuf" and not (samples and samples[place].decimal_marks):

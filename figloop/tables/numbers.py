@@ -10,7 +10,7 @@ import pandas as pd
 from figloop.tables.cells import FLAG, NARROW, SIGNS, look_of, shapes_of
 from figloop.tables.column_names import is_a_version
 from figloop.tables.load_steps import CELLS, LoadSteps, named
-from figloop.tables.table import FRAME, Doubt
+from figloop.tables.table import FRAME, Doubt, text_columns
 from figloop.text import literal, quoted
 
 _CODE = re.compile(r"0\d+|\d{17,}")
@@ -135,7 +135,7 @@ def convert_numbers(loading: LoadSteps, texts: Mapping[str, TextColumn], has_fra
 def convert_block(loading: LoadSteps) -> None:
     """Hundreds of columns of flagged numbers are judged and converted as one, if no cell among them raises a doubt."""
     frame = loading.frame
-    texts = [str(name) for name, dtype in frame.dtypes.items() if isinstance(dtype, pd.StringDtype)]
+    texts = text_columns(frame)
     if len(texts) < _BLOCK or loading.settings.read_as or loading.settings.missing:
         return
     looks = [look_of(str(each)).kind for each in (frame[name].iloc[0] for name in texts[:_BLOCK])]

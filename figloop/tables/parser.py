@@ -18,7 +18,7 @@ from figloop.tables.json_records import read_json, shape_of
 from figloop.tables.load_steps import LoadSteps
 from figloop.tables.stray_rows import drop_stray_rows, fill_outline
 from figloop.tables.subtotals import drop_subtotals
-from figloop.tables.table import FRAME, Format, Table
+from figloop.tables.table import FRAME, Format, Table, as_text
 from figloop.tables.totals import totals_in
 from figloop.tables.workbooks import read_workbook
 from figloop.text import literal, one_line
@@ -49,9 +49,7 @@ def parse_table(name: str, content: bytes, sheet: str | None, settings: Settings
     drop_subtotals(loading)
     fill_outline(loading)
     totals = totals_in(loading)
-    frame = loading.frame.assign(
-        **{each: loading.frame[each].map(str, "ignore").astype("str") for each in loading.shapes}
-    )
+    frame = loading.frame.assign(**{each: as_text(loading.frame[each].map(str, "ignore")) for each in loading.shapes})
     return Table(
         name,
         frame,

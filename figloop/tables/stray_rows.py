@@ -7,7 +7,7 @@ import numpy as np
 from figloop.tables.body import is_comment
 from figloop.tables.cells import look_of
 from figloop.tables.load_steps import LoadSteps, cell, named
-from figloop.tables.table import FRAME
+from figloop.tables.table import FRAME, as_text
 from figloop.text import literal, quoted
 
 SECTION = "section"
@@ -40,8 +40,10 @@ def _drop_repeated_headers(loading: LoadSteps, names: list[str]) -> None:
 
 
 def _drop_comments(loading: LoadSteps, first: str) -> None:
-    cells = loading.frame[first].astype("str")
-    comments = [each for each in cells[cells.str.startswith(("#", "//"))].unique()[:1000] if is_comment([each])]
+    cells = as_text(loading.frame[first])
+    comments = [
+        each for each in cells[cells.str.startswith(("#", "//"), na=False)].unique()[:1000] if is_comment([each])
+    ]
     titles = {re.sub(r"\d", "", line).strip() for line in loading.remarks.splitlines() if len(line.split()) > 2}
     lone = cells[loading.frame.iloc[:, 1].isna()].dropna().unique()[:1000]
     comments += [each for each in lone if re.sub(r"\d", "", each).strip() in titles]
@@ -54,7 +56,7 @@ def _settle_headings(loading: LoadSteps, names: list[str]) -> None:
     frame, first = loading.frame, cell(names[0])
     if not frame[names[1]].hasnans:
         return
-    labels = frame[names[0]].astype("str")
+    labels = as_text(frame[names[0]])
     is_lone = labels.notna() & frame[names[1:]].isna().all(axis=1)
     headings = [each for each in labels[is_lone].unique()[:200] if look_of(each).kind == "word"]
     rest = labels[~labels.isin(headings)].dropna()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from figloop.tables.column_names import is_a_firm, is_time, names_things
 from figloop.tables.load_steps import LoadSteps, cell, named
-from figloop.tables.table import FRAME
+from figloop.tables.table import FRAME, text_columns
 from figloop.tables.total_words import AVERAGE, PARTIAL, SUMMARY
 from figloop.text import literal
 
@@ -17,7 +17,7 @@ _MOST_LABELS, _MOST_ROWS, _MOST_MEASURES = 5000, 2000, 8
 
 
 def label_columns(frame: pd.DataFrame) -> list[str]:
-    return [str(name) for name, dtype in frame.dtypes.items() if dtype == "str"][:8]
+    return text_columns(frame)[:8]
 
 
 def measure_columns(frame: pd.DataFrame) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from figloop.text import one_line
 ColumnKind = Literal["number", "date", "text"]
 Format = Literal["delimited", "excel", "json", "parquet"]
 
+_HAS_A_TEXT_TYPE = int(pd.__version__.partition(".")[0]) >= 3
 FRAME = "\0"
 """Stands for the variable in a table's load lines. No literal can hold it unescaped."""
 
@@ -116,3 +117,23 @@ def kind_of(column: "pd.Series[float]") -> ColumnKind:
         return "date"
     is_number = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
     return "number" if is_number else "text"
+
+
+def holds_text(column: "pd.Series[Any]") -> bool:
+    """Plain strings, as `read_csv` gives them: pandas 3 has a type for them, and pandas 2 keeps them as objects."""
+    if _HAS_A_TEXT_TYPE:
+        return bool(column.dtype == "str")
+    return column.dtype == object and pd.api.types.infer_dtype(column) in ("string", "empty")
+
+
+def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
+    """Missing cells stay missing, which pandas 2 would spell as nan."""
+    return column.astype(str).where(column.notna())
+
+
+def text_columns(frame: pd.DataFrame) -> list[str]:
+    return [
+        str(name)
+        for name, dtype in frame.dtypes.items()
+        if (dtype == "str" if _HAS_A_TEXT_TYPE else dtype.kind == "O" and holds_text(frame[name]))
+    ]

@@ -9,7 +9,7 @@ from fastmcp.tools import ToolResult
 from pydantic import ValidationError, WithJsonSchema
 
 from figloop.api.check import check_files
-from figloop.apps.server.results import drawn_values, followed
+from figloop.apps.server.results import drawn_values, followed, in_tool_words
 from figloop.apps.server.roots import Roots, roots_for
 from figloop.charts.chart import Chart
 from figloop.checks.run_rules import as_list
@@ -88,7 +88,8 @@ class FigureTools:
         )
         (table,) = await load_tables(roots.tables([path]), RESERVED, settings)
         described = PlottingTools([table], "").inspect_table(columns) if columns else profile(table, "df")
-        return "\n".join([described, *table.notes, *map(str, [*table.doubts.values(), *table.limits.values()])])
+        doubts = map(str, [*table.doubts.values(), *table.limits.values()])
+        return "\n".join([described, *map(in_tool_words, [*table.notes, *doubts])])
 
     async def render_script(
         self, context: Context, script: str, data: list[str] | None = None, read_as: dict[str, Reading] | None = None

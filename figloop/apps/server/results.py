@@ -1,6 +1,8 @@
 """What the assistant is given of a run."""
 
 import asyncio
+import json
+import re
 from dataclasses import replace
 from itertools import count
 
@@ -17,6 +19,14 @@ from figloop.text import fenced
 from figloop.tools.mcp_server import picture_result
 
 _VALUES_SHOWN = 40
+
+
+def in_tool_words(text: str) -> str:
+    """The options for reading a table are arguments here."""
+    text = re.sub(r"--read-as ('?)(.+?)=([\w:-]+)\1", lambda m: f"read_as={json.dumps({m[2]: m[3]})}", text)
+    return re.sub(
+        r"--(decimal|date-order|encoding|header-row|missing)\b", lambda m: f"{m[1].replace('-', '_')} ({m[0]})", text
+    )
 
 
 def drawn_values(text: str) -> list[str]:
@@ -37,11 +47,14 @@ async def followed(
 
     try:
         result = await Session(start, replace(options, listener=report)).run(request)
+    except InputError as error:
+        raise InputError(in_tool_words(str(error))) from None
     finally:
         await asyncio.shield(asyncio.gather(*reports, return_exceptions=True))
     if result.best is None or result.figure is None or result.source is None:
-        raise InputError(result.reason)
-    lines = [*summary.closing(result), *result.notes, summary.as_text(result.best), f"Run folder: {result.folder}"]
+        raise InputError(in_tool_words(result.reason))
+    notes = [in_tool_words(each) for each in result.notes if "--no-model" not in each]
+    lines = [*summary.closing(result), *notes, summary.as_text(result.best), f"Run folder: {result.folder}"]
     lines += drawn_values((result.folder / VALUES).read_text(encoding="utf-8"))
     if with_source:
         lines += [

@@ -62,6 +62,9 @@ class ChartForm(BaseModel):
             lost = ("error", "window", "size", "pair", "bins", "bin_width", "stacked", "horizontal")
             fields |= {name: Chart.model_fields[name].default for name in lost if name not in takes}
             fields["layers"] = [each for each in chart.layers if each.add in takes]
+            fields |= self._left_over(chart, rows)
+        is_dated = self.x in rows.frame and rows.kind(str(self.x)) == "date"
+        fields |= {"time_unit": None} if self.x != chart.x and not is_dated else {}
         fields |= {"title": ""} if chart.title == "" and not self.title else {}
         fields |= {"error": None} if self.aggregate != "mean" else {}
         fields |= (
@@ -71,6 +74,8 @@ class ChartForm(BaseModel):
         )
         look = dict(chart.look) | {"x_label": self.x_label}
         look |= {"colors": _colors_in(self.colors)} if self.colors != colors_text(chart) else {}
+        is_regrouped = (fields["x"], fields["color"]) != (chart.x, chart.color) and self.colors == colors_text(chart)
+        look |= {"colors": None} if is_regrouped and isinstance(chart.look.colors, dict) else {}
         try:
             where = [each for place, each in enumerate(chart.where) if place in self.kept_filters]
             return chart._changed(**fields, where=where + ([self._filter(rows)] if self.column else []), look=look)
@@ -79,6 +84,18 @@ class ChartForm(BaseModel):
             raise InputError(
                 f"Check the {problem['loc'][0]}: {problem['msg'].removeprefix('Value error, ')}."
             ) from None
+
+    def _left_over(self, chart: Chart, rows: Rows) -> dict[str, Any]:
+        """Clears the fields that the user did not touch, and that mean nothing for the new kind."""
+        mark, cleared = mark_of(self.kind), dict[str, Any]()
+        if mark.values != "one" and self.aggregate == chart.aggregate:
+            cleared |= {"aggregate": None, "per": None}
+        if "measure_on_x" in mark.takes and tuple(self.y) == chart.measures:
+            is_a_number = self.x in rows.frame and rows.kind(str(self.x)) == "number"
+            cleared |= {"x": self.x if is_a_number else next(iter(self.y), self.x), "y": (), "time_unit": None}
+        if self.color == chart.color and (self.color == self.x or self.kind == "pie"):
+            cleared["color"] = None
+        return cleared
 
     def _filter(self, rows: Rows) -> Filter:
         value: str | float = self.value.strip()

@@ -19,6 +19,7 @@ from figloop.render import pictures
 from figloop.render.picture_sources import load_picture
 from figloop.render.user_scripts import read_script
 from figloop.tables.sources import read_table
+from figloop.tables.table import as_text
 from figloop.text import printable, shorten
 
 MAX_BYTES, MAX_KEPT = 100 * 2**20, 50
@@ -141,7 +142,7 @@ def _table_preview(upload: Upload) -> dict[str, Any]:
     return {
         "size": table.frame.shape,
         "kinds": dict(list(table.kinds.items())[:_PREVIEW_COLUMNS]),
-        "rows": [[shorten(printable(cell), 40) for cell in row] for row in sample.astype(str).fillna("").to_numpy()],
+        "rows": [[shorten(printable(cell), 40) for cell in row] for row in sample.apply(as_text).fillna("").to_numpy()],
         "notes": table.notes,
         "doubts": dict(sorted({**texts, **totals, **table.limits, **table.doubts}.items())[:_PREVIEW_COLUMNS]),
         "sheet": table.sheet,

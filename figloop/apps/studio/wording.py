@@ -12,6 +12,7 @@ def without_paths(text: str) -> str:
 
 
 def for_the_page(text: str) -> str:
+    text = re.sub(r"Settle it with --read-as .*?\.(?=\s|$)", "Answer that under its table, in New figure.", text)
     text = re.sub(rf" \([^()]*{_COMMAND_LINE}[^()]*\)", "", without_paths(text))
     text = re.sub(rf"(?:,? or|, as with|, as in) [^.]*{_COMMAND_LINE}.*?(?=\.(?:\s|$)|$)", "", text)
     text = re.sub(r"^--([a-z-]+)", r"The \1", text)

@@ -25,10 +25,15 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         accounts = [each for each in evidence.accounts if each.drawn.panel == panel and each.drawn.shape != "wedge"]
         if not accounts or (factor := _shown_as_percent(scene, accounts[0])) is None:
             continue
-        if all(each.basis == "chart" and each.form for each in accounts):
-            continue  # A Chart's shares and rates are in percent, however small.
         largest = max(np.abs(each.drawn.values).max() for each in accounts)
-        if 0 < largest <= 1 and factor == 1 and any(_is_a_fraction(each, accounts, evidence) for each in accounts):
+        forms = {each.form if each.basis == "chart" else "" for each in accounts}
+        if forms <= {"share", "rate", "growth"} and factor == 100:
+            problem = "percentages, which its format multiplies by 100 again"
+        elif forms == {"ratio"} and factor == 1 and largest < 2:
+            problem = f"a ratio, up to {largest:.3g}: set percent in its number format, and it is multiplied by 100"
+        elif "" not in forms:
+            continue  # A Chart's shares and rates are in percent, however small.
+        elif 0 < largest <= 1 and factor == 1 and any(_is_a_fraction(each, accounts, evidence) for each in accounts):
             problem = f"fractions, up to {largest:.3g}: multiply them by 100, or format the axis as percent of 1"
         elif (
             factor == 100

@@ -104,6 +104,22 @@ def test_a_suggested_chart_is_changed_by_hand_and_each_change_is_a_round(page, e
     assert "Margin" in next(Path("figloop-runs").glob("*/figure.py")).read_text()
 
 
+def test_a_change_of_kind_clears_what_the_new_kind_cannot_have(page, expect, sales):
+    chart = {"kind": "line", "x": "date", "y": "revenue", "time_unit": "month", "aggregate": "sum", "color": "region"}
+    result = figloop.plot(sales, figloop.Chart.model_validate(chart | {"look": {"colors": {"West": "red"}}}))
+    changes = [("scatter", "profit"), ("box", "region"), ("histogram", "profit"), ("ecdf", "date"), ("pie", "region")]
+    with studio() as address:
+        for number, (kind, x) in enumerate(changes, 1):
+            page.goto(f"{address}runs/{result.folder.name}?round=0&view=chart")
+            page.select_option("#chart-kind", kind)
+            page.select_option("#chart-x", x)
+            page.get_by_role("button", name="Apply").click()
+            expect(page.locator("#send")).to_contain_text(f"from round {number}")
+    drafts = [each["draft"]["chart"] for each in run_record()["rounds"][1:]]
+    assert [each["kind"] for each in drafts] == [kind for kind, _ in changes]
+    assert not drafts[0].get("aggregate") and not drafts[2].get("y")
+
+
 def test_a_sheet_is_chosen(page, expect):
     with pd.ExcelWriter("book.xlsx") as book:
         for sheet, scores in {"Spring": [1, 2], "Autumn": [30, 40]}.items():
@@ -219,7 +235,6 @@ def test_runs_are_found_past_the_first_hundred_and_lead_to_their_files(page, exp
         page.get_by_role("link", name="Older runs").click()
         expect(page.locator("#listed li")).to_have_count(103)
         page.fill("#search", "sales median")
-        page.press("#search", "Enter")
         expect(page.locator("#listed li")).to_have_count(1)
         page.click("#listed a")
         expect(page.locator(".folder")).to_contain_text(str(result.folder))

@@ -42,6 +42,11 @@ export function followServer(afterReplacing, afterChange) {
     later();
   }
 
-  const later = () => setTimeout(update, document.querySelector(".working") ? 400 : 2500);
+  let timer;
+  function later(delay = document.querySelector(".working") ? 400 : 2500) {
+    clearTimeout(timer);
+    timer = setTimeout(update, delay);
+  }
   later();
+  return () => later(150);
 }

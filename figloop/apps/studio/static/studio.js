@@ -40,6 +40,13 @@ async function submit(form, more = {}) {
   }
 }
 
+function search(words) {
+  const address = new URL(location);
+  address.searchParams.set("q", words);
+  history.replaceState(null, "", address);
+  updateNow();
+}
+
 // A resting pointer fires events as the page scrolls under it, which must not put out the focused finding.
 function highlight({ target }) {
   for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
@@ -51,14 +58,14 @@ function highlight({ target }) {
 for (const type of ["pointerover", "focusin", "focusout"]) document.addEventListener(type, highlight);
 highlight({ target: document.body });
 document.addEventListener("submit", (event) => {
-  if (event.target.role === "search") return;
   event.preventDefault();
-  submit(event.target);
+  if (event.target.role !== "search") submit(event.target);
 });
 document.addEventListener("click", ({ target }) => {
   if (target.dataset.suggestion) submit(target.form, { suggestion: target.dataset.suggestion });
 });
 document.addEventListener("input", ({ target }) => {
+  if (target.id === "search") search(target.value);
   if ("kept" in target.dataset) sessionStorage.setItem(keyOf(target), target.value);
 });
 document.addEventListener("change", ({ target }) => {
@@ -74,7 +81,9 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-document.querySelector("#past").open = matchMedia("(min-width: 70rem)").matches || /[?&](q|runs)=/.test(location.search);
+const wide = matchMedia("(min-width: 70rem)");
+wide.addEventListener("change", () => (document.querySelector("#past").open = wide.matches));
+document.querySelector("#past").open = wide.matches || /[?&](q|runs)=/.test(location.search);
 restoreTyping();
 if (document.querySelector("#start")) startUploads();
 const redrawMark = document.querySelector("#remark") ? startMarking() : () => {};
@@ -83,5 +92,5 @@ const afterChange = () => {
   keepPlace();
   redrawMark();
 };
-followServer(restoreTyping, afterChange);
+const updateNow = followServer(restoreTyping, afterChange);
 afterChange();
