@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 from tests.support.server import ModelServer, call  # noqa: E402
 
-JOBS, AT_ONCE, CALLS_A_JOB = 100, 16, 2
+JOBS, AT_ONCE, CALLS_A_JOB = 96, 16, 2
 
 
 def batch(count, *, seconds_a_call, memory=False):
@@ -39,11 +39,11 @@ def batch(count, *, seconds_a_call, memory=False):
 
 
 def main():
-    model_bound = JOBS * CALLS_A_JOB / AT_ONCE
     render_bound = batch(JOBS, seconds_a_call=0).seconds
-    whole = batch(JOBS, seconds_a_call=1).seconds
-    print(f"model-bound {model_bound:.1f} s, render-bound {render_bound:.1f} s, the batch {whole:.1f} s")
-    print(f"the batch to the larger bound: {whole / max(model_bound, render_bound):.2f} (goal: at most 1.3)")
+    for seconds in (1, 10):  # On a small machine the first is bound by rendering, and the second by the model.
+        model_bound, whole = JOBS * CALLS_A_JOB * seconds / AT_ONCE, batch(JOBS, seconds_a_call=seconds).seconds
+        print(f"model-bound {model_bound:.1f} s, render-bound {render_bound:.1f} s, the batch {whole:.1f} s")
+        print(f"the batch to the larger bound: {whole / max(model_bound, render_bound):.2f} (goal: at most 1.3)")
     few, many = (batch(count, seconds_a_call=0, memory=True).megabytes for count in (JOBS, 10 * JOBS))
     print(f"peak memory, {10 * JOBS:,} jobs to {JOBS}: {many / few:.2f}; {many:,.0f} MB against {few:,.0f}")
 

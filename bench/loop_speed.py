@@ -70,6 +70,21 @@ def bare_drawing():
     return statistics.median(times)
 
 
+def to_its_own_script(figloop):
+    with tempfile.TemporaryDirectory() as folder:
+        plot = [figloop, "plot", ROOT / "examples" / "seattle-weather.csv", REQUEST.partition(", ")[2], "--no-model"]
+        script, environment = [sys.executable, "figure.py"], os.environ | {"MPLBACKEND": "agg"}
+        pairs = [
+            (
+                cost_of([*plot, "--out", n], folder).seconds,
+                cost_of(script, Path(folder, str(n)), env=environment).seconds,
+            )
+            for n in range(REPEATS)
+        ]
+    whole, alone = (statistics.median(each) for each in zip(*pairs, strict=True))
+    return f"{whole / alone:.2f} (goal: at most 1.2); {whole:.3g} against {alone:.3g}"
+
+
 def main():
     figloop = Path(sys.executable).with_name("figloop")
     ours = [figloop, "plot", "seattle-weather.csv", REQUEST, "--rounds", 10]
@@ -83,11 +98,12 @@ def main():
         print(f"{what}: {mine / classic:.2f} (goal: at most {goal}); {mine:,.3g} against {classic:,.3g}")
 
     short, long = [both(2) for _ in range(REPEATS)], [both(10) for _ in range(2)]
-    show("wall time", short, lambda cost, _: cost.seconds, 0.6)
+    show("wall time", short, lambda cost, _: cost.seconds, 0.5)
     show("each further round", long, lambda _, server: round_seconds(server), 0.3)
     show("kilobytes sent", short, lambda _, server: sum(each.size for each in server.requests) / 1000, 0.25)
     show("model calls", short, lambda _, server: len(server.requests), 0.67)
     show("peak memory", [both(2, memory=True)], lambda cost, _: cost.megabytes, 2)
+    print(f"plot --no-model to its own figure.py: {to_its_own_script(figloop)}")
     server = long[0][0][1]
     print(f"a round to the bare drawing: {round_seconds(server) / bare_drawing():.2f}")
     sent = [coder.size + critic.size for coder, critic in zip(server.to("gpt-4"), server.to("gpt-4o"), strict=True)]

@@ -65,7 +65,7 @@ def rules_page() -> str:
         "<!-- Generated from the rules by `make docs`. -->",
         "An error blocks approval; a warning does not. `--ignore RULE` switches one off, and `figloop rules RULE` "
         "explains it in the terminal.",
-        f"SVG drawings are held to {listing((f'`{r.name}`' for r in RULES.values() if 'drawing' in r.media), 20)}.",
+        f"SVG drawings are checked for {listing((f'`{r.name}`' for r in RULES.values() if 'drawing' in r.media), 20)}.",
     ]
     for rule in RULES.values():
         pictures = [f"![{when}](images/rules/{rule.name}-{when}.png)" for when in ("before", "after")]
@@ -79,7 +79,7 @@ def rules_page() -> str:
 
 
 def before_and_after(rule: str, folder: Path) -> tuple[figloop.Result, figloop.Result]:
-    """Round 0 of the first is the fault, and the second's figure is mended."""
+    """Round 0 of the first is the fault, and the second's figure is fixed."""
     script = example(rule)
     source = read_script(script)
     tables = [each for each in (TABLE, DOCS / "faults/visitors.csv") if each.name in source]
@@ -87,9 +87,9 @@ def before_and_after(rule: str, folder: Path) -> tuple[figloop.Result, figloop.R
     before = figloop.improve(script, out=folder / "before", **options)
     if " instead: " not in source:
         return before, before
-    mended = folder / f"mended{script.suffix}"
-    mended.write_text(re.sub(r"(?m)^.*(?:#|<!--) instead: (.*?)(?: -->)?$", r"\1", source), encoding="utf-8")
-    return before, figloop.improve(mended, out=folder / "after", **options)
+    fixed = folder / f"fixed{script.suffix}"
+    fixed.write_text(re.sub(r"(?m)^.*(?:#|<!--) instead: (.*?)(?: -->)?$", r"\1", source), encoding="utf-8")
+    return before, figloop.improve(fixed, out=folder / "after", **options)
 
 
 def gallery() -> list[dict]:
@@ -131,6 +131,14 @@ def keep(result: figloop.Result, path: Path) -> None:
     )
 
 
+def walk_through(folder: Path) -> None:
+    table, request = TABLE.with_name("seedlings.csv"), "mean height over time by fertiliser"
+    first = figloop.plot(table, request, read_as={"Date": "day-first"}, out=folder, no_model=True)
+    keep(first, DOCS / "images/walkthrough-first.png")
+    paper = figloop.improve(first, "add SEM error bars and make Control grey", preset="paper", no_model=True)
+    keep(paper, DOCS / "images/walkthrough-paper.png")
+
+
 def main() -> None:
     (DOCS / "gallery.md").write_text(gallery_page(), encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
@@ -138,6 +146,7 @@ def main() -> None:
             keep(gallery_figure(entry, Path(folder, entry["name"])), DOCS / f"images/gallery/{entry['name']}.png")
         demo = figloop.plot(TABLE, "show both temperature high and low", out=Path(folder, "demo"), no_model=True)
         keep(demo, DOCS / "images/demo.png")
+        walk_through(Path(folder, "growth"))
     (DOCS / "commands.md").write_text(commands_page(), encoding="utf-8")
     (DOCS / "rules.md").write_text(rules_page(), encoding="utf-8")
     for rule in RULES:

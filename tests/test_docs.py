@@ -11,7 +11,7 @@ from figloop.models.replies import fenced_blocks
 from tests.support.paths import ROOT
 from tests.support.processes import output_of
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 RUNNERS = {"python": [sys.executable, "-c"], "console": ["bash", "-ec"]}
 
 
@@ -29,8 +29,9 @@ def runnable(page):
 def test_the_examples_on_a_page_run(page):
     for folder in ("examples", "docs/faults"):
         shutil.copytree(ROOT / folder, folder)
-    for command in runnable(page):
-        output_of(command)
+    printed = "\n".join(map(output_of, runnable(page)))
+    for line in re.findall(r"(?m)^(?:Verified|Stopped): .*", page.read_text(encoding="utf-8")):
+        assert line in printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -43,7 +43,7 @@ class AutoFixer:
         self._deadline = time.monotonic() + seconds
         self._tried: dict[str, Attempt | None] = {}
 
-    async def mend(self, captured: Capture) -> Attempt:
+    async def fix(self, captured: Capture) -> Attempt:
         """Goes on until no fix helps, so that a second pass changes nothing."""
         current = self._attempt(self._evidence.source, captured)
         for figure in self._figures:

@@ -1,4 +1,4 @@
-"""What a rule is: a pure function from Evidence to faults, each of which may know how it can be mended."""
+"""What a rule is: a pure function from Evidence to faults, each of which may know how it can be fixed."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

@@ -25,10 +25,10 @@ Change = tuple[str, str]
 Fault = tuple[str, int | None]
 
 
-async def mend_drawing(
+async def fix_drawing(
     evidence: Evidence, render: Callable[[str], Awaitable[CapturedFigure | None]]
 ) -> tuple[str, list[str]]:
-    """The mended document, and what was done to it."""
+    """The fixed document, and what was done to it."""
     constraints = Constraints.read(evidence.request, evidence.settings)
     done: list[str] = []
     tried: set[str] = set()
@@ -49,7 +49,7 @@ async def mend_drawing(
 
 
 def _faults(evidence: Evidence) -> set[Fault]:
-    """Each rule with each text at fault, so that mending one text of several counts as progress."""
+    """Each rule with each text at fault, so that fixing one text of several counts as progress."""
     faults: set[Fault] = set()
     for each in (each for each in measure(evidence) if each.severity == "error"):
         places: list[object] = [*(text.place for text in each.fault.texts)] or [each.fault.subject]

@@ -87,7 +87,7 @@ class DrawCoder(ModelCoder):
         )
 
     def _opening(self, brief: Brief, document: str, broken: str, has_tools: bool) -> list[LLMMessage]:
-        paragraphs = [f"Request: {brief.request or 'Mend the faults of the drawing, and change nothing else.'}"]
+        paragraphs = [f"Request: {brief.request or 'Fix the faults of the drawing, and change nothing else.'}"]
         paragraphs += [f"House guide: {self._settings.guide}"] if self._settings.guide else []
         if document:
             paragraphs.append(f"The canvas holds:\n{fenced(shorten(document, _DOCUMENT_CHARACTERS), 'svg')}")

@@ -35,7 +35,7 @@ from figloop.sandbox.policy import Policy
 from figloop.tables.table import Table
 from figloop.text import printable, quoted
 
-_MENDING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
+_FIXING_TIMEOUTS = 2  # All the fixes of one round may take as long as this many scripts.
 
 
 @dataclass(frozen=True)
@@ -81,13 +81,13 @@ class ScriptMedium:
         if original.error:
             return None
         places = [original.shots.index(each) for each in self._judged(original)]
-        seconds = _MENDING_TIMEOUTS * self.policy.limits.seconds * min(len(places), 5)
+        seconds = _FIXING_TIMEOUTS * self.policy.limits.seconds * min(len(places), 5)
         fixer = AutoFixer(evidence, lambda script: self._run(draft.with_source(script)), seconds, places)
-        mended = await fixer.mend(original)
-        extend_permission(draft.source, mended.script)
+        fixed = await fixer.fix(original)
+        extend_permission(draft.source, fixed.script)
         return (
-            await self._rendering(fixed_draft(draft, mended.script, mended.done), mended.captured, brief)
-            if mended.done
+            await self._rendering(fixed_draft(draft, fixed.script, fixed.done), fixed.captured, brief)
+            if fixed.done
             else None
         )
 

@@ -74,7 +74,7 @@ class ScriptWriter(ModelCoder):
 
     def _opening(self, brief: Brief, tools: PlottingTools, *, has_tools: bool) -> list[LLMMessage]:
         context = self._context
-        paragraphs = [f"Request: {brief.request or 'Mend the faults of the figure, and change nothing else.'}"]
+        paragraphs = [f"Request: {brief.request or 'Fix the faults of the figure, and change nothing else.'}"]
         paragraphs += [*context.advice, *map(profile, context.tables, variables_for(context.tables))]
         first = next(iter(tools.earlier.values()), None)
         if first and brief.is_new and refers_back(brief.requests[-1]):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from figloop.checks.evidence import Evidence
-from figloop.checks.svg_autofix import mend_drawing
+from figloop.checks.svg_autofix import fix_drawing
 from figloop.configs.settings import Settings
 from figloop.creators.protocols import Brief, Rendering, fixed_draft
 from figloop.errors import SandboxError
@@ -42,7 +42,7 @@ class SvgMedium:
             return None if captured.error else captured.shot
 
         assert rendering.evidence is not None
-        document, done = await mend_drawing(rendering.evidence, shot_of)
+        document, done = await fix_drawing(rendering.evidence, shot_of)
         return await self.render(fixed_draft(rendering.draft, document, done), brief) if done else None
 
     async def export(self, draft: Draft, formats: Sequence[str]) -> Mapping[str, bytes]:

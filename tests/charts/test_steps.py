@@ -43,7 +43,7 @@ def rows_of(frame):
 def holds(frame, steps, sql, *, in_order=False, **others):
     with duckdb.connect() as database:
         for name, each in {"df": frame, **others}.items():
-            database.register(name, each.astype({c: object for c in ("g", "h") if c in each}))
+            database.from_df(each.astype({c: object for c in ("g", "h") if c in each})).create(name)
         expected = database.sql(sql).df()
     try:
         found = stepped(frame, *steps, others=[table(each, f"{name}.csv") for name, each in others.items()]).frame

@@ -11,7 +11,7 @@ def errors(figure, **options):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES)
-def test_each_rules_example_shows_its_fault_and_its_mending(rule, tmp_path):
+def test_each_rules_example_shows_its_fault_and_its_fix(rule, tmp_path):
     before, after = before_and_after(rule, tmp_path)
     assert {each.rule for each in before.rounds[0].findings} == {rule}
     assert after.findings == []

@@ -2,7 +2,7 @@ import figloop
 from tests.support.drawings import svg_file
 
 
-def test_improve_mends_texts_and_keeps_the_rest_of_an_editors_file():
+def test_improve_fixes_texts_and_keeps_the_rest_of_an_editors_file():
     head = (
         '<?xml version="1.0"?>\n<!-- Café -->\n<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]>\n'
         '<svg xmlns="&ns;" xmlns:e="urn:editor" width="80mm" height="50mm" viewBox="0 0 80 50">\n<e:view zoom="2"/>\n'

@@ -10,20 +10,8 @@ from tests.support.batch import bar_chart
 from tests.support.results import values
 from tests.support.scripts import REQUEST
 from tests.support.server import call, calls, error, said
+from tests.support.services import SERVICES
 
-SERVICES = {
-    "anthropic": (services.Anthropic, {"api_type": "anthropic", "temperature": 0, "top_p": 0.9}),
-    "azure": (services.Azure, {"api_type": "azure", "api_version": "2024-10-21"}),
-    "deepseek": (services.DeepSeek, {"api_type": "deepseek"}),
-    "google": (services.Gemini, {"api_type": "google"}),
-    "groq": (services.Groq, {"api_type": "groq"}),
-    "llama.cpp": (services.LlamaCpp, {}),
-    "mistral": (services.Mistral, {"api_type": "mistral"}),
-    "ollama": (services.Ollama, {"api_type": "ollama"}),
-    "openai": (services.OpenAI, {"max_tokens": 900, "temperature": 0}),
-    "openrouter": (services.OpenRouter, {"api_type": "openrouter"}),
-    "responses": (services.OpenAI, {"api_type": "responses", "reasoning_effort": "low", "temperature": 0}),
-}
 SUN = ("add_circle", {"cx": 90, "cy": 90, "r": 40, "id": "sun", "fill": "gold"})
 each_service = pytest.mark.parametrize("server", SERVICES, indirect=True)
 pytestmark = pytest.mark.slow

@@ -1,4 +1,7 @@
-"""Seeded loops against a bad service and bad scripts. `python -m tests.support.faults 200` runs that many."""
+"""Seeded loops against failing services, bad scripts, claims and edits.
+
+`python -m tests.support.faults 200` runs that many.
+"""
 
 import json
 import random
@@ -10,13 +13,15 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pandas as pd
 import psutil
 
 import figloop
 from figloop.runs.folder import RunFolder
 from figloop.sandbox import workers
 from tests.support.scripts import lines
-from tests.support.server import ModelServer, Raw, calls, error, said
+from tests.support.server import Raw, call, calls, error, said
+from tests.support.services import SERVICES
 
 ROUNDS, RETRIES, CALL_SECONDS, SCRIPT_SECONDS = 3, 1, 2, 4
 TABLE = "site,depth\nA,3.5\nB,1.25\nC,2\n"
@@ -26,6 +31,22 @@ GOOD = """
     table.plot.bar(x="site", y="depth", ylabel="Depth", legend=False, title="Take {take}", figsize=(4, 3))
     plt.tight_layout()
 """
+CLAIMS = {
+    "true claim": "SELECT site, depth FROM df",
+    "false claim": "SELECT site, depth + 1 FROM df",
+    "broken claim": "SELECT site, deep FROM",
+    "prying claim": "SELECT * FROM read_csv('t.csv')",
+    "endless claim": "SELECT site, sum(depth * sin(i)) FROM df, range(1000000000000) AS steps(i) GROUP BY 1",
+}
+EDITS = {
+    "edit": lambda take: call("edit_script", old="import matplotlib", new=f"TAKE = {take}\nimport matplotlib"),
+    "edit of nothing": lambda take: call("edit_script", old=f"absent {take}", new=""),
+    "edit of many": lambda take: call("edit_script", old="t", new=str(take)),
+    "edit that breaks": lambda take: call("edit_script", old="import matplotlib", new=f"({take}\nimport matplotlib"),
+    "wrong edit": lambda take: call(
+        "edit_script", old="table.plot.bar", new=f"table.assign(depth=[{take}, 9, 4]).plot.bar"
+    ),
+}
 SCRIPTS = {
     "crash": "raise ValueError({take})",
     "hang": """
@@ -68,12 +89,15 @@ def faulty_loop(seed, folder):
     """Runs one loop and checks it. Gives its stop, and the faults that it met."""
     chance, met, last_word = random.Random(seed), [], {}
 
-    def coder(_):
-        name = chance.choice([*SCRIPTS, *["good"] * 7])
+    def coder(request):
+        name = chance.choice([*SCRIPTS, *CLAIMS, *(EDITS if "edit_script" in request.tools else ()), *["good"] * 7])
         met.append(name)
+        if name in EDITS:
+            return EDITS[name](len(met))
         if name == "kill" and chance.random() < 0.5:
             threading.Timer(0.3, kill_the_worker).start()
-        return f"```python\n{lines(SCRIPTS.get(name, GOOD).format(take=len(met)))}```"
+        claim = f"# shows: {CLAIMS[name]}\n" if name in CLAIMS else ""
+        return f"```python\n{claim}{lines(SCRIPTS.get(name, GOOD).format(take=len(met)))}```"
 
     def critic(_):
         last_word["critic"] = chance.choice(["NO_ISSUES", "The bars are too wide."])
@@ -91,9 +115,12 @@ def faulty_loop(seed, folder):
 
     table, events, started = folder / "t.csv", [], time.monotonic()
     table.write_text(TABLE)
-    with ModelServer() as server:
+    met.append(chance.choice(list(SERVICES)))
+    kind, settings = SERVICES[met[-1]]
+    with kind() as server:
         server.replies.update(coder=unreliable(coder), critic=unreliable(critic))
-        config = [server.entry(role, tags=role, timeout=CALL_SECONDS, max_retries=RETRIES) for role in server.replies]
+        settings = settings | {"timeout": CALL_SECONDS, "max_retries": RETRIES}
+        config = [server.entry(role, tags=role, **settings) for role in server.replies]
         options = {"rounds": ROUNDS, "timeout": SCRIPT_SECONDS, "config": config, "on_event": events.append}
         result = figloop.plot(table, "depth by site", out=folder / "run", **options)
     assert server.complaints == []
@@ -104,9 +131,13 @@ def faulty_loop(seed, folder):
     assert all((result.folder / f"rounds/{each.index:02}/figure.png").exists() for each in run.rounds if each.size)
     assert (result.folder / "figure.png").exists() == any(each.size for each in run.rounds)
     assert not list(result.folder.rglob("*.part"))
+    if result.approved:
+        assert pd.read_csv(result.folder / "values.csv").y.tolist() == [3.5, 1.25, 2], (seed, met)
+        assert CLAIMS["false claim"] not in result.best.draft.source, (seed, met)
     drafts = sum(each.draft.author.startswith("coder") for each in run.rounds)
     assert {
         "approved": last_word == {"critic": "NO_ISSUES"} and result.approved and not result.best.errors,
+        "stalled": bool({*met} & {*EDITS}) and not result.approved,
         "max-rounds": drafts == ROUNDS and not result.approved,
         "error": met[-1] in SERVICE
         and not result.approved

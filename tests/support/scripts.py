@@ -36,5 +36,5 @@ fig.savefig("figure.png")
 ```"""
 
 
-# No mechanical fix mends an empty panel, so it stays a measured error.
+# No mechanical fix repairs an empty panel, so it stays a measured error.
 EMPTY_PANEL = "fig.add_axes((0.8, 0.6, 0.15, 0.2), xticks=[], yticks=[])"

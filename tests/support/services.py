@@ -19,9 +19,15 @@ class Service(ModelServer):
         if refusal := self.refusal(request):
             return refusal
         reply = deepcopy(super().answer(request))
-        if reply.status == 200 and (message := reply.body["choices"][0]["message"]).get("tool_calls"):
+        if (message := message_of(reply)) and message.get("tool_calls"):
             self.dress(message)
         return reply
+
+
+def message_of(reply):
+    """None if the reply is an error, or no proper reply at all."""
+    choices = isinstance(reply, Raw) and isinstance(reply.body, dict) and reply.body.get("choices")
+    return choices[0]["message"] if choices else None
 
 
 def tool_turns(request):
@@ -177,7 +183,7 @@ class OpenAI(Service):
                 messages.append(item if isinstance(content, str) else item | {"content": list(map(chat_part, content))})
         tools = {"tools": [{"function": tool} for tool in body["tools"]]} if "tools" in body else {}
         reply = super().answer(Request(body | tools | {"messages": messages}, request.headers, request.path, 0))
-        return response_of(reply.body["choices"][0]["message"]) if reply.status == 200 else reply
+        return response_of(reply.body["choices"][0]) if message_of(reply) else reply
 
 
 def chat_part(part):
@@ -187,10 +193,31 @@ def chat_part(part):
     return {"type": "image_url", "image_url": {"url": part["image_url"]}}
 
 
-def response_of(message):
+def response_of(choice):
+    message = choice["message"]
     output = [{"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"}]
     output += [{"type": "function_call", "call_id": c["id"], **c["function"]} for c in message.get("tool_calls", [])]
     if message["content"]:
         text = {"type": "output_text", "text": message["content"], "annotations": []}
         output.append({"type": "message", "role": "assistant", "content": [text]})
-    return Raw(200, {"status": "completed", "output": output, "usage": {"input_tokens": 100, "output_tokens": 20}})
+    if refusal := message.get("refusal"):
+        output.append({"type": "message", "role": "assistant", "content": [{"type": "refusal", "refusal": refusal}]})
+    cut_off = {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
+    status = cut_off if choice["finish_reason"] == "length" else {"status": "completed"}
+    return Raw(200, {**status, "output": output, "usage": {"input_tokens": 100, "output_tokens": 20}})
+
+
+SERVICES = {
+    "anthropic": (Anthropic, {"api_type": "anthropic", "temperature": 0, "top_p": 0.9}),
+    "azure": (Azure, {"api_type": "azure", "api_version": "2024-10-21"}),
+    "deepseek": (DeepSeek, {"api_type": "deepseek"}),
+    "google": (Gemini, {"api_type": "google"}),
+    "groq": (Groq, {"api_type": "groq"}),
+    "llama.cpp": (LlamaCpp, {}),
+    "mistral": (Mistral, {"api_type": "mistral"}),
+    "ollama": (Ollama, {"api_type": "ollama"}),
+    "openai": (OpenAI, {"max_tokens": 900, "temperature": 0}),
+    "openrouter": (OpenRouter, {"api_type": "openrouter"}),
+    "responses": (OpenAI, {"api_type": "responses", "reasoning_effort": "low", "temperature": 0}),
+}
+"""Each stand-in, with the settings of its entry."""

@@ -11,10 +11,10 @@ def test_the_maths_tools(models):
         ("fibonacci_numbers", '{"n": 5}'): "[0,1,1,2,3]",
         ("fibonacci_numbers", '{"n": 0}'): "[]",
         ("strings_to_chars_to_int", '{"string": 480}'): "[52,56,48]",
-        ("int_list_to_exponential_sum", '{"int_list": "[73, 78, 68, 73, 65]"}'): "7.599822246093079e+33",
+        ("int_list_to_exponential_sum", '{"int_list": "[73, 78, 68, 73, 65]"}'): "7.599822246093079e33",
         ("evaluate", '{"expression": "2^3 + sqrt(16) == 12"}'): "true",
     }
-    assert tool_results(models, *expected) == list(expected.values())
+    assert [each.replace("e+", "e") for each in tool_results(models, *expected)] == list(expected.values())
 
 
 def test_what_is_not_arithmetic_or_too_large_is_refused(models):

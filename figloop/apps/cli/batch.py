@@ -24,7 +24,7 @@ def batch(
     ] = None,
     **options: Any,
 ) -> None:
-    """Run many jobs. The same command goes on where it stopped, and --budget is for all jobs together.
+    """Run many jobs. The same command continues where it stopped, and --budget is for all jobs together.
 
     Exits 0 if every job was approved, 1 if not, and 2 if the batch could not run.
 

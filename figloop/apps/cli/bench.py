@@ -69,7 +69,7 @@ def _about(critic: dict[str, Any] | None) -> str:
 def structured(config: flags.ConfigFile = None, model: flags.Model = None, as_json: flags.Json = False) -> None:
     """Count how often a model gives a usable tool call.
 
-    It is told how, shown an example, and held to a schema, in turn.
+    It is told how, shown an example, and constrained to a schema, in turn.
     With no model named or listed, it runs SmolLM2-360M-Instruct here, which needs the local extra.
 
     Example: figloop bench structured --model llama3.2

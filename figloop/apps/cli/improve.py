@@ -20,7 +20,7 @@ def improve(
     in_place: Annotated[bool, typer.Option("--in-place", help="Also write the repair to the file itself.")] = False,
     renderer: flags.Renderer = "resvg",
     from_round: Annotated[
-        int | None, typer.Option(metavar="N", help="In a run folder, the round to go on from. Default: the best.")
+        int | None, typer.Option(metavar="N", help="In a run folder, the round to continue from. Default: the best.")
     ] = None,
     **options: Any,
 ) -> "Result":

@@ -1,4 +1,4 @@
-"""The rules, one to a file, in the order in which their faults are mended: values first, layout last."""
+"""The rules, one to a file, in the order in which their faults are fixed: values first, layout last."""
 
 from importlib import import_module
 

@@ -51,7 +51,7 @@ RULE = Rule(
     "data-clipped",
     "warning",
     "The limits of the value axis cut off data.",
-    "A bar's end, or a twentieth of a series, lies beyond them. Broken axes and insets pass.",
+    "A bar's end, or a twentieth of a series, is beyond them. Broken axes and insets pass.",
     "Nothing: the limits may be meant.",
     check,
 )

@@ -45,7 +45,7 @@ RULE = Rule(
     "data-not-used",
     "error",
     "What is drawn does not depend on the table.",
-    "Needs `--data`. Where values match no column or simple aggregate, or stand typed in the script, it runs again on "
+    "Needs `--data`. Where values match no column or simple aggregate, or are typed into the script, it runs again on "
     "a copy of the table with jittered numbers and redrawn categories, then on one with redrawn dates. If nothing "
     "moves, that is an error. One ragged series that stays still beside others that move is a warning.",
     "Nothing: the coder must read the table.",

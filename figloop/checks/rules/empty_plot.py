@@ -75,7 +75,7 @@ RULE = Rule(
     "A framed panel shows no data.",
     "Nothing was drawn in it, all its values are missing, or its limits leave them out. "
     "A blank picture counts, as does a panel that only says that something failed. Any other panel that is "
-    "switched off, or that holds only words or a legend, is no fault.",
+    "switched off, or that has only words or a legend, is no fault.",
     "Nothing: what belongs in the panel is a decision for you or the coder.",
     check,
 )

@@ -92,7 +92,7 @@ def _is_a_fraction(account: Account, accounts: list[Account], evidence: Evidence
 RULE = Rule(
     "fraction-as-percent",
     "error",
-    "An axis is marked % and holds fractions of 1.",
+    "An axis is marked % but shows fractions of 1.",
     "Needs `--data`, to tell a share of 0.4 from a value that truly is 0.4%. Ticks that are formatted as percent of 1 "
     "are right.",
     "Nothing: the coder must multiply by 100, or change the label.",

@@ -70,7 +70,7 @@ def _ink(scene: Scene, mark: Mark) -> BaseGeometry:
 RULE = Rule(
     "hidden-data",
     "error",
-    "A series that the legend names lies wholly behind others.",
+    "A series that the legend names is entirely behind others.",
     "One that shows in part, between dashes or through something see-through passes.",
     "Nothing: whether to group, stack or fade them is a decision.",
     check,

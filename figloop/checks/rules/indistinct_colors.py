@@ -64,7 +64,7 @@ RULE = Rule(
     "indistinct-colors",
     "error",
     "Two series in one panel that the reader must tell apart look the same.",
-    "They have different names in the legend, or lie on twin axes, and have the same dashes, marker and hatch, with "
+    "They have different names in the legend, or are on twin axes, and have the same dashes, marker and hatch, with "
     f"colours closer than {series_identity.SAME_COLOR:g} in CIEDE2000. "
     "Series that the axis or a direct label names may match.",
     "Gives the later series a colour unlike the others; dashes or hatching if you asked for the colours.",

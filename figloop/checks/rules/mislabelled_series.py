@@ -77,7 +77,7 @@ def _other_column_named(label: str, column: str, account: Account) -> str | None
 RULE = Rule(
     "mislabelled-series",
     "error",
-    "A series holds one column's values, and its label names another.",
+    "A series has one column's values, and its label names another.",
     "Needs `--data`. The values must match a column or a simple aggregate of it. Labels are read with everyday "
     "synonyms, so 'Daily high' names `temp_max`.",
     "Nothing: only you or the coder can say whether the label or the column is wrong.",

@@ -54,7 +54,7 @@ def _is_a_slip_in_time(evidence: Evidence, account: Account) -> bool:
 RULE = Rule(
     "misplaced-values",
     "error",
-    "The values are the table's, and stand under the wrong labels, names or dates.",
+    "The values are the table's, but appear under the wrong labels, names or dates.",
     "Needs `--data`. It covers bars, slices and heatmap rows under the wrong labels, legend names swapped between "
     "groups, a series shifted against its categories, and a date axis in the wrong years. Labels that match no value "
     "of the table leave a series unverified, and are no fault.",

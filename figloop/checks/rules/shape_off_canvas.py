@@ -14,7 +14,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 RULE = Rule(
     "shape-off-canvas",
     "error",
-    "A shape of a drawing lies wholly off the canvas.",
+    "A shape of a drawing is entirely off the canvas.",
     "One that only runs over the edge, like a sun in a corner, passes.",
     "Nothing: where it belongs is a decision.",
     check,

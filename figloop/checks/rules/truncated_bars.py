@@ -102,7 +102,7 @@ def _fixes(bars: Mark, target: Target) -> Iterator[Fix]:
 RULE = Rule(
     "truncated-bars",
     "error",
-    "Bars stand on a linear axis that does not start at zero.",
+    "Bars are on a linear axis that does not start at zero.",
     "A bar's length is read as its value, so a cut axis exaggerates differences, as does a baseline that was "
     "subtracted and renamed. Log axes, floating bars and a broken "
     "axis whose other half starts at zero pass.",

@@ -85,7 +85,7 @@ RULE = Rule(
     "error",
     "A number that is printed on a bar, slice, cell or point is not its value.",
     "Needs `--data`. Rounding, thousands, percentages and a stack's total pass. So do numbers that tell something "
-    "else: they count as wrong when they are other marks' values, are slightly off, or stand among right ones.",
+    "else: they count as wrong when they are other marks' values, are slightly off, or appear among right ones.",
     "Nothing: the coder must print the values that are drawn.",
     check,
 )

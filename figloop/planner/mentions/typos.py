@@ -24,7 +24,7 @@ def with_typos_corrected(terms: list[Term], context: Context, keywords: Collecti
         {*own, *keywords, *cells, *traits.row_words},
         sorted({e for each in own for e in synonyms(each)}) + sorted(each for each in keywords if len(each) > 4),
     )
-    mended = []
+    fixed = []
     for term in terms:
         swapped = [
             each
@@ -52,5 +52,5 @@ def with_typos_corrected(terms: list[Term], context: Context, keywords: Collecti
                 or sorted(close[0]) == sorted(term.stem)
             )
         )
-        mended.append(replace(term, stem=close[0]) if close and is_a_slip else term)
-    return mended
+        fixed.append(replace(term, stem=close[0]) if close and is_a_slip else term)
+    return fixed
