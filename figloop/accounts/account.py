@@ -122,7 +122,7 @@ class Audit:
     """The series that stayed the same when the tables changed."""
     ignores_tables: bool = False
     notes: Sequence[str] = ()
-    """About claims that verified nothing."""
+    """About claims that verified nothing, and ambiguous columns."""
     title: str = ""
     remarks: Sequence[str] = ()
     """What a Chart says of itself, for the caption."""

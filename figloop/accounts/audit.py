@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from figloop.accounts.account import Account, Audit
+from figloop.accounts.ambiguity import without_ambiguous
 from figloop.accounts.claims import run_claims, unusable
 from figloop.accounts.comparison import SCALES, tolerance
 from figloop.accounts.drawn import Drawn, drawn_in
@@ -61,7 +62,9 @@ async def audit(
         found = Audit(
             named_apart(accounts), notes=[*notes, *(unusable(each, "it matches no series") for each in unused)]
         )
-        if not compiled:
+        if not compiled:  # A Chart refuses an ambiguous column.
+            for table in tables:
+                found = without_ambiguous(found, table, script)
             return found
         remarks = [*(remark for panel in compiled[0].panels for remark in panel.drawing.remarks), *compiled[0].notes]
         return replace(found, title=compiled[0].title, remarks=list(dict.fromkeys(remarks)))
