@@ -1,3 +1,4 @@
+import ctypes.util
 import json
 import os
 import shutil
@@ -40,6 +41,7 @@ def isolated(tmp_path, monkeypatch):
         if name.startswith(("OPENAI_", "AZURE_", "OAI_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("FIGLOOP_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("MPLBACKEND", "agg")
     monkeypatch.setenv("no_proxy", "127.0.0.1,localhost")
     monkeypatch.chdir(tmp_path)
 
@@ -48,6 +50,12 @@ def isolated(tmp_path, monkeypatch):
 def guarded():
     if not is_guarded():
         pytest.skip("needs Landlock and seccomp")
+
+
+@pytest.fixture
+def cairo():
+    if not ctypes.util.find_library("cairo"):
+        pytest.skip("needs the cairo library")
 
 
 @pytest.fixture

@@ -14,5 +14,5 @@ async def test_the_coder_is_an_agent_of_its_own():
 
 def test_a_script_without_its_fence_is_taken(sales):
     script = reply("Bare").split("```python\n")[1].split("```")[0]
-    result = figloop.plot(sales, "revenue by region", coder_model=ScriptedModel([script]), rounds=1)
+    result = figloop.plot(sales, "revenue by region", coder_model=ScriptedModel([script]), rounds=1, trust_code=True)
     assert {row["x"]: float(row["y"]) for row in values(result)} == {"North": 2526, "South": 2898, "West": 4014}

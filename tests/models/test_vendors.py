@@ -5,6 +5,7 @@ import ssl
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from autogen_core.models import UserMessage
@@ -109,7 +110,8 @@ async def test_a_services_own_explanation_reaches_the_user(server, status, body,
 
 
 async def test_an_untrusted_certificate_is_named():
-    subject = ["-subj", "/CN=localhost", "-keyout", "key.pem", "-out", "cert.pem"]
+    Path("openssl.cnf").write_text("[req]\ndistinguished_name = name\n[name]\n")
+    subject = ["-config", "openssl.cnf", "-subj", "/CN=localhost", "-keyout", "key.pem", "-out", "cert.pem"]
     subprocess.run(
         ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject], check=True, capture_output=True
     )

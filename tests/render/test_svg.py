@@ -1,4 +1,3 @@
-import ctypes.util
 import sys
 from pathlib import Path
 
@@ -40,8 +39,7 @@ def test_a_bad_svg_is_refused_with_its_cause(head, words):
         figloop.check(svg_file("", head))
 
 
-@pytest.mark.skipif(not ctypes.util.find_library("cairo"), reason="needs the cairo library")
-def test_cairo_gives_pdf_eps_and_the_other_png():
+def test_cairo_gives_pdf_eps_and_the_other_png(cairo):
     result = figloop.improve(svg_file(BOX), renderer="cairo", formats="pdf,eps,svg", dpi=192)
     assert [(result.folder / f"figure.{kind}").read_bytes()[:4] for kind in ("pdf", "eps", "svg")] == [
         b"%PDF",

@@ -17,7 +17,8 @@ def studio(*options):
             yield process.stdout.readline().split()[-1]
         finally:
             process.send_signal(signal.SIGTERM)
-            assert process.communicate(timeout=60)[1] == ""
+            # Under Wine, pyarrow complains of the processor as it loads.
+            assert [each for each in process.communicate(timeout=60)[1].splitlines() if "cpu_info" not in each] == []
 
 
 def start_run(page, address, files, request=""):

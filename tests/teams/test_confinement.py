@@ -31,6 +31,8 @@ async def used(tool, task):
     "name", ["../sales.csv", "../none.csv", "link.csv", "secrets.csv", ".hidden/a.csv", "<img ../red.png>"]
 )
 async def test_as_a_tool_it_opens_nothing_outside_the_working_folder(work, name):
+    if name == "link.csv" and not Path(name).is_symlink():
+        pytest.skip("needs symbolic links")
     creator = FigureCreator()
     assert "confine=" in await used(creator.as_tool(), f"{REQUEST} from {name}")
     assert creator.result is None

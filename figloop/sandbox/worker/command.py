@@ -81,4 +81,5 @@ def _run_python(source: str, path: str, order: dict[str, Any]) -> int:
 def _shown(file: Any) -> str:
     size: int = file.seek(0, os.SEEK_END)
     file.seek(max(0, size - _SHOWN_BYTES))
-    return ("[...]\n" if size > _SHOWN_BYTES else "") + str(file.read(_SHOWN_BYTES).decode(errors="replace"))
+    printed: str = file.read(_SHOWN_BYTES).decode(errors="replace")
+    return ("[...]\n" if size > _SHOWN_BYTES else "") + printed.replace(os.linesep, "\n")

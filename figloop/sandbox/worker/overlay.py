@@ -32,6 +32,8 @@ class Overlay:
         self._wrap(os, "mkdir", lambda path, *_, **__: self._for_new_folder(path))
         for name in ("stat", "lstat", "listdir", "scandir", "access"):
             self._wrap(os, name, lambda path, *_, **__: self._moved.get(path, path))
+        for name in ("exists", "lexists", "isdir", "isfile"):  # On Windows these do not call `os.stat`.
+            self._wrap(os.path, name, lambda path, *_, **__: self._moved.get(path, path))
         for name in ("remove", "unlink", "rmdir"):
             setattr(os, name, self._remover(getattr(os, name)))
         os.rename = os.replace = self._rename  # type: ignore[assignment]

@@ -32,7 +32,7 @@ def test_every_figure_of_every_script_in_a_folder_is_checked(cli):
     assert list(finding) == ["rule", "severity", "message", "figure", "box", "line"]
     assert (finding["rule"], finding["figure"], first["error"]) == ("tiny-text", 1, None)
     assert broken["error"] == "line 5: ZeroDivisionError: division by zero"
-    assert clean == {"file": "figs/deep/c.py", "findings": [], "error": None}
+    assert clean == {"file": str(Path("figs/deep/c.py")), "findings": [], "error": None}
     assert done.returncode == 2
     left, top, _, bottom = map(round, finding["box"])
     assert Image.open("marked/a.1.png").getpixel((left + 8, bottom + 1)) == (0xD1, 0x24, 0x2F), (left, top)

@@ -9,6 +9,7 @@ import pytest
 COMMAND = "from figloop.__main__ import main\nprint(flush=True)\nmain()"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process")
 @pytest.mark.parametrize("delay", [0.02, 0.1, 0.3, 0.6, 0.9])
 def test_ctrl_c_in_the_first_second_prints_no_traceback(sales, delay):
     command = [sys.executable, "-c", COMMAND, "plot", sales, "total revenue by region"]

@@ -84,7 +84,7 @@ def test_in_place_keeps_line_ends_and_adds_only_the_repair(cli):
     assert figloop.check("s.py") == []
 
 
-def test_a_comment_silences_a_rule_on_its_line_and_a_models_never_does():
+def test_a_comment_silences_a_rule_on_its_line_and_a_models_never_does(guarded):
     silenced = START + TINY.replace("size=3)", "size=3)  # figloop: ignore tiny-text")
     assert [each.line for each in figloop.check(write("s.py", START + TINY))] == [4]
     assert figloop.check(write("s.py", silenced)) == [] and len(figloop.improve("s.py").rounds) == 1
@@ -125,14 +125,15 @@ def test_a_font_that_was_installed_later_is_found(tmp_path, monkeypatch):
     for name in (1, 4, 16):
         font["name"].setName("Latecomer", name, 3, 1, 0x409), font["name"].setName("Latecomer", name, 1, 0, 0)
     font.save(tmp_path / "late.ttf")
-    monkeypatch.setattr(font_manager, "X11FontDirectories", [str(tmp_path)])
+    for folders in ("X11FontDirectories", "MSUserFontDirectories"):
+        monkeypatch.setattr(font_manager, folders, [str(tmp_path)])
     monkeypatch.setattr(font_manager.fontManager, "ttflist", list(font_manager.fontManager.ttflist))
     monkeypatch.setattr("matplotlib.get_cachedir", lambda: str(tmp_path))
     fonts.add_new_fonts()
     assert "Latecomer" in font_manager.get_font_names() and "Latecomer" in next(tmp_path.glob("fontlist*")).read_text()
 
 
-def test_text_that_cairo_cannot_draw_is_reported():
+def test_text_that_cairo_cannot_draw_is_reported(cairo):
     drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="60"><text x="20" y="30">{}</text></svg>'
     notes = [
         " ".join(figloop.improve(write("d.svg", drawing.format(e)), formats="pdf").notes) for e in ("مرحبا", "α ≤ β")
