@@ -1,6 +1,7 @@
 """Where each drawn value lies on the picture, so that a page can show it under the pointer."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -17,24 +18,30 @@ MAX_SPOTS = 3000
 
 def spots_json(evidence: Evidence) -> str:
     """A list of `box`, `series`, `x`, `y` and `rows`. A series that would pass the limit has none."""
-    sizes: dict[tuple[Mark, float], list[tuple[float, float]]] = defaultdict(list)
+    sizes: dict[tuple[Mark, float], dict[float, float]] = defaultdict(dict)
     for account in (each for each in evidence.accounts if each.verified and len(each.drawn.x) <= MAX_SPOTS):
         counts = account.group_sizes
         if counts is None and account.rows is not None and not (account.statistics or account.form):
             counts = np.ones(len(account.drawn.x))
-        for x, y, count in zip(account.drawn.x, account.drawn.values, () if counts is None else counts, strict=False):
+        known = [] if counts is None else counts.tolist()
+        for x, y, count in zip(account.drawn.x.tolist(), account.drawn.values.tolist(), known, strict=False):
             for series in account.drawn.series:
-                sizes[series.mark, y].append((x, count))
+                sizes[series.mark, y][x] = count
     spots: list[dict[str, object]] = []
     for series in (each for each in listed_series(evidence) if len(spots) + len(each.x) <= MAX_SPOTS):
-        for place, box in enumerate(_boxes(evidence.scene, series)):
-            if np.isfinite(box).all() and series.y_text[place]:
-                near = min(
-                    sizes[series.mark, series.y[place]], key=lambda e: abs(e[0] - series.x[place]), default=(0, np.nan)
-                )
-                facts = {"series": series.name, "x": series.x_text[place], "y": series.y_text[place]}
-                spots.append({"box": box.round(1).tolist(), **facts, "rows": int(near[1]) if near[1] > 0 else None})
+        boxes = np.round(list(_boxes(evidence.scene, series)), 1).tolist()
+        values = zip(boxes, series.x.tolist(), series.y.tolist(), series.x_text, series.y_text, strict=False)
+        for box, x, y, x_text, y_text in values:
+            if math.isfinite(sum(box)) and y_text:
+                count = _nearest(sizes[series.mark, y], x)
+                rows = int(count) if count > 0 else None
+                spots.append({"box": box, "series": series.name, "x": x_text, "y": y_text, "rows": rows})
     return json.dumps(spots)
+
+
+def _nearest(counts: dict[float, float], x: float) -> float:
+    """A bar of a group is drawn beside its key."""
+    return counts.get(x if x in counts else min(counts, key=lambda each: abs(each - x), default=x), 0)
 
 
 def _boxes(scene: Scene, series: Series) -> Iterator[Floats]:

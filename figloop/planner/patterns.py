@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, Any
 
 from figloop.planner.terms import Term
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from figloop.charts.chart import Chart
     from figloop.planner.traits import Traits
 
+_SYNTAX = "()|?*+^${"
 _ITEM = re.compile(r"(?:(\w+):)?(\(\?[=!]|[()|?*+^$]|\{\d,\d+\}|~?[^\s()|?*+^${]+)")
 
 
@@ -75,21 +76,21 @@ class Rule:
     """What the terms become, or a function of the Match that gives it: a clause, a part, a list, or None to decline."""
     shorthands: Mapping[str, str]
 
-    def _items(self, pattern: str) -> Iterator[str]:
+    def _expanded(self, pattern: str) -> Iterator[tuple[str, str]]:
         for name, item in _ITEM.findall(pattern):
-            opening = f"(?P<{name}>" if name else "(?:"
-            if item[0] in "()|?*+^${":
-                yield opening if item == "(" else item
-            elif item in self.shorthands:
-                yield from (opening, *self._items(self.shorthands[item]), ")")
-            elif item.isupper():
-                yield opening + r"\S*·" + {"WORD": "", "ANY": r"\w*"}.get(item, item) + " )"
+            if item in self.shorthands:
+                yield from ((name, "("), *self._expanded(self.shorthands[item]), ("", ")"))
             else:
-                yield opening + re.escape(stem(item.lstrip("~"))) + (r"·\w* )" if item[0] == "~" else "·(?:NUM)? )")
+                yield name, item
+
+    @cached_property
+    def _items(self) -> list[tuple[str, str]]:
+        """Each with the name that captures it, if it has one."""
+        return list(self._expanded(self.pattern))
 
     @cached_property
     def _expression(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<!\S)(?:{''.join(self._items(self.pattern))})")
+        return re.compile(rf"(?<!\S)(?:{''.join(_as_a_regex(*each) for each in self._items)})")
 
     @property
     def keywords(self) -> set[str]:
@@ -97,6 +98,9 @@ class Rule:
         return {stem(item.lstrip("~")) for _, item in _ITEM.findall(spelled) if item.islower()}
 
     def rewritten(self, terms: list[Term], context: Context) -> list[Term]:
+        # Compiling every rule takes longer than drawing the figure, and most lack a word that they need.
+        if "_expression" not in vars(self) and not _may_match((item for _, item in self._items), terms):
+            return terms
         place = 0
         while place < len(terms):
             codes = [f"{term.stem}·{term.tag} " for term in terms]
@@ -114,6 +118,31 @@ class Rule:
             made = [_as_a_term(each, match.terms) for each in (meaning if isinstance(meaning, list) else [meaning])]
             terms, place = [*match.before, *made, *match.after], start + len(made)
         return terms
+
+
+def _as_a_regex(name: str, item: str) -> str:
+    opening = f"(?P<{name}>" if name else "(?:"
+    if item[0] in _SYNTAX:
+        return opening if item == "(" else item
+    if item.isupper():
+        return opening + r"\S*·" + {"WORD": "", "ANY": r"\w*"}.get(item, item) + " )"
+    return opening + re.escape(stem(item.lstrip("~"))) + (r"·\w* )" if item[0] == "~" else "·(?:NUM)? )")
+
+
+def _may_match(items: Iterator[str], terms: Sequence[Term]) -> bool:
+    """Whether some alternative of a group finds all that it needs among the terms, in any order."""
+    stems, tags = {each.stem for each in terms}, {"WORD", "ANY", *(each.tag for each in terms)}
+    alternatives: list[list[bool]] = [[]]
+    for item in takewhile(lambda each: each != ")", items):
+        if item == "|":
+            alternatives.append([])
+        elif item[0] == "(":
+            alternatives[-1].append(_may_match(items, terms) or item == "(?!")
+        elif item in ("?", "*") or item.startswith("{0"):
+            alternatives[-1][-1] = True
+        elif item[0] not in _SYNTAX:
+            alternatives[-1].append(item in tags if item.isupper() else stem(item.lstrip("~")) in stems)
+    return any(map(all, alternatives))
 
 
 def _as_a_term(meaning: Any, terms: Sequence[Term]) -> Term:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 # The first of each group stands for the rest.
@@ -64,6 +65,7 @@ def _camel_parts(text: str, start: int) -> list[Word]:
     return [Word(text[a:b], stem(text[a:b]), start + a) for a, b in pairwise(cuts)]
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """Lower case, without accents, in the singular."""
     plain = "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(each))

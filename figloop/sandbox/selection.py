@@ -7,11 +7,8 @@ import platform
 import sys
 from dataclasses import replace
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
-from figloop.configs.cache_folder import cache_folder
-from figloop.sandbox import self_test
 from figloop.sandbox.backends import BASIC, LINUX, NONO, Backend
 from figloop.sandbox.worker import linux_guards
 from figloop.sandbox.workers import worker_for
@@ -45,6 +42,12 @@ def warm_up(python: Path | None = None, preload: tuple[str, ...] = ("pandas",)) 
 @cache
 def _nono_if_it_passes(python: Path | None) -> Backend:
     """The trial takes seconds, so a pass is remembered until the system or a package changes."""
+    # Here, since whatever this module imports delays the worker's start.
+    from importlib import metadata
+
+    from figloop.configs.cache_folder import cache_folder
+    from figloop.sandbox import self_test
+
     try:
         versions = [metadata.version(name) for name in ("nono-py", "figloop", "matplotlib", "pandas")]
     except metadata.PackageNotFoundError as error:

@@ -59,7 +59,7 @@ def periods_named(names: Sequence[str]) -> tuple[str, str] | None:
     ):
         if ranks:
             return word, f"pd.Categorical({CELLS}, {literal(_in_order(names, ranks))}, ordered=True)"
-    readings = readings_of(names)
+    readings = readings_of(names) if re.search(r"\d", names[0]) else {}
     # Columns run in order, which settles whether the day comes first.
     spellings = [each for each in plausible(readings) if readings[each].is_monotonic_increasing]
     daily = [each for each in spellings if (readings[each][1:] - readings[each][:-1]).max().days == 1]
