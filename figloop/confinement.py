@@ -61,7 +61,7 @@ class Confinement:
         real = Path(os.path.realpath(path)) if "\0" not in str(path) else Path()
         inside = [real.relative_to(folder) for folder in self.folders if real.is_relative_to(folder)]
         if not any(not any(may_hold_keys(Path(part)) for part in each.parts) for each in inside):
-            cause = "is hidden or may hold keys" if inside else "is outside the folders that this agent may read"
+            cause = "is hidden or may contain keys" if inside else "is outside the folders that this agent may read"
             raise InputError(f"{one_line(str(path))} {cause}. Name another file, or change confine=.")
 
     def applied_to(self, policy: FetchPolicy) -> FetchPolicy:

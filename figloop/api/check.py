@@ -53,7 +53,7 @@ async def check_files(
         path = Path(name)
         try:
             if path.is_dir():
-                raise InputError("The folder holds no Python script and no SVG file. Check the path.")
+                raise InputError("The folder contains no Python script and no SVG file. Check the path.")
             settings = resolve(options, path.parent).settings
             if is_svg_file(path):
                 async with slots:

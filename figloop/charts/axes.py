@@ -29,7 +29,7 @@ def axis_lines(plot: Plot, drawing: Drawing) -> list[str]:
         is_dated = values is not None and kind_of(values) == "date"
         if (values is None and (is_log or given or limits)) or (is_dated and (is_log or given)):
             asked = "a log scale" if is_log else "a number format" if given else "a range"
-            raise InputError(f"The {role} axis holds no numbers, so it cannot have {asked}.")
+            raise InputError(f"The {role} axis has no numbers, so it cannot have {asked}.")
         if values is None:
             continue
         margin = plot.page.inches(4 if chart.facet else 10)  # Panels share one y axis.

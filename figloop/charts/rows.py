@@ -89,7 +89,7 @@ class Rows:
             if holding == "number" and column in self.table.not_numbers and kind_of(self.frame[column]) == "text":
                 raise InputError(str(self.table.not_numbers[column]))
             if holding and (kind := kind_of(self.frame[column])) != holding:
-                raise InputError(f"The column {quoted(column)} holds {kind}s, and {purpose} needs {holding}s there.")
+                raise InputError(f"The column {quoted(column)} has {kind}s, and {purpose} needs {holding}s there.")
 
     def combine(self, column: str) -> None:
         """Says that its values go into a statistic, for which cells such as `<0.5` cannot simply be left out."""

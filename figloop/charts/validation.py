@@ -62,5 +62,5 @@ def _problem(chart: Chart, mark: Mark, rows: Rows) -> str | None:
     if len(chart.measures) > 1 and color and chart.x:
         return "Colour cannot show both several measures and a column's values. Use facet for the column."
     if chart.time_unit and (chart.x is None or rows.kind(chart.x) != "date"):
-        return f"Grouping by {chart.time_unit} needs dates, and x holds none."
+        return f"Grouping by {chart.time_unit} needs dates, and x has none."
     return None

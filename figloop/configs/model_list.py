@@ -97,7 +97,7 @@ class ModelEntry(BaseModel):
     def _fits_in_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         text = key.get_secret_value().strip() if key else ""
         if not (text.isascii() and text.isprintable()):
-            raise ValueError("it holds a character that no key has; copy it again")
+            raise ValueError("it contains a character that no key has; copy it again")
         return SecretStr(text) if text else None
 
     @field_validator("tags", mode="before")
@@ -143,7 +143,9 @@ def config_list_from_json(
     if value.startswith(("[", "{")):
         where, text = f"the variable {name}", value
     elif value and not os.path.exists(value):
-        raise ConfigError(f"The variable {name} holds neither a JSON list nor the path of a file. Correct or unset it.")
+        raise ConfigError(
+            f"The variable {name} contains neither a JSON list nor the path of a file. Correct or unset it."
+        )
     else:
         path = Path(value or Path(file_location or "", name))
         where, text = str(path), read_text(path)

@@ -36,7 +36,7 @@ def script_inputs(script: str, captured: Capture, home: ScriptLocation, taken: C
         if path == home.script or not path.is_file():
             continue
         if may_hold_keys(path):
-            found.notes.append(f"{path.name} may hold keys, so it is neither copied nor shown to a model's code.")
+            found.notes.append(f"{path.name} may contain keys, so it is neither copied nor shown to a model's code.")
         elif path.stat().st_size > MAX_BYTES:
             found.notes.append(f"{path.name} is too large to copy into the run folder. Put it there to run figure.py.")
         else:

@@ -86,7 +86,7 @@ class ImageAgent(StorableAgent):
         if not history or isinstance(history[-1], AssistantMessage):
             history.append(UserMessage(content="Go on, with something that has not been said.", source="user"))
         if count_pictures(history) > MAX_PICTURES:
-            raise InputError(f"One conversation may hold {MAX_PICTURES} pictures. Start another for more.")
+            raise InputError(f"One conversation may have {MAX_PICTURES} pictures. Start another for more.")
         posts = [post for post in map(FigurePost.on, messages) if post]
         sees_faults, usage = posts[-1].is_faulty if posts else self._state.sees_faults, RequestUsage(0, 0)
         for _ in range(_ASKS):

@@ -17,7 +17,7 @@ def key_for(entry: ModelEntry) -> str:
     for variable in variables:
         key = os.environ.get(variable, "").strip()
         if not (key.isascii() and key.isprintable()):
-            raise ConfigError(f"{variable} holds a character that no key has. Copy it again.")
+            raise ConfigError(f"{variable} contains a character that no key has. Copy it again.")
         if key:
             return key
     if is_needed and not (entry.azure_ad_token or entry.azure_ad_token_provider):

@@ -44,7 +44,7 @@ class Meter:
 
 def require_budget(budget: int | None, spent: int) -> None:
     if budget is not None and spent >= budget:
-        raise BudgetError(f"The budget of {budget:,} tokens is spent ({spent:,}). Raise --budget to go on.")
+        raise BudgetError(f"The budget of {budget:,} tokens is spent ({spent:,}). Raise --budget to continue.")
 
 
 _current: ContextVar[Meter | None] = ContextVar("meter", default=None)

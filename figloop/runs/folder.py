@@ -132,7 +132,7 @@ class RunFolder:
             str(file.relative_to(self.path)) for file in wanted if os.path.lexists(file) and file not in earlier
         ]:
             raise InputError(
-                f"{self.path} holds {listing(foreign)}, which figloop did not write, or which changed since, or "
+                f"{self.path} contains {listing(foreign)}, which figloop did not write, or which changed since, or "
                 "which this run starts from. Nothing was overwritten. Choose another --out."
             )
         # First an empty run that still owns the old files, so that the folder opens wherever this is cut short.
@@ -182,7 +182,7 @@ class RunFolder:
     def add_input(self, name: str, content: bytes) -> None:
         if not self.holds(name, content):
             if os.path.lexists(self.path / name):
-                raise InputError(f"{self.path} already holds another {name}. Rename the input.")
+                raise InputError(f"{self.path} already contains another {name}. Rename the input.")
             self.write(name, content)
 
     def write(self, name: str, content: bytes | str) -> None:

@@ -37,7 +37,7 @@ def convert_affixed(loading: LoadSteps, name: str, values: Sequence[str]) -> boo
         loading.convert([name], f'pd.to_numeric({digits}.str.extract(r"(-?[\\d.]+)", expand=False))')
         loading.units[name] = min(endings).strip()
         return True
-    question = f"The column {quoted(name)} holds {named(values)}, which are read as text."
+    question = f"The column {quoted(name)} has {named(values)}, which are read as text."
     choices, advice = (("numbers",), "") if len(endings) == 1 else ((), "Make them plain numbers in one unit.")
     loading.not_numbers.setdefault(name, Doubt(name, question, choices, advice))
     return False

@@ -68,7 +68,7 @@ def read_delimited(file: File, text: str, encoding: str, settings: Settings) -> 
     except (ValueError, csv.Error, pd.errors.ParserWarning) as error:
         cause = one_line(str(error).removeprefix("Error tokenizing data. C error: "))
         raise InputError(
-            f"{name} cannot be read ({cause}). Quote cells that hold the separator, and close every quote."
+            f"{name} cannot be read ({cause}). Quote cells that contain the separator, and close every quote."
         ) from None
     loading.notes += ["read a stray quote as part of its cell"] if "quoting" in grid.options and delimiter else []
     if further := len(lines) - len(grid.rows):

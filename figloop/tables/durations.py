@@ -40,7 +40,7 @@ def convert_durations(loading: LoadSteps, name: str, values: Sequence[str]) -> b
         return False
     said, sizes = loading.said(name, "h:mm", "m:ss"), {bool(each["seconds"]) for each in forms}
     if not said and len(sizes) == 1 and not _are_durations(loading, name, present):
-        question = f"The column {quoted(name)} holds {named(present)}, which are read as times of day."
+        question = f"The column {quoted(name)} has {named(present)}, which are read as times of day."
         loading.not_numbers[name] = Doubt(name, question, ("h:mm", "m:ss"), "They are then durations.")
         return False
     form = said or ("m:ss" if len(sizes) > 1 or any(each["fraction"] for each in forms) else _form_named(name))

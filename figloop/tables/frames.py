@@ -52,7 +52,7 @@ def _not_numbers(frame: pd.DataFrame, texts: Sequence[str]) -> dict[str, Doubt]:
     for name in (each for each in texts if holds_text(frame[each])):
         column = TextColumn(distinct_cells(frame[name]))
         if column.share_of_numbers > 0.5 and (odd := column.examples(column.words + column.marks)):
-            question = f"The column {quoted(name)} holds {named(odd)} among its numbers."
+            question = f"The column {quoted(name)} contains {named(odd)} among its numbers."
             found[name] = Doubt(name, question, advice="Convert it with pd.to_numeric.")
     return found
 

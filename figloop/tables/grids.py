@@ -134,7 +134,7 @@ def _names(grid: Grid, header: Header, data: Sequence[Row]) -> list[str]:
     if rows and usual > named and grid.separator == "," and _may_be_split_numbers(used, named):
         raise InputError(
             f"{grid.name} has more cells in row {header.data + 1} than in its header. "
-            "Name every column, and quote cells that hold the separator."
+            "Name every column, and quote cells that contain the separator."
         )
     if _lacks_one_name(rows, used):
         rows = [["", *rows[0]]]

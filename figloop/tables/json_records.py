@@ -28,7 +28,7 @@ def read_json(file: File, text: str, encoding: str, settings: Settings) -> LoadS
     except json.JSONDecodeError as error:
         raise InputError(f"{file.name} is not valid JSON ({error}). Correct it there.") from None
     except (RecursionError, ValueError, TypeError, LookupError, AttributeError, NotImplementedError):
-        raise InputError(f"{file.name} holds no table. Give a list of records, or an object of columns.") from None
+        raise InputError(f"{file.name} contains no table. Give a list of records, or an object of columns.") from None
     opening = "io.TextIOWrapper" if file.opening else "open"
     encoding = "utf-8-sig" if encoding == "utf-8" else encoding
     lines = [

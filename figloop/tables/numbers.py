@@ -179,7 +179,7 @@ def _are_numbers(loading: LoadSteps, name: str, column: TextColumn, has_flags: b
     if not odd and is_a_version(name) and column.decimal_marks:
         odd = [each for each in column.cells if re.search(r"\.\d+0$", each)]
     if odd:
-        question = f"The column {quoted(name)} holds {named(odd)} among its numbers, so it is read as text."
+        question = f"The column {quoted(name)} contains {named(odd)} among its numbers, so it is read as text."
         loading.not_numbers[name] = Doubt(name, question, ("numbers",), "Other cells then count as missing.")
         if column.words and column.share_of_numbers >= 0.8:
             loading.notes.append(f"kept {quoted(name)} as text because of {quoted(odd[0])}")

@@ -66,7 +66,7 @@ def _dumped(value: Any, name: str) -> Any:
     if module and getattr(import_module(module), attribute, None) is value:
         return {_KIND: "import", "module": module, "name": attribute}
     raise ConfigError(
-        f"{name} holds a {type(value).__name__}, which cannot be dumped. "
+        f"{name} contains a {type(value).__name__}, which cannot be dumped. "
         "Give a path, or a function at the top level of a module."
     )
 

@@ -40,7 +40,7 @@ def text_of_pdf(content: bytes, name: str) -> str:
     except Exception as error:  # pypdf raises many kinds on a damaged file.
         raise InputError(f"{name} cannot be read as a PDF ({one_line(str(error), 80)}).") from None
     if not any(page.strip() for page in pages):
-        raise InputError(f"{name} holds no text. It may be a scan: attach its pages as pictures.")
+        raise InputError(f"{name} has no text. It may be a scan: attach its pages as pictures.")
     return "\n".join(f"[page {number}]\n{page}" for number, page in enumerate(pages, 1))
 
 

@@ -80,7 +80,7 @@ def test_a_scatter_is_a_series_for_each_colour_in_its_legend(weather):
         ("Drizzle", True, "54 of 1,461 rows"),
     }
     (error,) = errors(audited(weather, "NAMES = ['Drizzle', 'Snow']", code))
-    assert "the series named 'Snow' holds the values of 'drizzle'" in error
+    assert "the series named 'Snow' shows the values of 'drizzle'" in error
 
 
 def test_dates_that_stand_for_never_are_dates_like_others():
@@ -102,4 +102,4 @@ def test_a_heatmap_of_correlations_is_held_to_its_labels(weather):
         ax.set_yticks(range(3), ORDER(grid.columns))
     """
     assert all(each.verified for each in audited(weather, "ORDER = list", code).sources)
-    assert "holds the values of 'wind'" in errors(audited(weather, "ORDER = sorted", code))[0]
+    assert "shows the values of 'wind'" in errors(audited(weather, "ORDER = sorted", code))[0]

@@ -102,7 +102,7 @@ def test_very_many_points_become_a_density():
 
 def test_a_word_among_numbers_is_named_and_not_counted():
     frame = pd.DataFrame({"site": list("ABCD"), "AMOUNT": ["1", "2", "about 3", "4"]})
-    with pytest.raises(InputError, match="'AMOUNT' holds 'about 3'"):
+    with pytest.raises(InputError, match="'AMOUNT' contains 'about 3'"):
         figloop.suggest(frame, "total amount by site")
 
 

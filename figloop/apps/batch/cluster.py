@@ -42,7 +42,7 @@ async def on_cluster(
             )
         except Exception as error:
             if client.status != "running":
-                raise InputError(f"The scheduler at {address} is gone. The same command goes on from here.") from None
+                raise InputError(f"The scheduler at {address} is gone. Run the same command to continue.") from None
             return record_failure(job, out, error)
         return unpack(files, out)
 

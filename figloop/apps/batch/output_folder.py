@@ -44,7 +44,7 @@ class OutputFolder:
         gallery = self.path / GALLERY
         taken += [GALLERY] if gallery.exists() and _SIGNATURE not in gallery.read_bytes() else []
         if taken:
-            raise InputError(f"{self.path} holds {listing(taken)}, which no batch wrote. Choose another --out.")
+            raise InputError(f"{self.path} contains {listing(taken)}, which no batch wrote. Choose another --out.")
 
     def clear_work(self) -> None:
         shutil.rmtree(self.path / _WORK, ignore_errors=True)

@@ -65,7 +65,7 @@ def read_cases(folder: Path) -> dict[str, Case]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{file} is not valid TOML ({error}). Correct it.") from None
     if not 1 <= len(listed) <= MOST_CASES:
-        raise InputError(f"{file} must hold from 1 to {MOST_CASES} cases, each under a heading such as [totals].")
+        raise InputError(f"{file} must have from 1 to {MOST_CASES} cases, each under a heading such as [totals].")
     cases = {}
     for name, fields in listed.items():
         try:

@@ -38,7 +38,7 @@ class Roots:
         if not inside or "://" in path:
             raise InputError(f"{path} is outside {listing(map(str, self.folders))}. Copy it there, or change --root.")
         if any(part.startswith(".") for part in inside[0].parts) or may_hold_keys(found):
-            raise InputError(f"{path} is hidden or may hold keys, so it is not used. Choose another name.")
+            raise InputError(f"{path} is hidden or may contain keys, so it is not used. Choose another name.")
         return found
 
     def tables(self, paths: Iterable[str] | None) -> list[TableSource]:

@@ -105,7 +105,7 @@ class ChartForm(BaseModel):
             try:
                 value = float(value)
             except ValueError:
-                raise InputError(f"{quoted(self.column)} holds numbers. Give one such as 2.5.") from None
+                raise InputError(f"{quoted(self.column)} has numbers. Give one such as 2.5.") from None
         return Filter.model_validate({"column": self.column, "op": self.op, "value": value})
 
 

@@ -44,7 +44,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         else:
             continue
         yield Fault(
-            panel, f"the axis marked %{in_panel(scene, panel)} holds {problem}", panel_box(scene, accounts[0].drawn)
+            panel, f"the axis marked %{in_panel(scene, panel)} shows {problem}", panel_box(scene, accounts[0].drawn)
         )
 
 

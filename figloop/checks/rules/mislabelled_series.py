@@ -22,7 +22,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             if other and (subject := (series.mark.panel, label)) not in reported:
                 reported.add(subject)
                 message = (
-                    f"the {what} labelled {quoted(label)}{in_panel(scene, series.mark.panel)} holds {quoted(column)}, "
+                    f"the {what} labelled {quoted(label)}{in_panel(scene, series.mark.panel)} shows {quoted(column)}, "
                     f"not {quoted(other)}: correct the label or the column"
                 )
                 yield Fault(subject, message, geometry.mark_box(scene, series.mark))

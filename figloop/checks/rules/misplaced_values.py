@@ -30,7 +30,7 @@ def _problem(evidence: Evidence, account: Account) -> tuple[str, str] | None:
     if account.holds_group:
         thing = "row" if drawn.shape == "field" else "series"
         advice = "take each name from the rows that are drawn"
-        return f"the {thing} named {quoted(drawn.name)}", f"holds the values of {quoted(account.holds_group)}: {advice}"
+        return f"the {thing} named {quoted(drawn.name)}", f"shows the values of {quoted(account.holds_group)}: {advice}"
     if comparison is None or key is None or comparison.outcome != "misplaced":
         return None
     if key.kind != "text" and not _is_a_slip_in_time(evidence, account):

@@ -45,7 +45,7 @@ def _fault(scene: Scene, marks: list[Mark], letter: str) -> Fault | None:
     spelling = min(readings, key=lambda each: np.abs(np.diff(each[1])).sum())[0]
     what = "numbers" if numbers else "dates"
     message = (
-        f"the {letter} axis{in_panel(scene, index)} holds {what} as text ({listing(map(quoted, labels), 3)}), so it is "
+        f"the {letter} axis{in_panel(scene, index)} shows {what} as text ({listing(map(quoted, labels), 3)}), so it is "
         f"{problems[0]}: convert them with pd.{'to_numeric' if numbers else 'to_datetime'}"
     )
     ticks = [text.box for text in scene.texts if text.panel == index and text.role == f"{letter}tick"]

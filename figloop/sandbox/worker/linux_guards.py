@@ -35,7 +35,7 @@ def apply(order: dict[str, Any], scratch: str) -> None:
     except OSError:
         if not order["local"]:
             raise OSError(
-                f"{order['hidden'][0]} holds keys and cannot be hidden here; choose another work_dir"
+                f"{order['hidden'][0]} contains keys and cannot be hidden here; choose another work_dir"
             ) from None
     prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
     prctl(_SET_NO_NEW_PRIVILEGES, 1)

@@ -13,7 +13,7 @@ def apply(order: dict[str, Any], scratch: str) -> None:
     if order["local"]:
         return
     if order["hidden"]:
-        raise OSError(f"{order['hidden'][0]} holds keys and cannot be hidden here; choose another work_dir")
+        raise OSError(f"{order['hidden'][0]} contains keys and cannot be hidden here; choose another work_dir")
     try:
         import nono_py as nono
 
