@@ -158,12 +158,13 @@ def _with_ends(drawn: list[Drawn], marks: Sequence[Mark]) -> list[Drawn]:
 
 def _error_bars(drawn: Drawn, marks: Sequence[Mark]) -> tuple[tuple[Floats, Floats], list[Mark]] | None:
     own = drawn.series[0]
-    if drawn.shape not in ("bars", "line", "points") or not 1 < len(drawn.x) <= 500 or len({*drawn.x}) < len(drawn.x):
+    if drawn.shape not in ("bars", "line", "points") or not 0 < len(drawn.x) <= 500 or len({*drawn.x}) < len(drawn.x):
         return None
     is_across = own.mark.horizontal or drawn.x_axis is not own.x_axis
     low, high, parts = np.full(len(drawn.x), np.nan), np.full(len(drawn.x), np.nan), []
     for mark in marks:
-        is_an_error_bar = (mark.kind == "segments" and mark.helper) or (mark.kind == "line" and len(mark.x) in (2, 8))
+        is_a_stroke = mark.kind == "line" and len(mark.x) in (2, 8) and len(drawn.x) > 1
+        is_an_error_bar = (mark.kind == "segments" and mark.helper) or is_a_stroke
         if not is_an_error_bar or mark.guide or mark is own.mark or len(mark.x) > 1000:
             continue
         place, value = (mark.y, mark.x) if is_across else (mark.x, mark.y)

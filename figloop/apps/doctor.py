@@ -67,7 +67,9 @@ async def _machine() -> list[Diagnosis]:
     return [
         await asyncio.to_thread(_sandbox),
         Diagnosis(
-            "fonts", "limited" if lacking else "ok", covered + (f" None has {listing(lacking, 9)}." if lacking else "")
+            "fonts",
+            "limited" if lacking else "ok",
+            covered + (f" Fonts are missing for {listing(lacking, 9)}." if lacking else ""),
         ),
         await _renderers(),
     ]
@@ -77,9 +79,11 @@ async def _renderers() -> Diagnosis:
     drawing = '<svg width="9" height="9"><circle r="5"/></svg>'
     if error := (await capture_svg(drawing, Limits())).error:
         return Diagnosis("renderers", "failed", error)
-    working = f"matplotlib {version('matplotlib')} renders plots, and resvg drawings."
+    working = f"matplotlib {version('matplotlib')} renders plots, and resvg renders drawings."
     error = (await capture_svg(drawing, Limits(), formats=["pdf"])).error
-    return Diagnosis("renderers", "limited" if error else "ok", f"{working} {error or 'cairo exports those.'}")
+    return Diagnosis(
+        "renderers", "limited" if error else "ok", f"{working} {error or 'cairo exports drawings to PDF and EPS.'}"
+    )
 
 
 def _sandbox() -> Diagnosis:

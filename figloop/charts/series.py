@@ -34,7 +34,7 @@ def colors_of(plot: Plot, keys: list[Any], names: list[str] | None = None, colum
     }
 
     def find(name: str) -> Any:
-        for key in keys:
+        for key in sorted(keys, key=lambda each: text_of(each) != name):
             if name.lower() in spellings[key]:
                 return key
         known = listing((quoted(text_of(key)) for key in keys), 12)

@@ -9,7 +9,8 @@ from pydantic import AfterValidator, BeforeValidator
 Reading = Literal[
     "day-first", "month-first", "year-first", "1900s", "2000s", "years", "quarters", "months",
     "decimal-point", "decimal-comma", "numbers", "text", "h:mm", "m:ss",
-    "codes-missing", "limits-missing", "limits-as-numbers", "fill-down", "split", "without-totals", "as-is",
+    "codes-missing", "limits-missing", "limits-as-numbers", "fill-down", "split", "merge", "without-totals",
+    "as-is",
 ]  # fmt: skip
 Stated = str | float | Sequence[str | float] | Mapping[str, str | float | Sequence[str | float]]
 """As a caller gives it: one entry, several, or the values for each name."""

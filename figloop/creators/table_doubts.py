@@ -28,6 +28,7 @@ def doubts_in_use(evidence: Evidence) -> list[str]:
         totals = {column: each.doubt for column, each in table.totals.items() if each.doubt}
         for column, doubt in [*table.doubts.items(), *(table.limits.items() if is_combined else ()), *totals.items()]:
             is_named = re.search(rf"(?<!\w){re.escape(column)}(?!\w)", words)
-            if is_named or (is_open and column in table.doubts) or (is_combined and column in totals):
+            may_be_measured = is_open and column in table.doubts and "merge" not in doubt.choices
+            if is_named or may_be_measured or (is_combined and column in totals):
                 found.append(f"a sure reading of the table. {doubt}".removesuffix("."))
     return found

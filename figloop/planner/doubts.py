@@ -1,17 +1,19 @@
 """A second look at a finished Chart, for readings of the request that it quietly rules out."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from figloop.charts.chart import Chart
 from figloop.planner.clauses import Condition, Grouping, Kind, Setting, Top, Window
 from figloop.planner.columns import OF_ROWS
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.traits import FEW_LEVELS
+from figloop.planner.vocabulary import SCOPES
 from figloop.text import quoted
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    for look in (_kinds, _series, _shares, _changes, _top_few, _ratios):
+    for look in (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios):
         yield from look(chart, parsed)
 
 
@@ -46,6 +48,23 @@ def _shares(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     for each in parsed.all(Condition):
         if each.filter.column == whole != parsed.context.calendar and each.filter.op == "==":
             yield f"the shares are among the chosen values of {quoted(whole or '')}, and not of all"
+
+
+def _shares_or_rates(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """ "The percent of visits by clinic that were urgent" may be of each clinic's visits, or of the urgent ones."""
+    if not chart.window or chart.window.how != "share" or chart.color or parsed.context.previous:
+        return
+    for before, term in pairwise(parsed.terms):
+        test = term.value.filter if isinstance(term.value, Condition) else None
+        if not test or test.op == "!=" or test.column in (chart.x, parsed.context.calendar):
+            continue
+        is_a_scope = before.stem in SCOPES or "only" in parsed.context.text.lower()
+        is_a_predicate = parsed.context.words(before).lower() in ("is", "are", "was", "were")
+        if is_a_predicate or (chart.aggregate in ("count", "distinct") and not is_a_scope):
+            yield (
+                f"each {quoted(chart.x or '')} is drawn as its share of the rows that pass the filter: say 'among' "
+                "before the filter to confirm that, or 'percent of rows where … by …' for a rate"
+            )
 
 
 def _changes(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

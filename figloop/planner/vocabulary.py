@@ -100,3 +100,5 @@ PLACES = {
     **dict.fromkeys(("region", "continent"), _stems("Europe Asia Africa Oceania")),
 }
 """Enough of them to tell a column of such places, whatever it is called."""
+SCOPES = ("for", "in", "among", "within", "only", "by", "per", "at", "during")
+"""After these, a condition says which rows count, and not which part of them is measured."""

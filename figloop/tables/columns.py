@@ -16,6 +16,7 @@ from figloop.tables.load_steps import CELLS, LoadSteps, cell, named
 from figloop.tables.missing_codes import mask_codes
 from figloop.tables.numbers import TextColumn, convert_block, convert_numbers, distinct_cells
 from figloop.tables.periods import convert_ordered, keep_one_frequency
+from figloop.tables.spellings import settle_spellings
 from figloop.tables.table import FRAME, holds_text, text_columns
 from figloop.tables.time_zones import restore_midnights
 from figloop.text import literal, quoted
@@ -119,6 +120,10 @@ def _settle_text(loading: LoadSteps, name: str, values: list[str]) -> None:
     if name not in loading.shapes and convert_affixed(loading, name, present):
         return
     _settle_answers(loading, name, present)
+    if name not in loading.shapes:
+        settle_spellings(
+            loading, name, list(distinct_cells(loading.frame[name])) if loading.said(name, "split") else present
+        )
     if unmistakable := [each for each in gaps if each.lower() in _UNMISTAKABLE]:
         loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(unmistakable)}))")
 

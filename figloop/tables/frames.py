@@ -11,6 +11,7 @@ from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables.load_steps import LoadSteps, named
 from figloop.tables.numbers import TextColumn, distinct_cells
+from figloop.tables.spellings import settle_spellings
 from figloop.tables.table import FRAME, Doubt, Table, holds_text, kind_of
 from figloop.tables.totals import totals_in
 from figloop.text import keywords, literal, quoted
@@ -34,8 +35,21 @@ def table_from_frame(given: pd.DataFrame, name: str, settings: Settings | None =
             order = [str(each) for each in original.cat.categories]
             loaded[column] = pd.Categorical(loaded[column], order, ordered=True)
             lines.append(f"{cell} = pd.Categorical({cell}, {literal(order)}, ordered=True)")
-    totals = totals_in(LoadSteps(loaded, lines, settings or Settings()))
-    return Table(name, loaded, content, tuple(lines), totals=totals, not_numbers=_not_numbers(loaded, text))
+    loading = LoadSteps(loaded, lines, settings or Settings())
+    for column in (each for each in text if holds_text(loaded[each])):
+        settle_spellings(loading, column, list(distinct_cells(loaded[column])))
+    notes = tuple(f"In the DataFrame, figloop {each}." for each in loading.notes)
+    totals = totals_in(loading)
+    return Table(
+        name,
+        loaded,
+        content,
+        tuple(lines),
+        notes=notes,
+        doubts=loading.doubts,
+        totals=totals,
+        not_numbers=_not_numbers(loaded, text),
+    )
 
 
 def _are_iso_dates(column: "pd.Series[Any]") -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from figloop.tables.dates import plausible, readings_of
 from figloop.tables.load_steps import CELLS, LoadSteps, cell, named
+from figloop.tables.spellings import merge_labels
 from figloop.tables.table import FRAME
 from figloop.text import literal, quoted
 
@@ -79,7 +80,11 @@ def convert_ordered(loading: LoadSteps, column: str, values: Sequence[str]) -> b
         _weeks(values),
     ):
         if ranks:
-            order = _in_order(values, ranks)
+            alike = [[value for value, own in zip(values, ranks, strict=True) if own == rank] for rank in {*ranks}]
+            if len(alike) < len(values) and not loading.said(column, "as-is"):
+                merge_labels(loading, column, alike, {})
+            left = {*loading.frame[column].unique()}
+            order = [each for each in _in_order(values, ranks) if each in left]
             loading.do(f"{cell(column)} = pd.Categorical({cell(column)}, {literal(order)}, ordered=True)")
             return True
     return False

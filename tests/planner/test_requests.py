@@ -33,7 +33,7 @@ def cost(rows):
         ("total cost by team in March 2024", cost(MONTH == "2024-03-01")),
         ("total cost by team in March", cost(T.opened.dt.month == 3)),
         ("total cost by team from 10 November to 5 February 2024", cost(T.opened.between("2023-11-10", "2024-02-05"))),
-        ("total cost by team, not on weekends", cost(T.opened.dt.dayofweek < 5)),
+        ("total cost by team, not on weekends", cost(T.opened.dt.day_of_week < 5)),
         ("total cost by team with 20 or more calls", cost(T.calls >= 20)),
         ("total cost by team where calls are below 3 or above 25", cost(~T.calls.between(3, 25))),
         ("total cost by team for tickets over 30 minutes", cost(T.wait_minutes > 30)),
@@ -108,6 +108,8 @@ def test_an_order(ask, words, order):
         ("percent growth in total cost from 2023-01 to 2023-06", "not that from the first date to the last"),
         ("top 2 priorities by cost in each team", "over the whole table"),
         ("share of cost by team for Billing and Mobile", "among the chosen values"),
+        ("percent of tickets by team that were escalated", "its share of the rows that pass the filter"),
+        ("what percent of cost in each team is high priority", "its share of the rows that pass the filter"),
         ("number of orders by team", "orders"),
         ("total cost by team, and Mobile is out", "out"),
         ("total cost by team, split by client type", "client type"),
@@ -184,3 +186,26 @@ def test_no_run_of_the_grammars_words_crashes(requests):
 def test_names_may_share_a_word(ask):
     rides = pd.DataFrame({"dock": ["a", "b"], "member_rides": [1, 2], "casual_rides": [3, 4]})
     assert ask("stack member and casual rides by dock", hire=rides).plan.chart.y == ("member_rides", "casual_rides")
+
+
+@pytest.mark.parametrize(
+    ("words", "part"),
+    [
+        ("percent of tickets where escalated is yes by team", T.escalated == "yes"),
+        ("percent of tickets escalated by team", T.escalated == "yes"),
+        (
+            "percent of tickets where priority is low and calls are over 9 by team",
+            (T.priority == "low") & (T.calls > 9),
+        ),
+    ],
+)
+def test_a_rate_is_of_each_groups_rows_though_a_column_has_their_name(ask, words, part):
+    asked = ask(words, log=T.drop(columns="ticket_id").assign(Ticket=[f"T{n}" for n in range(len(T))]))
+    assert asked.unmet == [] and asked.values == pytest.approx((100 * part.groupby(T.team).mean()).to_dict())
+
+
+def test_labels_that_differ_in_a_capital_are_told_apart(ask):
+    plants = pd.DataFrame({"genotype": ["AA", "Aa", "aa"] * 2, "height": [9, 6, 2, 7, 4, 4]})
+    assert ask("mean height by genotype", "leave out aa", plants=plants).values == {"AA": 8, "Aa": 5}
+    assert ask("mean height by genotype", "leave out Aa", plants=plants).values == {"AA": 8, "aa": 3}
+    assert "could be 'AA', 'Aa' and 'aa'" in str(ask("mean height by genotype", "leave out aA", plants=plants).unmet)

@@ -1,9 +1,11 @@
 """Measures that are worked out from two columns, or from a part of the rows."""
 
+import re
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+from figloop.charts.conditions import Filter
 from figloop.charts.names import Name
 from figloop.planner import vocabulary
 from figloop.planner.clauses import Condition, Measure
@@ -13,7 +15,6 @@ from figloop.planner.patterns import Match, Rules, Tagged
 rules = Rules(SHORTHANDS | {"SHARE": "PERCENT | share | proportion | fraction"})
 _SIGNS = {"minus": "-", "dash": "-", "difference": "-", "gap": "-", "plus": "+"}
 _SIGNS |= {"time": "*", "×": "*", "multiplied": "*"}
-_NO_PARTS = ("for", "in", "among", "within", "only", "by", "per", "at", "during")
 
 
 def _arithmetic(sign: str, columns: list[str]) -> Tagged:
@@ -104,43 +105,50 @@ rules.add(
 
 
 @rules.on(
-    "(SHARE | rate) of? ROW? link:(WORD{0,2}) flag:COL (?! and)",
+    "(SHARE | rate) of? (ROW | row:COL)? link:(WORD{0,2}) flag:COL (?! and)",
     "flag:COL (rate | PERCENT | prevalence) (COMMA PERCENT COMMA)?",
 )
 def _rate(match: Match) -> Measure | None:
     is_a_flag = match.context.traits.yes_in(match["flag"]) is not None
-    return Measure(match["flag"], "rate") if is_a_flag and _links_a_part(match) else None
+    is_of_rows = not match["row"] or _is_the_row(match, match["row"])
+    return Measure(match["flag"], "rate") if is_a_flag and is_of_rows and _links_a_part(match) else None
+
+
+def _is_the_row(match: Match, column: str | None) -> bool:
+    """As `Visit` is in a table of visits."""
+    return column not in match.context.traits.measures and match.context.traits.is_unique(column)
 
 
 def _links_a_part(match: Match) -> bool:
     links = [term.stem for term in match.groups.get("link", ()) if not term.tag]
-    return all(each in vocabulary.HARMLESS and each not in _NO_PARTS for each in links)
+    return all(each in vocabulary.HARMLESS and each not in vocabulary.SCOPES for each in links)
 
 
 @rules.on(
-    "(SHARE | rate) of? (STAT? whole:COL | ROW | day)? link:((WORD | ROW){0,3}) FILTERED? part:CONDITION ROW? "
-    "(?! COL | STAT)",
+    "(SHARE | rate) of? (STAT? whole:COL | ROW | day)? link:((WORD | ROW){0,3}) FILTERED? "
+    "part:(CONDITION (and WORD? FILTERED? CONDITION)*) ROW? (?! COL | STAT)",
     "part:CONDITION (SHARE | rate) (of STAT? (whole:COL | ROW)?)?",
 )
 def _part_of_all(match: Match) -> object:
     """ "The share of orders from the web" keeps all orders, where "for the web" would keep those alone."""
     context, whole = match.context, match["whole"] or (match.context.traits.implied if not match.all("ROW") else None)
-    part: Condition = match["part"]
-    test = part.filter
+    whole = None if _is_the_row(match, whole) else whole
+    parts: list[Condition] = match.all("CONDITION")
+    test = Filter(all_of=tuple(each.filter for each in parts)) if parts[1:] else parts[0].filter
     if (
-        test.column == context.calendar
-        or part.is_on_totals
-        or part.steps
+        parts[0].filter.column == context.calendar
+        or any(each.is_on_totals or each.steps for each in parts)
         or (whole and whole not in context.traits.measures)
     ):
         return None
     if not _links_a_part(match) or {*match.all("STAT")} - {"sum"}:
         return None
-    if match.terms[0].tag == "CONDITION" and any(e.stem in _NO_PARTS for e in match.before[-1:]):
+    if match.terms[0].tag == "CONDITION" and any(e.stem in vocabulary.SCOPES for e in match.before[-1:]):
         return None
-    words = context.words(*match.groups["part"])
+    words = re.sub(r"(?i)^(where|with|whose|having) ", "", context.words(*match.groups["part"]))
     if whole:
         return _percentage([test, whole], whole, Name("").worded(f"{words} share of {Name.of(whole).lower}").words)
     if test.column and context.traits.yes_in(test.column) == test.value and test.op == "==":
         return Measure(test.column, "rate")
-    return Measure(words if words not in context.traits.words else f"{words}_", "rate", formula=test)
+    label = f"Share where {words} (%)" if " is " in words else None
+    return Measure(words if words not in context.traits.words else f"{words}_", "rate", formula=test, label=label)

@@ -9,6 +9,7 @@ from figloop.planner import vocabulary
 from figloop.planner.mentions.matching import LONGEST, Taken, named_in_full, spans
 from figloop.planner.patterns import Context
 from figloop.planner.terms import Term, stems_of, terms_of
+from figloop.text import listing, quoted
 
 _SEXES = {"f": "female woman women girl", "m": "male man men boy"}
 _SEXES |= {words.split()[0]: words for words in _SEXES.values()}
@@ -72,8 +73,8 @@ def spelled_out(terms: list[Term], context: Context, keywords: Collection[str]) 
             and not is_measured
             and (not is_everyday or _is_stated(taken.terms, start, end, cell, context))
         ):
-            taken.take(start, end, "VAL", cell)
-    return [_as_a_name(term, names, cells) for term in taken.result()]
+            taken.take(start, end, "VAL", _as_typed(cell, words, context))
+    return [_as_a_name(term, names, cells, context) for term in taken.result()]
 
 
 def _unquoted(terms: list[Term], context: Context) -> list[Term]:
@@ -82,11 +83,24 @@ def _unquoted(terms: list[Term], context: Context) -> list[Term]:
     return terms_of(terms[0].value, terms[0].start + 1) if is_whole else terms
 
 
-def _as_a_name(term: Term, names: dict[str, str], cells: dict[str, Cell]) -> Term:
+def _as_a_name(term: Term, names: dict[str, str], cells: dict[str, Cell], context: Context) -> Term:
     spelling = "".join(stems_of(term.value)) if term.tag == "QUOTE" else None
     if spelling in names:
         return replace(term, tag="COL", value=names[spelling])
-    return replace(term, tag="VAL", value=cells[spelling]) if spelling in cells else term
+    return (
+        replace(term, tag="VAL", value=_as_typed(cells[spelling], term.value, context)) if spelling in cells else term
+    )
+
+
+def _as_typed(cell: Cell, words: str, context: Context) -> Cell:
+    """A column's labels may differ only in a capital or an ending, as `Aa` and `aa` do."""
+    alike = [each for each in context.traits.values[cell.columns[0]] if _spelling(each) == _spelling(cell.text)]
+    meant = (
+        [each for each in alike if each == words] or [each for each in alike if each.lower() == words.lower()] or alike
+    )
+    if meant[1:]:
+        context.doubts.append(f"{quoted(words)} could be {listing(map(quoted, meant))}: write it as the table does")
+    return cell if meant[0] == cell.text else Cell(cell.columns[:1], meant[0])
 
 
 def _cells(context: Context) -> dict[str, Cell]:

@@ -1,0 +1,70 @@
+"""Labels that were typed in several ways, such as `North` and `north`, or `Yes` and `Y`."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from figloop.tables.load_steps import CELLS, LoadSteps, named
+from figloop.text import listing, literal, quoted
+
+_PAIRS = (("Yes", "No"), ("True", "False"), ("Male", "Female"))
+_JOINERS = re.compile(r"(?<=[^\W\d_])(?:[\s._-]+(?=[^\W\d_])|\.$)")
+_ALLELES = re.compile(r"(?i)(([a-z])\2 ?)+")
+_FEW_LABELS, _MOST_LABELS = 50, 100_000
+
+
+def settle_spellings(loading: LoadSteps, name: str, labels: Sequence[str]) -> None:
+    """Capitals can carry meaning, as in `mM` or a gene's name, so only the plain cases are merged unasked."""
+    said, rows = loading.said(name, "merge", "as-is"), len(loading.frame)
+    are_names_of_rows = len(labels) > max(_FEW_LABELS, min(0.8 * rows, _MOST_LABELS))
+    if said == "as-is" or (not said and (are_names_of_rows or all(map(_ALLELES.fullmatch, labels)))):
+        return
+    answers, by_key = _answers(labels), defaultdict[str, list[str]](list)
+    for label in labels:
+        by_key[answers.get(label) or _key(label)].append(label)
+    groups = [each for each in by_key.values() if each[1:]]
+    if not groups:
+        return
+    has_repeats = len(labels) < loading.frame[name].count()
+    unsure = [each for each in groups if each[0] not in answers and not (has_repeats and _is_plain(each))]
+    if unsure and not said:
+        question = f"The column {quoted(name)} has {named(unsure[0], 4)}, which may be one label."
+        loading.doubt(name, question, "merge", "as-is")
+    else:
+        merge_labels(loading, name, groups, answers if any(each[0] in answers for each in groups) else {})
+
+
+def merge_labels(loading: LoadSteps, name: str, groups: Sequence[Sequence[str]], fixed: Mapping[str, str]) -> None:
+    """Each group takes its most frequent spelling, unless another is fixed."""
+    counts = loading.frame[name].value_counts()
+    usual = {label: max(each, key=counts.__getitem__) for each in groups for label in each} | dict(fixed)
+    changes = {label: spelling for label, spelling in usual.items() if label != spelling}
+    loading.convert([name], f"{CELLS}.replace({literal(changes)})")
+    shown = listing((f"{quoted(label)} as {quoted(spelling)}" for label, spelling in changes.items()), 4)
+    loading.notes.append(f"read {shown} in {quoted(name)}")
+
+
+def _key(label: str) -> str:
+    return _JOINERS.sub("", _spaced(label).casefold())
+
+
+def _spaced(label: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", label).split())
+
+
+def _is_plain(spellings: Sequence[str]) -> bool:
+    """Words that differ only in their spaces and first capitals."""
+    forms = {" ".join(word[0].lower() + word[1:] for word in _spaced(each).split()) for each in spellings}
+    are_words = all(len(each) > 3 and not any(map(str.isdigit, each)) for each in spellings)
+    return len(forms) == 1 and (are_words or len({*map(_spaced, spellings)}) == 1)
+
+
+def _answers(labels: Sequence[str]) -> dict[str, str]:
+    """The word that each label stands for, in a column of two opposite answers and their initials."""
+    for pair in _PAIRS if len(labels) < _FEW_LABELS else ():
+        words = {spelling.lower(): word for word in pair for spelling in (word, word[0])}
+        found = {label: words[label.lower()] for label in labels if label.lower() in words}
+        if len({*found.values()}) == 2 and any(label[1:] for label in found) and len(labels) - len(found) <= 3:
+            return found
+    return {}
