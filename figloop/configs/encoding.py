@@ -13,10 +13,12 @@ _LINES = 2000
 
 def encoding_of(content: bytes) -> str:
     """chardet's answer. It is shown the lines with letters beyond ASCII, since rows of numbers drown them."""
+    if content.isascii() and 0 not in content:  # There are no such lines, and chardet takes long to load.
+        return "utf-8"
     import chardet
 
-    lines = (line[0] for line in re.finditer(rb"[^\r\n]+[\r\n]*", b"" if content.isascii() else content))
-    sample = b"".join(islice((line for line in lines if not line.isascii() or 0 in line), _LINES)) or content[:400]
+    lines = (line[0] for line in re.finditer(rb"[^\r\n]+[\r\n]*", content))
+    sample = b"".join(islice((line for line in lines if not line.isascii() or 0 in line), _LINES))
     guesses = chardet.detect_all(
         sample, ignore_threshold=True, max_bytes=len(sample) + 1, include_encodings=_CANDIDATES, compat_names=False
     )

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from figloop.configs.settings import Settings
 from figloop.editing.house_style import HouseStyle
 from figloop.errors import InputError
 from figloop.sandbox.consent import may_run_code, no_sandbox
+from figloop.tables.profile import profile, variables_for
 from figloop.tables.table import Table
 
 
@@ -17,6 +19,11 @@ class PlotContext:
     """Paragraphs for the prompt."""
     code_allowed: bool = True
     house: HouseStyle | None = None
+
+    @cached_property
+    def profiles(self) -> list[str]:
+        """Each table as the coder is told of it."""
+        return list(map(profile, self.tables, variables_for(self.tables)))
 
 
 def charts_only() -> str:

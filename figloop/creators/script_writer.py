@@ -17,7 +17,7 @@ from figloop.errors import InputError
 from figloop.models.replies import fenced_blocks, questions_in, script_in, without_thinking
 from figloop.planner.constraints import Constraints
 from figloop.records import Draft
-from figloop.tables.profile import profile, variables_for
+from figloop.tables.profile import variables_for
 from figloop.text import fenced, one_line
 from figloop.tools.chart_call import ChartCall
 from figloop.tools.loop import ToolLoopResult, protocol_named, run_tools
@@ -75,7 +75,7 @@ class ScriptWriter(ModelCoder):
     def _opening(self, brief: Brief, tools: PlottingTools, *, has_tools: bool) -> list[LLMMessage]:
         context = self._context
         paragraphs = [f"Request: {brief.request or 'Fix the faults of the figure, and change nothing else.'}"]
-        paragraphs += [*context.advice, *map(profile, context.tables, variables_for(context.tables))]
+        paragraphs += [*context.advice, *context.profiles]
         first = next(iter(tools.earlier.values()), None)
         if first and brief.is_new and refers_back(brief.requests[-1]):
             paragraphs.append(f"The first script, should the request mean it:\n{fenced(first, 'python')}")
