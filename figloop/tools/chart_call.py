@@ -3,6 +3,7 @@
 The whole schema refers to itself, which some services refuse, and would cost every call thousands of tokens.
 """
 
+from copy import deepcopy
 from functools import cache
 from typing import Any, get_args
 
@@ -55,9 +56,13 @@ def _in_short() -> dict[str, dict[str, Any]]:
     }
 
 
+@cache  # Every round asks for it.
+def _schema() -> dict[str, Any]:
+    whole = Chart.model_json_schema()["$defs"]["Chart"]
+    return {"type": "object", "required": ["kind"], "properties": whole["properties"] | _in_short()}
+
+
 class ChartCall(Chart):
     @classmethod
-    @cache  # Every round asks for it.
     def model_json_schema(cls, *arguments: Any, **options: Any) -> dict[str, Any]:
-        whole = Chart.model_json_schema(*arguments, **options)["$defs"]["Chart"]
-        return {"type": "object", "required": ["kind"], "properties": whole["properties"] | _in_short()}
+        return deepcopy(_schema())
