@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 from figloop.tables.load_steps import CELLS, LoadSteps, named
 from figloop.text import listing, literal, quoted
@@ -11,7 +11,10 @@ from figloop.text import listing, literal, quoted
 _PAIRS = (("Yes", "No"), ("True", "False"), ("Male", "Female"))
 _JOINERS = re.compile(r"(?<=[^\W\d_])(?:[\s._-]+(?=[^\W\d_])|\.$)")
 _ALLELES = re.compile(r"(?i)(([a-z])\2 ?)+")
+_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
+_LONG_WORD = re.compile(r"[^\W\d_]{5,}")
 _FEW_LABELS, _MOST_LABELS = 50, 100_000
+_RARER = 4  # A typo is at least this many times rarer than its label.
 
 
 def settle_spellings(loading: LoadSteps, name: str, labels: Sequence[str]) -> None:
@@ -23,6 +26,9 @@ def settle_spellings(loading: LoadSteps, name: str, labels: Sequence[str]) -> No
     answers, by_key = _answers(labels), defaultdict[str, list[str]](list)
     for label in labels:
         by_key[answers.get(label) or _key(label)].append(label)
+    for key, meant in _slips(loading, name, by_key):
+        if key in by_key and meant in by_key:
+            by_key[meant] += by_key.pop(key)
     groups = [each for each in by_key.values() if each[1:]]
     if not groups:
         return
@@ -43,6 +49,31 @@ def merge_labels(loading: LoadSteps, name: str, groups: Sequence[Sequence[str]],
     loading.convert([name], f"{CELLS}.replace({literal(changes)})")
     shown = listing((f"{quoted(label)} as {quoted(spelling)}" for label, spelling in changes.items()), 4)
     loading.notes.append(f"read {shown} in {quoted(name)}")
+
+
+def _slips(loading: LoadSteps, name: str, by_key: Mapping[str, Sequence[str]]) -> list[tuple[str, str]]:
+    """Pairs of keys, of which the first may be the second without its accents, or with a typo."""
+    bare = {key: _ACCENTS.sub("", unicodedata.normalize("NFD", key)) for key in by_key if not key.isascii()}
+    found = [(plain, key) for key, plain in bare.items() if plain != key]
+    if 1 < len(by_key) <= _FEW_LABELS:
+        rows = Counter(loading.frame[name].value_counts().to_dict())
+        counts = {key: sum(rows[label] for label in labels) for key, labels in by_key.items()}
+        rarest = min(counts.values())
+        for key in (key for key, count in counts.items() if count >= _RARER * rarest and len(key) < 60):
+            typos = dict.fromkeys(map(_key, _typos(by_key[key][0])))
+            found += [(e, key) for e in typos if e != key and e in counts and _RARER * counts[e] <= counts[key]]
+    return found
+
+
+def _typos(label: str) -> Iterator[str]:
+    """A letter inside a word is dropped, doubled or swapped with the next. Iceland is no typo of Ireland."""
+    for word in _LONG_WORD.finditer(label):
+        for place in range(word.start() + 1, word.end()):
+            before, letter, after = label[:place], label[place], label[place + 1 :]
+            yield before + 2 * letter + after
+            if place + 1 < word.end():
+                yield before + after
+                yield before + after[0] + letter + after[1:]
 
 
 def _key(label: str) -> str:

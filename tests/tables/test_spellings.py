@@ -36,7 +36,47 @@ def test_variants_that_may_differ_in_meaning_are_asked_about(typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["AA|Aa|aa|Aa", "A|A-|A+|A", "bay 1-2|bay 12|hall|hall", "N|S|No|E", "yes|no|yes", "M|F|M"]
+    ("usual", "slip"),
+    [
+        ("Zürich", "Zurich"),
+        ("Sao Paulo", "São Paulo"),
+        ("Control", "Contorl"),
+        ("Placebo", "placbo"),
+        ("Drug trial", "Drug triall"),
+    ],
+)
+def test_a_typo_or_a_lost_accent_is_asked_about(usual, slip):
+    typed = "|".join([usual, slip, "Other", usual, usual, usual])
+    assert labels(typed).doubts["k"].choices == ("merge", "as-is")
+    assert cells(labels(typed, read_as="k=merge"))["k"] == [usual, usual, "Other", usual, usual, usual]
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare"),
+    [
+        ("Ireland", "Iceland"),
+        ("Type II", "Type III"),
+        ("Group A", "Group B"),
+        ("Female", "Male"),
+        ("Maria", "Mari"),
+        ("мой", "мои"),
+    ],
+)
+def test_a_rare_label_is_not_always_a_typo(usual, rare):
+    assert not labels("|".join([usual] * 5 + [rare])).doubts
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "AA|Aa|aa|Aa",
+        "A|A-|A+|A",
+        "bay 1-2|bay 12|hall|hall",
+        "N|S|No|E",
+        "yes|no|yes",
+        "M|F|M",
+        "Marta|Martha|Marta|Martha",
+    ],
 )
 def test_other_labels_stay(typed):
     table = labels(typed)
