@@ -8,7 +8,7 @@ import pandas as pd
 
 from figloop.configs.table_options import stated
 from figloop.tables.affixed_numbers import convert_affixed
-from figloop.tables.cells import MISSING_WORDS
+from figloop.tables.cells import MISSING_WORDS, look_of
 from figloop.tables.column_names import is_a_date, words_of
 from figloop.tables.dates import convert_dates
 from figloop.tables.durations import convert_durations, convert_timedeltas
@@ -119,6 +119,7 @@ def _settle_text(loading: LoadSteps, name: str, values: list[str]) -> None:
     loading.frame, loading.lines = before[0], loading.lines[: before[1]]
     if name not in loading.shapes and convert_affixed(loading, name, present):
         return
+    _ask_about_mixed_dates(loading, name, present)
     _settle_answers(loading, name, present)
     if name not in loading.shapes:
         settle_spellings(
@@ -126,6 +127,17 @@ def _settle_text(loading: LoadSteps, name: str, values: list[str]) -> None:
         )
     if unmistakable := [each for each in gaps if each.lower() in _UNMISTAKABLE]:
         loading.convert([name], f"{CELLS}.mask({CELLS}.isin({literal(unmistakable)}))")
+
+
+def _ask_about_mixed_dates(loading: LoadSteps, name: str, values: list[str]) -> None:
+    """As text, one day in two spellings would be two groups. A spreadsheet may have swapped day and month in some."""
+    if not is_a_date(name) or loading.said(name, "text"):
+        return
+    days = [each for each in values[:200] if look_of(each).kind == "date" and not re.match(r"\d+:", each)]
+    by_form = {re.sub(r"\w+", "_", re.sub(r"\d{4}", "#", each)): each for each in days}
+    if len(by_form) > 1 and 2 * len(days) > len(values[:200]):
+        question = f"The column {quoted(name)} has dates in several formats, such as {named(by_form.values())}."
+        loading.doubt(name, question, advice="Write them all in one format.")
 
 
 def _settle_answers(loading: LoadSteps, name: str, values: list[str]) -> None:

@@ -182,7 +182,7 @@ def _are_numbers(loading: LoadSteps, name: str, column: TextColumn, has_flags: b
         question = f"The column {quoted(name)} contains {named(odd)} among its numbers, so it is read as text."
         loading.not_numbers[name] = Doubt(name, question, ("numbers",), "Other cells then count as missing.")
         if column.words and column.share_of_numbers >= 0.8:
-            loading.notes.append(f"kept {quoted(name)} as text because of {quoted(odd[0])}")
+            loading.notes.append(f"kept {quoted(name)} as text because of {quoted(odd[0])} (see --read-as)")
     return not odd
 
 

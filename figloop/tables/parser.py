@@ -16,7 +16,8 @@ from figloop.tables.columns import settle_columns
 from figloop.tables.delimited import read_delimited
 from figloop.tables.json_records import read_json, shape_of
 from figloop.tables.load_steps import LoadSteps
-from figloop.tables.stray_rows import drop_stray_rows, fill_outline
+from figloop.tables.outlines import fill_outline
+from figloop.tables.stray_rows import drop_stray_rows
 from figloop.tables.subtotals import drop_subtotals
 from figloop.tables.table import FRAME, Format, Table, as_text
 from figloop.tables.totals import totals_in

@@ -82,37 +82,3 @@ def _settle_headings(loading: LoadSteps, names: list[str]) -> None:
 def _restarts(labels: list[str], headings: list[str]) -> bool:
     place = next(at for at, each in enumerate(labels) if (each in headings and at) or at == len(labels) - 1)
     return labels[place + 1 : place + 2] == labels[:1]
-
-
-def fill_outline(loading: LoadSteps) -> None:
-    """A pivot table names a group in its first row only. Its inner labels recur from group to group."""
-    names = list(map(str, loading.frame.columns))
-    for place, name in enumerate(names):
-        said = loading.said(name, "fill-down", "as-is")
-        if said == "fill-down" or (
-            not said and place < min(3, len(names) - 2) and _is_an_outline(loading, names, place)
-        ):
-            loading.do(f"{cell(name)} = {cell(name)}.ffill()")
-            loading.notes.append(f"filled the blank cells of {quoted(name)} from above")
-
-
-def _is_an_outline(loading: LoadSteps, names: list[str], place: int) -> bool:
-    outer, inner = loading.frame[names[place]], loading.frame[names[place + 1]]
-    if outer.isna().mean() < 0.3 or outer.count() < 2 or outer.isna().iloc[0] or inner[outer.isna()].hasnans:
-        return False
-    is_once_each = outer.dropna().is_unique or place > 0
-    is_label = outer.dtype.kind != "f" or bool(outer.dropna().between(1600, 2200).all())
-    if not (is_once_each and is_label and loading.row_counts and inner.dtype.kind != "f"):
-        return False
-    is_nested = (
-        not loading.frame.assign(group=outer.notna().cumsum())
-        .duplicated(["group", *names[place + 1 : place + 3]])
-        .any()
-    )
-    if is_nested and inner.duplicated().mean() >= 0.3 and outer.dropna().is_unique:
-        return True
-    if place == 0:
-        shown = named(map(str, outer.dropna()), 2)
-        question = f"The column {quoted(names[0])} is often blank, which may mean the label above, such as {shown}."
-        loading.doubt(names[0], question, "fill-down", "as-is")
-    return False

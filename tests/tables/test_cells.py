@@ -1,5 +1,6 @@
 import pytest
 
+import figloop
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables.parser import parse_table
@@ -113,3 +114,10 @@ def test_a_stated_encoding_wins_and_a_wrong_one_is_named():
     assert cells(read(content, encoding="koi8-r"))["k"] == ["Пет"]
     with pytest.raises(InputError, match=r"not text in utf-8.*--encoding"):
         read(content, encoding="utf-8")
+
+
+def test_dates_in_several_formats_are_named_as_the_cause(tmp_path):
+    (tmp_path / "till.csv").write_text("Date,Takings\n2025-01-02,5\n02/01/2025,7\n16 Jan 2025,3\n")
+    for request in ("total takings per month", "total takings by date"):
+        with pytest.raises(InputError, match=r"^The column 'Date' has dates in several formats, such as '2025-01-02'"):
+            figloop.suggest("till.csv", request)

@@ -1,0 +1,82 @@
+"""Labels that are written once for a group of rows, as in a pivot table or a field notebook."""
+
+import numpy as np
+import pandas as pd
+
+from figloop.tables.load_steps import LoadSteps, cell, named
+from figloop.text import quoted
+
+_LEVELS, _MOST_COLUMNS = 3, 30
+
+
+def fill_outline(loading: LoadSteps) -> None:
+    """Fills the labels down where the layout is plain, and asks where blanks may also mean "none"."""
+    names = list(map(str, loading.frame.columns))
+    filled: list[pd.Series[bool]] = []
+    doubted: list[pd.Series[bool]] = []
+    for place, name in enumerate(names):
+        said = loading.said(name, "fill-down", "as-is")
+        if said == "as-is" or not (said or (place < _MOST_COLUMNS and _is_sparse(loading, name))):
+            continue
+        blanks, has_labels = loading.frame[name].isna(), _has_labels(loading, name)
+        # A site's habitat stands beside the site. An order's total does too, but would then count many times.
+        is_beside = any(map(blanks.equals, filled))
+        if said or (has_labels if is_beside else _is_an_outline(loading, names, place)):
+            loading.do(f"{cell(name)} = {cell(name)}.ffill()")
+            loading.notes.append(f"filled the blank cells of {quoted(name)} from above")
+            filled.append(blanks)
+        elif (
+            any(blanks[each].all() for each in (*filled, *doubted))
+            or (place == 0 and _inner_columns(loading, names, place))
+            or (has_labels and _starts_groups(loading, name))
+        ):
+            shown = named(map(str, loading.frame[name].dropna()), 2)
+            question = f"The column {quoted(name)} is often blank, which may mean the label above, such as {shown}."
+            loading.doubt(name, question, "fill-down", "as-is")
+            doubted.append(blanks)
+
+
+def _is_sparse(loading: LoadSteps, name: str) -> bool:
+    blanks = loading.frame[name].isna()
+    return bool(loading.row_counts) and (~blanks).sum() >= 2 and blanks.mean() >= 0.3 and not blanks.iloc[0]
+
+
+def _has_labels(loading: LoadSteps, name: str) -> bool:
+    cells = loading.frame[name]
+    return cells.dtype.kind == "M" or (
+        cells.dtype.kind == "O" and all(str(e)[:1].isalpha() for e in cells.dropna()[:100])
+    )
+
+
+def _starts_groups(loading: LoadSteps, name: str) -> bool:
+    """Each label comes once, or they come at even steps, or where another column starts again."""
+    frame, is_given = loading.frame, loading.frame[name].notna()
+    if is_given.mean() > 0.5:
+        return False
+    steps = np.diff(np.flatnonzero(is_given))
+    others = (frame[each] for each in frame.columns[:_MOST_COLUMNS] if each != name and not frame[each].hasnans)
+    return (
+        frame[name].dropna().is_unique
+        or np.ptp(steps) == 0
+        or any(is_given.equals(each.astype(str) != each.astype(str).shift()) for each in others)
+    )
+
+
+def _inner_columns(loading: LoadSteps, names: list[str], place: int) -> list[str]:
+    """Those that tell a group's rows apart. There are none if this column cannot be the outer level of an outline."""
+    frame, outer = loading.frame, loading.frame[names[place]]
+    is_label = outer.dtype.kind != "f" or bool(outer.dropna().between(1600, 2200).all())
+    if place >= _LEVELS or not is_label or not (outer.dropna().is_unique or place > 0):
+        return []
+    later = [each for each in names[place + 1 : _MOST_COLUMNS] if frame[each][outer.isna()].count()]
+    if len(later) < 2 or frame[later[0]][outer.isna()].hasnans or frame[later[0]].dtype.kind == "f":
+        return []
+    return later[:2]
+
+
+def _is_an_outline(loading: LoadSteps, names: list[str], place: int) -> bool:
+    """Its labels come once each, and the inner ones recur from group to group, but not within one."""
+    frame, outer, inner = loading.frame, loading.frame[names[place]], _inner_columns(loading, names, place)
+    if not inner or not outer.dropna().is_unique or frame[inner[0]].duplicated().mean() < 0.3:
+        return False
+    return not pd.concat([outer.notna().cumsum(), frame[inner]], axis=1).duplicated().any()
