@@ -61,8 +61,9 @@ def _reference(plot: Plot, shown: Shown, view: TableView) -> Reference:
         form, words = form or "ratio", f"{words.removesuffix(' as is')}, divided by that of {chart.per}"
     words = f"{plot.rows.name(shown.column).lower}, from the {words.removesuffix(' as is')}" if is_windowed else words
     words = " ".join([shown.words or words, *plot.rows.conditions]) + "".join(f"; {each}" for each in plot.rows.history)
-    is_whole = len(plot.used) == view.size or len(plot.used.index.difference(view.table.frame.index))
-    scope = np.ones(view.size, dtype=bool) if is_whole else view.table.frame.index.isin(plot.used.index)
+    used = plot.used.dropna(subset=measure) if measure and statistic in ("distinct", "rate") else plot.used
+    is_whole = len(used) == view.size or len(used.index.difference(view.table.frame.index))
+    scope = np.ones(view.size, dtype=bool) if is_whole else view.table.frame.index.isin(used.index)
     values = frame[shown.column].to_numpy(float, na_value=np.nan)
     reference = Reference.of("chart", words, keys, [frame[key] for key in shown.keys], values, view, scope)
     is_plain = not (form or shown.words) and (measure is None or view.table.kinds.get(measure) == "number")

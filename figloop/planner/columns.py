@@ -5,6 +5,10 @@ from dataclasses import replace
 from figloop.errors import InputError
 from figloop.planner.clauses import Grouping, Measure
 from figloop.planner.patterns import Context
+from figloop.planner.terms import stems_of
+from figloop.planner.vocabulary import IDENTIFIERS
+from figloop.tables.column_names import is_a_date
+from figloop.text import quoted
 
 OF_ROWS = ("histogram", "density", "ecdf")
 OF_SAMPLES = ("box", "violin")
@@ -21,6 +25,8 @@ def dated(grouping: Grouping, context: Context) -> Grouping:
         named = [name for name, words in traits.words.items() if words[-1:] == [unit]]
         column = next(iter(named or ([] if unit not in (None, "year") else [column] if column else traits.times)), None)
     if column is None or (unit and column != context.calendar and unit not in traits.words[column]):
+        for name in filter(is_a_date, traits.table.doubts):
+            raise InputError(str(traits.table.doubts[name]))
         wanted = f"each {unit.replace('_', ' ')}" if unit else "a course over time"
         raise InputError(f"It asks for {wanted}, and the table has no dates for that.")
     return replace(grouping, column=column, unit=unit if traits.is_date(column) else None)
@@ -52,9 +58,17 @@ def _in_two_units(grouping: Grouping, *units: str, context: Context) -> Grouping
     return replace(grouping, unit=coarse)
 
 
+def _names_the_number(column: str | None, context: Context) -> bool:
+    return bool(IDENTIFIERS & {*stems_of(column or "")} & {*stems_of(context.text)})
+
+
 def counted(measure: Measure, keys: list[str | None], context: Context) -> Measure:
     """ "The number of X" counts rows, counts the different values of X, or adds X up."""
     traits, column = context.traits, measure.column
+    if measure.how in ("sum", "mean") and traits.is_identifier(column) and not _names_the_number(column, context):
+        if measure.how == "mean":
+            context.doubts.append(f"{quoted(column or '')} identifies things, and has no mean: say 'number of'")
+        measure = replace(measure, how="count")  # "The total patients" is no sum of their numbers.
     if column is None or measure.how not in ("count", "distinct"):
         return measure
     names_rows = traits.is_unique(column) and column not in traits.measures and not traits.table.frame[column].hasnans

@@ -13,7 +13,7 @@ from figloop.text import quoted
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    for look in (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios):
+    for look in (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _serial_numbers):
         yield from look(chart, parsed)
 
 
@@ -110,3 +110,13 @@ def _ratios(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         )
         if is_per and (traits.is_identifier(term.value.column) or term.value.column in chart.measures):
             yield f"'per' could mean a ratio, and {quoted(term.value.column)} is drawn by itself"
+
+
+def _serial_numbers(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    traits = parsed.context.traits
+    if chart.aggregate not in ("sum", "mean") or len(traits.table.frame) < 2 * FEW_LEVELS:
+        return
+    for column in filter(None, (*chart.measures, chart.per)):
+        is_ordered = column in traits.measures and traits.table.frame[column].diff().dropna().eq(1).all()
+        if is_ordered and not traits.usual_statistic(column):
+            yield f"{quoted(column)} only numbers the rows: say 'number of rows'"

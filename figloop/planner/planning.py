@@ -133,6 +133,10 @@ def _own_words(chart: Chart, request: str, traits: Traits) -> dict[str, str]:
 def _refusal(request: str, parsed: ParsedRequest | None, traits: Traits, reason: str, *, is_a_follow_up: bool) -> str:
     if reason in map(str, traits.table.doubts.values()):
         return reason
+    named = [getattr(each, "column", None) for each in (parsed.clauses if parsed else ())]
+    for column in (each for each in traits.table.not_numbers if each in named):
+        cause = str(traits.table.not_numbers[column])
+        return cause if cause == reason else f"The planner cannot draw {one_line(request, 80)!r}. {reason} {cause}"
     unknown = f"It does not understand {listing(map(quoted, parsed.unknown), 6)}. " if parsed and parsed.unknown else ""
     if is_a_follow_up:
         advice = "Try 'make it green', 'use the median', 'only where …' or 'undo', or use a model as the coder."

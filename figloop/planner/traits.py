@@ -95,7 +95,28 @@ class Traits:
     def is_identifier(self, column: str | None) -> bool:
         *owner, last = self.words.get(column or "") or [""]
         is_named = last in vocabulary.IDENTIFIERS and (bool(owner) or last not in ("number", "num"))
-        return is_named or bool(re.search("[a-z]ID$", column or ""))
+        return is_named or bool(re.search("[a-z]ID$", column or "")) or column in self._numberings
+
+    @cached_property
+    def _numberings(self) -> set[str]:
+        """Such as `Respondent` with 1, 2, 3: a thing in the singular, whose numbers leave next to no gap."""
+        things = vocabulary.ROWS | vocabulary.PEOPLE | vocabulary.NUMBERED | {*stems_of(self.table.name)}
+        return {
+            column
+            for column, words in self.words.items()
+            if len(words) == 1
+            and words[0] in things - vocabulary.AVERAGES - _TIME_WORDS
+            and not column.lower().endswith("s")
+            and self.is_a_run(column)
+        }
+
+    def is_a_run(self, column: str) -> bool:
+        """Whole numbers that come in order and leave next to no gap, as serial numbers do."""
+        if not self.is_number(column) or self.distinct(column) < 5:
+            return False
+        cells = self.table.frame[column].dropna()
+        is_in_order = cells.is_monotonic_increasing or (cells.is_unique and len(cells) >= FEW_LEVELS)
+        return bool(is_in_order and cells.max() - cells.min() < 1.25 * self.distinct(column) and not (cells % 1).any())
 
     def is_unique(self, column: str | None, share: float = 1) -> bool:
         return column in self.table.kinds and self.distinct(column) >= share * self.table.frame[column].count()

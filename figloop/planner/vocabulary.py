@@ -42,6 +42,7 @@ recorded observed measured listed included exist existing come came coming locat
 work worked working place placed play played hold held own owned catch caught collected received take taken took
 lasted occur occurred happen happened associated involved appear contain containing built flew flown centered centred
 processed manufacture manufactured produced used went manage brought
+gave chose answered responded
 """
 HARMLESS = SKIPPED | _stems(_GRAMMAR + _ASKING + _OF_FIGURES + _OF_ROWS)
 """Left over, they change nothing."""
@@ -54,6 +55,8 @@ PEOPLE = _stems(
     "people person individual member employee staff worker respondent participant patient subject student user"
 )
 SIGNS_OF_PEOPLE = PEOPLE | _stems("age sex gender birth born surname fname lname nationality salary faculty")
+NUMBERED = _stems("order customer client ticket invoice receipt transaction visit response animal mouse rat plot trial")
+"""Things that a table often numbers under their bare name."""
 IDENTIFIERS = _stems("id key code uuid no number num ssn zip")
 
 TOTALS = _stems("""

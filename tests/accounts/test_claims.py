@@ -1,6 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import figloop
@@ -141,3 +142,10 @@ def test_a_bare_script_with_no_imports_is_run(models, sales):
     models([script], ["NO_ISSUES"])
     result = figloop.plot(sales, REQUEST, rounds=1)
     assert "North,2526" in (result.folder / "values.csv").read_text()
+
+
+def test_a_rate_is_said_to_be_of_the_rows_with_an_answer():
+    visits = pd.DataFrame({"ward": list("aaabb"), "readmitted": ["yes", "no", None, "yes", "yes"]})
+    result = figloop.plot(visits, "readmitted rate by ward", no_model=True, out="run")
+    assert pd.read_csv("run/values.csv").set_index("x").y.to_dict() == {"a": 50, "b": 100}
+    assert "4 of 5 rows" in (result.folder / "run.json").read_text()

@@ -209,3 +209,43 @@ def test_labels_that_differ_in_a_capital_are_told_apart(ask):
     assert ask("mean height by genotype", "leave out aa", plants=plants).values == {"AA": 8, "Aa": 5}
     assert ask("mean height by genotype", "leave out Aa", plants=plants).values == {"AA": 8, "aa": 3}
     assert "could be 'AA', 'Aa' and 'aa'" in str(ask("mean height by genotype", "leave out aA", plants=plants).unmet)
+
+
+@pytest.mark.parametrize("name", ["Respondent", "Order", "patient_id"])
+def test_serial_numbers_are_never_added_up(ask, name):
+    log, things = (
+        T.drop(columns="ticket_id").assign(**{name: range(1001, 1301)}),
+        name.removesuffix("_id").lower() + "s",
+    )
+    share = ask(f"percentage of {things} with high priority, by team", log=log)
+    assert share.unmet == [] and share.values == pytest.approx(
+        (100 * (T.priority == "high").groupby(T.team).mean()).to_dict()
+    )
+    assert ask(f"total {things} by team", log=log).values == T.team.value_counts().to_dict()
+
+
+def test_serial_numbers_have_no_mean(ask):
+    assert "has no mean" in str(ask("average respondents by team", log=T.assign(Respondent=range(300))).unmet)
+
+
+def test_serial_numbers_under_any_name_are_doubted_as_a_measure(ask):
+    log = T.drop(columns="ticket_id").assign(Otter=range(300))
+    assert "only numbers the rows" in str(ask("percentage of otters with high priority, by team", log=log).unmet)
+
+
+def test_small_counts_are_no_serial_numbers(ask):
+    wards = pd.DataFrame({"ward": list("aabbcc"), "patients": [1, 2, 3, 4, 5, 6], "order": [3, 1, 4, 1, 5, 2]})
+    assert ask("total patients by ward", wards=wards).values == {"a": 3, "b": 7, "c": 11}
+    assert ask("total orders by ward", wards=wards).values == {"a": 4, "b": 5, "c": 7}
+
+
+@pytest.mark.parametrize("words", ["mean yield by strain at 37 °C", "at 37 degrees, mean yield by strain"])
+def test_a_number_with_a_unit_picks_a_level(ask, words):
+    runs = pd.DataFrame({"strain": list("aabb") * 2, "Temp (°C)": [30, 37] * 4, "yield": [1, 2, 4, 8, 3, 6, 5, 12]})
+    asked = ask(words, runs=runs)
+    assert asked.unmet == [] and asked.values == {"a": 4, "b": 10}
+
+
+def test_a_title_names_only_years_that_have_such_months(ask):
+    log = T[T.opened < "2024-02"]
+    assert "2024" not in ask("total cost by team from June to August", log=log).compiled.title

@@ -46,6 +46,16 @@ def _scaled(match: Match) -> Tagged | None:
     return None if is_a_unit else Tagged("NUM", match["number"] * _SCALES[match["scale"]])
 
 
+@units.on("at NUM WORD (?! and | or | to | COMMA NUM)")
+def _at_a_level(match: Match) -> Condition | None:
+    """ "At 37 °C" is a level of the one column in that unit."""
+    traits, (number,), unit = match.context.traits, match.all("NUM"), match.terms[-1].stem
+    columns = [e for e in traits.table.kinds if traits.is_discrete(e) and _UNITS.get(unit, unit) in traits.units(e)]
+    is_a_level = len(columns) == 1 and number in {*traits.table.frame[columns[0]]}
+    is_a_level &= not any(each.stem in ("line", "mark", "start", "end", "stop", "cap") for each in match.before[-3:])
+    return Condition(Filter(column=columns[0], value=number)) if is_a_level else None
+
+
 @units.on("number:NUM unit:(WORD | % | year) (?! old)", "number:NUM year old")
 def _with_a_unit(match: Match) -> Tagged | None:
     traits = match.context.traits
