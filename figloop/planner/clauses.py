@@ -118,9 +118,18 @@ class Wish:
 
 
 @dataclass(frozen=True)
+class Once:
+    """Each value of the column counts once, however many rows it has. With no column, every row counts."""
+
+    column: str | None
+    is_implied: bool = False
+    """As in "the age of patients"."""
+
+
+@dataclass(frozen=True)
 class Undo:
     pass
 
 
 Edit = Condition | Order | Top | Window | Layer | Setting | Removal | Size | Wish
-Clause = Measure | Grouping | Kind | Hint | Undo | Edit
+Clause = Measure | Grouping | Kind | Hint | Once | Undo | Edit

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from figloop.charts.chart import Chart
-from figloop.planner.clauses import Condition, Grouping, Kind, Setting, Top, Window
+from figloop.planner.clauses import Condition, Grouping, Kind, Measure, Setting, Top, Window
 from figloop.planner.columns import OF_ROWS
 from figloop.planner.parser import ParsedRequest
+from figloop.planner.repeats import doubts_about_repeats
+from figloop.planner.statistics import has_repeats, rows_of
 from figloop.planner.traits import FEW_LEVELS
-from figloop.planner.vocabulary import SCOPES
+from figloop.planner.vocabulary import NUMBERED, SCOPES, SPREADS
 from figloop.text import quoted
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    for look in (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _serial_numbers):
+    for look in (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _serial_numbers, _error_bars):
         yield from look(chart, parsed)
+    yield from doubts_about_repeats(chart, parsed)
 
 
 def _kinds(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
@@ -54,8 +57,11 @@ def _shares_or_rates(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     """ "The percent of visits by clinic that were urgent" may be of each clinic's visits, or of the urgent ones."""
     if not chart.window or chart.window.how != "share" or chart.color or parsed.context.previous:
         return
+    flags = {each.filter.column: each.filter for each in parsed.all(Condition)}
     for before, term in pairwise(parsed.terms):
         test = term.value.filter if isinstance(term.value, Condition) else None
+        if isinstance(term.value, Grouping):  # A column of yes and no, whose bare name is a filter.
+            test = flags.get(term.value.column or "") if parsed.context.traits.yes_in(term.value.column) else None
         if not test or test.op == "!=" or test.column in (chart.x, parsed.context.calendar):
             continue
         is_a_scope = before.stem in SCOPES or "only" in parsed.context.text.lower()
@@ -114,9 +120,24 @@ def _ratios(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
 
 def _serial_numbers(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     traits = parsed.context.traits
+    for column in (each.column for each in parsed.all(Measure) if each.is_counted and chart.aggregate == "sum"):
+        if column in chart.measures and column.lower() in NUMBERED:  # `visits` is a tally, but `visit` is 1, 2, 3.
+            yield f"{quoted(column)} may be a serial number: say 'number of rows', or 'sum of {column}'"
     if chart.aggregate not in ("sum", "mean") or len(traits.table.frame) < 2 * FEW_LEVELS:
         return
     for column in filter(None, (*chart.measures, chart.per)):
         is_ordered = column in traits.measures and traits.table.frame[column].diff().dropna().eq(1).all()
         if is_ordered and not traits.usual_statistic(column):
             yield f"{quoted(column)} only numbers the rows: say 'number of rows'"
+
+
+def _error_bars(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """A table of means has its spread in a column, and no rows to work it out from."""
+    traits = parsed.context.traits
+    if not chart.error:
+        return
+    spreads = [each for each in traits.measures if SPREADS & {*traits.words[each]}]
+    is_drawn = chart.measures[1:] and {*spreads} & {*chart.measures}
+    if is_drawn or not has_repeats(rows_of(chart, parsed.context).frame, (chart.x, chart.color, chart.facet)):
+        reason = f"cannot be taken from {quoted(spreads[0])}" if spreads else "each group has only one"
+        yield f"error bars are worked out from a group's rows, and {reason}"

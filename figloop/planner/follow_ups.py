@@ -11,6 +11,7 @@ from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated
 from figloop.planner.edits import edited, with_edits, with_look, with_room_for
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.places import labels_of, second_axis
+from figloop.planner.repeats import things_counted_once
 from figloop.planner.statistics import with_a_statistic
 from figloop.tables.parser import TABLE_COLUMN, stacked
 from figloop.tables.table import Table
@@ -117,11 +118,8 @@ def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> C
     is_added = parsed.hints("adding") and bool(chart.measures or chart.aggregate)
     # In "use the mean and add value labels", what is added is the labels.
     is_added &= bool(names) or not any(not isinstance(each, Measure | Hint) for each in parsed.clauses)
-    if (
-        hows
-        and (chart.kind in (*OF_ROWS, *OF_SAMPLES) or any(step.do == "aggregate" for step in chart.steps))
-        and not parsed.all(Kind)
-    ):
+    is_in_stages = any(step.do == "aggregate" for step in chart.steps) and not things_counted_once(chart)
+    if hows and (chart.kind in (*OF_ROWS, *OF_SAMPLES) or is_in_stages) and not parsed.all(Kind):
         raise InputError(f"This {chart.kind} chart has no one statistic to change. Ask for it afresh.")
     if len(hows) > 1 or (
         is_added and ((hows - {chart.aggregate} and chart.aggregate) or chart.aggregate == "count") and measures

@@ -1,12 +1,13 @@
 """Sorts the columns of a first request into what is measured and what it is grouped by."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from figloop.charts.conditions import Filter
 from figloop.charts.marks import mark_of
 from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError
-from figloop.planner.clauses import Condition, Grouping, Layer, Measure, Order, Top, Window
+from figloop.planner.clauses import Condition, Grouping, Layer, Measure, Once, Order, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated, merged
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.traits import Traits
@@ -84,6 +85,19 @@ def _drop_what_is_said_in_passing(parts: Parts) -> None:
     parts.groups = [
         each for each in groups if each.column not in things or not (keys - things or parts.kind == "scatter")
     ]
+    _drop_owners(parts)
+
+
+def _drop_owners(parts: Parts) -> None:
+    """ "The age of patients in each arm" has no bar for a patient."""
+    parsed, traits = parts.parsed, parts.traits
+    for before, term in pairwise(parsed.terms):
+        group = term.value
+        is_an_owner = before.stem in ("of", "among") and group in parts.groups and not (group.link or group.role)
+        is_one_of_many = not parsed.has(Top) and (parts.groups[1:] or parts.kind in (*OF_ROWS, *OF_SAMPLES))
+        if is_an_owner and is_one_of_many and traits.names_things(group.column) and not traits.is_unique(group.column):
+            parts.groups.remove(group)
+            parsed.clauses.append(Once(group.column, is_implied=True))
 
 
 def _group_by_what_is_counted(parts: Parts) -> None:
@@ -93,6 +107,10 @@ def _group_by_what_is_counted(parts: Parts) -> None:
         others = [other for other in parts.measures if other is not each]
         is_a_level = each.is_counted and each.column in traits.measures and traits.is_discrete(each.column)
         is_alone = not parts.groups and not (traits.is_number(each.column) and any(other.column for other in others))
+        if is_a_level and not is_alone and not traits.usual_statistic(each.column):
+            parts.parsed.context.doubts.append(
+                f"rows are counted for each number in {quoted(each.column or '')}: say 'total' to add it up"
+            )
         if is_alone or (is_a_level and traits.usual_statistic(each.column) != "sum"):
             keys = [group.column for group in parts.groups]
             parts.groups = parts.groups if each.column in keys else [Grouping(each.column), *parts.groups]

@@ -38,6 +38,8 @@ class Context:
     font_size: float = 10.5
     calendar: str | None = None
     """The column that the request's dates are about."""
+    row_terms: list[Term] = field(default_factory=list)
+    """The words that were taken to mean the table's rows."""
     doubts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

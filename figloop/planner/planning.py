@@ -22,6 +22,7 @@ from figloop.planner.parser import ParsedRequest, parse
 from figloop.planner.parts import parts_of
 from figloop.planner.places import placed
 from figloop.planner.reading import reading_of
+from figloop.planner.repeats import with_each_thing_once
 from figloop.planner.sources import sources_of
 from figloop.planner.statistics import has_repeats, readable_unit, rows_of, with_a_statistic
 from figloop.planner.terms import terms_of
@@ -76,6 +77,7 @@ def _planned(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[C
     context, traits = parsed.context, parsed.context.traits
     compared = TABLE_COLUMN if stacked(tables) and TABLE_COLUMN in traits.table.kinds else None
     chart = changed(parsed, tables, earlier) if earlier else _new(parsed, compared)
+    chart = with_each_thing_once(chart, parsed)
     if any(step.do == "aggregate" for step in chart.steps) or not earlier or chart != earlier[-1]:
         rows = rows_of(chart._changed(where=(), time_unit=None), context)
         validate(chart, rows)

@@ -4,6 +4,7 @@ from figloop.charts.chart import Chart
 from figloop.charts.rows import Rows
 from figloop.charts.shorthand import ERROR_BARS
 from figloop.planner.columns import OF_ROWS
+from figloop.planner.repeats import things_counted_once
 from figloop.text import listing
 
 _LAYERS = {"fit": "a linear fit", "line": "a reference line", "span": "a shaded span", "values": "value labels"}
@@ -41,6 +42,7 @@ def reading_of(chart: Chart, rows: Rows) -> str:
         chart.stacked and "stacked",
         chart.horizontal and "horizontal",
         order,
+        *(f"each {thing} once" for thing in things_counted_once(chart)),
         *(f"only {each}" for each in rows.conditions),
         chart.having and "only some totals",
         *(f"with {_LAYERS[each.add]}" for each in chart.layers),

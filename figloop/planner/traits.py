@@ -110,6 +110,17 @@ class Traits:
             and self.is_a_run(column)
         }
 
+    def names_things(self, column: str | None) -> bool:
+        """Each value is one order or one mouse, and no group of them."""
+        if self.is_identifier(column):
+            return True
+        return column in self.values and self.is_a_subject(column) and self.distinct(column) >= FEW_LEVELS / 2
+
+    def is_a_subject(self, column: str | None) -> bool:
+        """It is named for what the table is about, or for what is often numbered."""
+        owner = {*self.words.get(column or "", ())} - vocabulary.IDENTIFIERS
+        return owner <= vocabulary.PEOPLE | vocabulary.NUMBERED | {*stems_of(self.table.name)}
+
     def is_a_run(self, column: str) -> bool:
         """Whole numbers that come in order and leave next to no gap, as serial numbers do."""
         if not self.is_number(column) or self.distinct(column) < 5:

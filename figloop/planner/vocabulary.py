@@ -57,7 +57,7 @@ PEOPLE = _stems(
 SIGNS_OF_PEOPLE = PEOPLE | _stems("age sex gender birth born surname fname lname nationality salary faculty")
 NUMBERED = _stems("order customer client ticket invoice receipt transaction visit response animal mouse rat plot trial")
 """Things that a table often numbers under their bare name."""
-IDENTIFIERS = _stems("id key code uuid no number num ssn zip")
+IDENTIFIERS = _stems("id key code uuid no number num ref ssn zip")
 
 TOTALS = _stems("""
 sales profit revenue turnover gross quantity qty amount count total units spend spending expense expenditure visitor
@@ -65,7 +65,7 @@ visit order customer passenger cost budget precipitation rain rainfall snow snow
 download click view impression ticket vote goal emission generation production output consumption usage export import
 donation payment refund transaction sold signup user session call loss earnings population capacity enrollment
 enrolment kwh mwh gwh tonnes litres number num n rider ride trip admission attendance conversion subscriber member
-shot win job accident incident injured killed lead booking
+shot win job accident incident injured killed lead booking guest attendee
 """)
 AVERAGES = _stems("""
 price rate ratio percent pct percentage average avg mean median margin age height weight mass length width depth
@@ -75,6 +75,7 @@ size diameter altitude elevation lat latitude longitude ph efficiency satisfacti
 cholesterol mm cm mmhg ms bpm ppm ppb change
 """)
 """A column's words say whether its rows add up or are averaged. The second list wins."""
+SPREADS = _stems("sd std stdev se sem ci error err")
 STOCKS = _stems("population capacity subscriber member user enrollment enrolment job")
 """These add up across places, and not across time."""
 

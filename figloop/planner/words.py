@@ -17,6 +17,8 @@ department dept; customer client; speed velocity; duration runtime; score rating
 latitude lat; longitude lon lng; humidity hum; pressure pres; volume vol; employee staff; city town
 """
 _GROUPS = {word: group.split() for group in _SYNONYMS.split(";") for word in group.split()}
+_SINGULARS = {"mice": "mouse", "children": "child", "geese": "goose", "calves": "calf", "leaves": "leaf"}
+_SINGULARS |= {"larvae": "larva", "teeth": "tooth", "wolves": "wolf", "loci": "locus", "taxa": "taxon"}
 _ENDINGS = ("ation", "ion", "ing", "ed", "ment", "e")
 
 _FILLER = """
@@ -69,6 +71,8 @@ def _camel_parts(text: str, start: int) -> list[Word]:
 def stem(word: str) -> str:
     """Lower case, without accents, in the singular."""
     plain = "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(each))
+    if plain in _SINGULARS:
+        return _SINGULARS[plain]
     if len(plain) > 4 and plain.endswith("ies") and plain != "series":
         return plain[:-3] + "y"
     if len(plain) > 4 and plain.endswith(("sses", "xes", "ches", "shes")):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from figloop.planner.clauses import Grouping, Hint, Kind, Measure, Order, Setting, Top
+from figloop.planner.clauses import Grouping, Hint, Kind, Measure, Once, Order, Setting, Top
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.terms import Term
@@ -142,6 +142,14 @@ def _in_the_role(role: str | None, link: str = "by", *others: object) -> Any:
         return [*made, *others, *kinds]
 
     return read
+
+
+@early.on("COUNT? once (per | for? each | for every) column:COL", "COUNT (each | every) column:COL once")
+def _once(match: Match) -> Once:
+    return Once(match["column"])
+
+
+early.add("COUNT (every | all) ROW", lambda match: Once(None) if match.words.lower().startswith("counting") else None)
 
 
 @early.on("(across | over) all? column:COL")

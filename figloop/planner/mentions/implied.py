@@ -35,8 +35,10 @@ def implied(terms: list[Term], context: Context, keywords: Collection[str]) -> l
             and all(map(traits.is_identifier, owners))
         )
         is_of_rows |= len(run) > 1 and "".join(term.stem for term in run) in traits.row_words
-        if is_own and (is_of_rows or (len(run) == 1 and _is_a_row(word, owners, before, context))):
+        is_one = len(run) == 1 and not _is_measured(run[0], owners, before, after, context)
+        if is_own and (is_of_rows or (is_one and _is_a_row(word, owners, before, context))):
             taken.take(start, end, "ROW", word)
+            context.row_terms += run
         elif owners and not (_is_unknown(before, context, keywords) and not named_in_full(run, context)):
             owners = _narrowed(owners, run, taken.terms, before, context)
             is_a_family = 1 < len(owners) <= _MOST_IN_A_FAMILY and all(each in traits.measures for each in owners)
@@ -65,6 +67,8 @@ def _is_a_noun(word: str, before: Term | None, after: Sequence[Term], context: C
     """Of a word that the grammar has too."""
     following = after[0] if after else Term("", 0, 0, "STOP")
     is_first = before is None or before.tag in ("STOP", "COMMA") or before.stem in ("and", "to", "you")
+    if before and (before.tag == "COUNT" or before.stem == "of") and _is_tallied(word, context):
+        return True
     if word in ("before", "after"):
         return following.tag not in ("DATE", "NUM")
     if word in ("order", "return", "note", "color", "title", "start", "view", "size"):
@@ -78,6 +82,12 @@ def _is_a_noun(word: str, before: Term | None, after: Sequence[Term], context: C
         return not (before and before.stem in ("over", "across", "through"))
     is_a_quantity = word in vocabulary.TOTALS | vocabulary.AVERAGES | vocabulary.HEADS and word not in _NO_NOUNS
     return word in _NOUNS or is_a_quantity or (word in context.traits.row_words and word not in vocabulary.HARMLESS)
+
+
+def _is_tallied(word: str, context: Context) -> bool:
+    """As plots are in `n_plots`."""
+    names = (context.traits.words[each] for each in context.traits.measures)
+    return any(word in words and {*words} - {word} <= {"n", "num", "number", "no", "count", "total"} for words in names)
 
 
 def _owners(run: Sequence[Term], context: Context) -> list[str]:
@@ -102,6 +112,14 @@ def _owners(run: Sequence[Term], context: Context) -> list[str]:
     return [column for column in parts if fit(column) == best]
 
 
+def _is_measured(term: Term, owners: list[str], before: Term | None, after: Sequence[Term], context: Context) -> bool:
+    """ "Yield by variety" is no count of the rows of yields.csv. Rows come in the plural."""
+    is_singular = context.words(term).lower() == term.stem
+    is_counted = before is not None and (before.tag == "COUNT" or before.stem in ("per", "each", "every", "by"))
+    is_grouped = all(each.stem in ("by", "per", "for", "in", "at", "over", "across", "vs", "against") for each in after)
+    return is_singular and is_grouped and not is_counted and any(each in context.traits.measures for each in owners)
+
+
 def _is_a_row(word: str, owners: list[str], before: Term | None, context: Context) -> bool:
     traits = context.traits
     if not any(each in traits.row_words for each in (word, *synonyms(word))):
@@ -110,7 +128,9 @@ def _is_a_row(word: str, owners: list[str], before: Term | None, context: Contex
         return False
     if word in vocabulary.PEOPLE - {*stems_of(traits.table.name)} and any(each in traits.measures for each in owners):
         return False  # "Members" beside a column member_rides.
-    repeated = [each for each in owners if traits.words[each] == [word, "id"] and not traits.is_unique(each)]
+    repeated = [
+        e for e in owners if traits.words[e][:-1] == [word] and traits.is_identifier(e) and not traits.is_unique(e)
+    ]
     is_an_amount = word in (
         "sale",
         "revenue",

@@ -1,0 +1,127 @@
+"""Tables in which one thing has several rows, such as a patient's visits or an order's lines."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from figloop.charts.chart import Chart
+from figloop.charts.marks import mark_of
+from figloop.errors import InputError
+from figloop.planner import vocabulary
+from figloop.planner.clauses import Once
+from figloop.planner.parser import ParsedRequest
+from figloop.planner.statistics import rows_of
+from figloop.planner.traits import Traits
+from figloop.text import listing, quoted
+
+_SAMPLE, _MOST_COLUMNS = 20_000, 30
+_BY_CHANCE = 0.002
+_OF_THE_VALUES = ("columns", "aggregate", "where", "steps")
+
+
+def with_each_thing_once(chart: Chart, parsed: ParsedRequest) -> Chart:
+    """Carries out "once per order", and "the age of patients" where each patient's age is on several rows."""
+    context = parsed.context
+    for once in parsed.all(Once):
+        frame, thing = rows_of(chart._changed(time_unit=None), context).frame, once.column
+        if thing is None or thing not in frame or frame[thing].is_unique:
+            continue
+        repeated = [chart.per] if chart.per else [each for each in _numbers_of(chart) if each in frame]
+        if chart.aggregate == "count":
+            chart = chart._changed(y=(thing,), aggregate="distinct")
+        elif all(_is_fixed_by(frame, each, thing) for each in repeated):
+            split = [e for e in (chart.x, chart.color, chart.facet) if e and not _is_fixed_by(frame, e, thing)]
+            if split and chart.aggregate == "sum" and not chart.per:
+                context.doubts.append(f"one {quoted(thing)} is counted under each {quoted(split[0])} that it has")
+            chart = _on_one_row_each(chart, thing, repeated, frame)
+        elif not once.is_implied:
+            names = listing(map(quoted, repeated))
+            raise InputError(f"It asks for each {quoted(thing)} once, but {names} differs among the rows of one.")
+        elif chart.aggregate == "rate":
+            context.doubts.append(f"each {quoted(thing)} has several rows that differ, and the rate is of the rows")
+    return chart
+
+
+def things_counted_once(chart: Chart) -> list[str]:
+    stages = (step for step in chart.steps if step.do == "aggregate")
+    return [step.by[0] for step in stages if {*_numbers_of(chart), chart.per} & {*step.by[1:]}]
+
+
+def doubts_about_repeats(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """A fee that is the same on all of a customer's rows may be one fee or many."""
+    context, traits, last = parsed.context, parsed.context.traits, parsed.context.previous
+    is_as_before = last and all(getattr(last, each) == getattr(chart, each) for each in _OF_THE_VALUES)
+    if is_as_before or Once(None) in parsed.clauses or any(step.do == "aggregate" for step in chart.steps):
+        return
+    frame = traits.table.frame.head(_SAMPLE)
+    keys = [each for each in list(traits.words)[:_MOST_COLUMNS] if each not in traits.measures]
+    if chart.aggregate == "count":
+        suspects = [(key, "the rows are counted") for key in keys if _may_be_what_is_counted(key, parsed)]
+    elif chart.aggregate == "sum" or (chart.aggregate in ("mean", "median") or mark_of(chart.kind).values == "rows"):
+        suspects = [
+            (key, f"{quoted(column)} is the same on each")
+            for column in [*_numbers_of(chart), *filter(None, [chart.per])][:_MOST_COLUMNS]
+            for key in (keys if column in traits.measures else ())
+            if _would_count_twice(chart, traits, frame, column, key)
+        ]
+    else:
+        return
+    for key, what in sorted(suspects, key=lambda each: not traits.names_things(each[0])):
+        places = list(dict.fromkeys([key, *filter(None, (chart.x, chart.color, chart.facet))]))
+        rows = rows_of(chart, context).frame
+        if rows.dropna(subset=[key, *chart.measures]).duplicated(places).any():
+            advice = f"ask again with 'once per {key}' or 'counting every row'"
+            yield f"one {quoted(key)} has several rows, and {what}: {advice}"
+            return
+
+
+def _numbers_of(chart: Chart) -> list[str]:
+    has_them_on_x = "measure_on_x" in mark_of(chart.kind).takes and chart.x and not chart.measures
+    return [chart.x] if has_them_on_x and chart.x else list(chart.measures)
+
+
+def _is_fixed_by(frame: pd.DataFrame, column: str, key: str) -> bool:
+    return bool(frame.groupby(key, observed=True)[column].nunique().max() <= 1)
+
+
+def _on_one_row_each(chart: Chart, thing: str, repeated: list[str], frame: pd.DataFrame) -> Chart:
+    """The thing's other columns stay, for follow-ups."""
+    summed = chart.measures if chart.per else ()
+    if chart.time_unit and chart.x and not _is_fixed_by(frame, chart.x, thing):
+        raise InputError(f"One {quoted(thing)} has several dates, so it has no one {chart.time_unit}.")
+    own = [e for e in frame.columns[:_MOST_COLUMNS] if not frame[e].hasnans and _is_fixed_by(frame, e, thing)]
+    by = [each for each in dict.fromkeys([thing, *chart.columns, *repeated, *own]) if each not in summed]
+    measures = [{"how": "sum", "column": each} for each in summed] or [{"how": "count", "name": f"rows of {thing}"}]
+    filters = [{"do": "filter", "where": chart.where}] if chart.where else []
+    return chart._changed(steps=(*chart.steps, *filters, {"do": "aggregate", "by": by, "measures": measures}), where=())
+
+
+def _may_be_what_is_counted(key: str, parsed: ParsedRequest) -> bool:
+    """ "How many patients", where the column is called `subject` or `id`."""
+    traits = parsed.context.traits
+    named = {term.stem for term in parsed.context.row_terms} - vocabulary.ROWS
+    owner = {*traits.words[key]} - vocabulary.IDENTIFIERS
+    is_alike = not owner or (bool(named & vocabulary.PEOPLE) and owner <= vocabulary.PEOPLE)
+    return bool(named) and is_alike and traits.names_things(key)
+
+
+def _would_count_twice(chart: Chart, traits: Traits, frame: pd.DataFrame, column: str, key: str) -> bool:
+    is_a_thing, is_summed = traits.names_things(key), chart.aggregate == "sum"
+    if not (is_a_thing or is_summed) or traits.is_unique(key):
+        return False
+    cells = frame[[key, column]].dropna()
+    sizes = cells.groupby(key, observed=True).size()
+    agreement = float((cells[column].value_counts(normalize=True) ** 2).sum())
+    if agreement ** (len(cells) - len(sizes)) > _BY_CHANCE or not _is_fixed_by(cells, column, key):
+        return False
+    if is_summed:
+        return is_a_thing or _is_crossed(traits, frame, key, int(sizes.max()))
+    if chart.aggregate and not chart.error:  # Equal weights leave a mean as it is.
+        return sizes.nunique() > 1 and key not in chart.columns and traits.is_a_subject(key)
+    return traits.is_a_subject(key)
+
+
+def _is_crossed(traits: Traits, frame: pd.DataFrame, key: str, most_rows: int) -> bool:
+    """A ward has a row for each party. A price plan's rows are just its payments."""
+    others = (each for each in (*traits.categories, *traits.times) if each != key)
+    return any(traits.distinct(each) <= 2 * most_rows and not frame.duplicated([key, each]).any() for each in others)

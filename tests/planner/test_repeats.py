@@ -1,0 +1,123 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from figloop.errors import InputError
+
+_chance = np.random.default_rng(1)
+
+
+def with_several_rows(things):
+    return things.loc[things.index.repeat(_chance.integers(1, 5, len(things)))].reset_index(drop=True)
+
+
+PATIENTS = pd.DataFrame(
+    {
+        "patient_id": range(101, 161),
+        "site": _chance.choice(["Leeds", "York"], 60),
+        "arm": _chance.choice(["Placebo", "Drug"], 60),
+        "age": _chance.integers(35, 80, 60),
+    }
+)
+VISITS = with_several_rows(PATIENTS).assign(
+    visit=lambda rows: rows.groupby("patient_id").cumcount() + 1,
+    sbp=lambda rows: _chance.integers(110, 170, len(rows)),
+    adverse_event=lambda rows: _chance.choice(["Yes", "No"], len(rows)),
+)
+ORDERS = pd.DataFrame(
+    {
+        "order_no": range(5000, 5090),
+        "region": _chance.choice(["North", "South"], 90),
+        "shipping": _chance.choice([0, 4.5, 7.25, 12], 90),
+    }
+)
+LINES = with_several_rows(ORDERS).assign(
+    product=lambda rows: _chance.choice(["Tea", "Mug", "Pot"], len(rows)),
+    amount=lambda rows: _chance.gamma(2, 9, len(rows)).round(2),
+)
+VOTES = pd.DataFrame(
+    {
+        "ward": np.repeat(["Abbey", "Bridge", "Castle", "Dock"], 3),
+        "electorate": np.repeat([5200, 6100, 7300, 4800], 3),
+        "party": ["Labour", "Liberal", "Unionist"] * 4,
+        "votes": _chance.integers(300, 1500, 12),
+    }
+)
+MEANS = pd.DataFrame(
+    {
+        "variety": np.repeat(["Apex", "Bolt"], 2),
+        "nitrogen": [0, 160] * 2,
+        "n_plots": [4, 3, 6, 5],
+        "mean_yield": [6.0, 8.2, 7.1, 7.3],
+        "sd": [0.2, 0.6, 0.8, 0.4],
+    }
+)
+MICE = with_several_rows(pd.DataFrame({"mouse": [f"M{n}" for n in range(18)], "diet": ["chow"] * 8 + ["fat"] * 10}))
+TABLES = {"trial_visits": VISITS, "order_lines": LINES, "election": VOTES, "yield_summary": MEANS, "mice": MICE}
+
+AGES, SHIPPING = PATIENTS.groupby("arm").age, ORDERS.groupby("region").shipping.sum()
+TURNOUT = 100 * VOTES.groupby("ward").votes.sum() / VOTES.groupby("ward").electorate.first()
+
+
+@pytest.mark.parametrize(
+    ("table", "requests", "expected"),
+    [
+        ("mice", ["how many mice are on each diet"], {"chow": 8, "fat": 10}),
+        ("trial_visits", ["how many patients per site"], PATIENTS.site.value_counts()),
+        ("trial_visits", ["how many people per site, once per patient"], PATIENTS.site.value_counts()),
+        ("trial_visits", ["average age of patients in each arm"], AGES.mean()),
+        ("trial_visits", ["average age of patients in each arm", "use the median"], AGES.median()),
+        (
+            "trial_visits",
+            ["average age of patients in each arm", "only York"],
+            PATIENTS[PATIENTS.site == "York"].groupby("arm").age.mean(),
+        ),
+        ("trial_visits", ["average age by arm, counting every row"], VISITS.groupby("arm").age.mean()),
+        ("trial_visits", ["average sbp by arm"], VISITS.groupby("arm").sbp.mean()),
+        ("order_lines", ["number of orders by region"], ORDERS.region.value_counts()),
+        ("order_lines", ["total shipping by region, once per order"], SHIPPING),
+        ("order_lines", ["total shipping by region, counting each order once"], SHIPPING),
+        ("order_lines", ["total amount by region"], LINES.groupby("region").amount.sum()),
+        ("election", ["votes as a percent of electorate by ward, once per ward"], TURNOUT),
+        ("yield_summary", ["number of plots per variety"], {"Apex": 7, "Bolt": 11}),
+        ("yield_summary", ["bar chart of yield by variety at nitrogen 160"], {"Apex": 8.2, "Bolt": 7.3}),
+    ],
+)
+def test_each_thing_counts_as_often_as_was_asked(ask, table, requests, expected):
+    asked = ask(*requests, **{table: TABLES[table]})
+    assert asked.values == pytest.approx(dict(expected))
+    assert not asked.unmet
+
+
+@pytest.mark.parametrize(
+    ("table", "words", "doubt"),
+    [
+        ("trial_visits", "average age by arm", "once per patient_id"),
+        ("trial_visits", "histogram of age", "once per patient_id"),
+        ("trial_visits", "how many people per site", "once per patient_id"),
+        ("trial_visits", "number of visits per site", "serial number"),
+        ("trial_visits", "percent of patients with an adverse event by arm", "for a rate"),
+        ("order_lines", "total shipping by region", "once per order_no"),
+        ("order_lines", "total shipping by product, once per order", "under each 'product'"),
+        ("election", "votes as a percent of electorate by ward", "once per ward"),
+        ("yield_summary", "bars of mean yield by variety and nitrogen with SD error bars", "taken from 'sd'"),
+    ],
+)
+def test_what_may_count_a_thing_twice_is_doubted(ask, table, words, doubt):
+    assert doubt in " ".join(ask(words, **{table: TABLES[table]}).unmet)
+
+
+def test_a_follow_up_settles_the_doubt(ask):
+    asked = ask("total shipping by region", "once per order", order_lines=LINES)
+    assert asked.values == pytest.approx(dict(SHIPPING))
+    assert not asked.plan.doubts
+    assert "each order_no once" in asked.plan.reading
+
+
+def test_a_filter_does_not_settle_the_doubt(ask):
+    assert ask("average age by arm", "only York", trial_visits=VISITS).plan.doubts
+
+
+def test_a_number_that_differs_among_the_rows_of_a_thing_cannot_be_taken_once(ask):
+    with pytest.raises(InputError, match="'sbp' differs among the rows"):
+        ask("average sbp by arm, once per patient", trial_visits=VISITS)
