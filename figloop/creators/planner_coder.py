@@ -17,6 +17,7 @@ from figloop.text import listing, quoted
 
 _OF_THE_LOOK = ("look", "title", "y_label", "labels", "log", "horizontal", "sort", "sort_by", "top")
 _OF_THE_ROWS = ("table", "steps", "where", "having", "x", "y")
+_OF_THE_MEASURE = ("table", "measures", "aggregate", "per", "window", "error")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class PlannerCoder:
         earlier, requests = _charts_in(brief.history), [self._without_settled(each) for each in brief.open_requests]
         if (key := repr((earlier, requests))) not in self._answers:
             draft, notes = self._planned(requests, earlier)
-            unmet = tuple(dict.fromkeys([*draft.unmet, *_still_unmet(brief.history, draft)]))
+            unmet = tuple(dict.fromkeys([*draft.unmet, *_still_unmet(brief, draft)]))
             before = next((each.draft.unmet for each in reversed(brief.history) if each.failure is None), ())
             if dropped := [quoted(each) for each in before if each not in unmet]:
                 notes.append(f"This builds on a figure that did not carry out {listing(dropped)}.")
@@ -69,21 +70,45 @@ class PlannerCoder:
         return request
 
 
-def _still_unmet(history: Sequence[Round], draft: Draft) -> Sequence[str]:
+def _still_unmet(brief: Brief, draft: Draft) -> Sequence[str]:
     """A doubt about the values outlasts a change of colour: it goes back to the round that gave those values."""
 
     def values(chart: Mapping[str, object] | None) -> dict[str, object]:
         return {name: each for name, each in (chart or {}).items() if name not in _OF_THE_LOOK}
 
-    drawn = [each.draft for each in history if each.failure is None]
+    drawn = [each.draft for each in brief.history if each.failure is None]
     same = list(takewhile(lambda each: values(each.chart) == values(draft.chart), reversed(drawn)))
     if same:
         return same[-1].unmet
-    # A number or a date that was passed over was most likely a filter, which only a change of rows can make up for.
-    has_the_same_rows = drawn and all(
-        values(drawn[-1].chart).get(e) == values(draft.chart).get(e) for e in _OF_THE_ROWS
-    )
-    return [each for each in drawn[-1].unmet if re.fullmatch(r"[\w -]*\d[\w -]*", each)] if has_the_same_rows else ()
+    if not (drawn and drawn[-1].chart and drawn[-1].unmet):
+        return ()
+    before, after = Chart.model_validate(drawn[-1].chart), Chart.model_validate(draft.chart)
+    typed = " ".join(" ".join(brief.requests).split())
+    return [
+        each for each in drawn[-1].unmet if (_still_unknown if each in typed else _still_doubted)(each, before, after)
+    ]
+
+
+def _still_unknown(words: str, before: Chart, after: Chart) -> bool:
+    """A number or a date that was passed over was most likely a filter, which only a change of rows can make up for."""
+    has_the_same_rows = all(getattr(before, each) == getattr(after, each) for each in _OF_THE_ROWS)
+    return has_the_same_rows and bool(re.fullmatch(r"[\w -]*\d[\w -]*", words))
+
+
+def _still_doubted(doubt: str, before: Chart, after: Chart) -> bool:
+    """A split or a filter settles only a doubt that names what it changed."""
+
+    def parts(chart: Chart) -> set[tuple[str, object]]:
+        places = {(each, getattr(chart, each)) for each in ("kind", "x", "color", "facet", "time_unit")}
+        return places | {(repr(test), column) for test in chart.where for column in test.columns}
+
+    def steps(chart: Chart) -> list[object]:
+        return [step for step in chart.steps if step.do != "date_part"]
+
+    changed = {str(name) for _, name in parts(before) ^ parts(after) if name}
+    is_named = any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", doubt) for name in changed)
+    has_the_same_measure = all(getattr(before, each) == getattr(after, each) for each in _OF_THE_MEASURE)
+    return has_the_same_measure and steps(before) == steps(after) and not is_named
 
 
 def _charts_in(history: Sequence[Round]) -> list[Chart]:

@@ -126,3 +126,13 @@ def test_a_doubt_about_the_values_outlasts_a_change_of_colour(sales):
     assert figloop.plot(sales, "total net revenue by region", out="run").unmet == ["net"]
     assert figloop.improve("run", "make it green").unmet == ["net"]
     assert figloop.improve("run", "show profit instead").approved
+
+
+@pytest.mark.slow
+def test_a_doubt_about_the_measure_outlasts_a_split_and_a_filter(tmp_path):
+    table = tmp_path / "birds.csv"
+    table.write_text("site,habitat,count\nAsh,Wood,9\nAsh,Marsh,27\nElm,Wood,4\nElm,Wood,6\nElm,Marsh,1\nOak,Wood,2\n")
+    (doubt,) = figloop.plot(table, "number of birds by site", out="run").unmet
+    assert figloop.improve("run", "split by habitat").unmet == [doubt]
+    assert figloop.improve("run", "leave out Oak").unmet == [doubt]
+    assert figloop.improve("run", "total count instead").approved
