@@ -117,8 +117,11 @@ def _drop_incomplete(chart: Chart, rows: Rows, mark: Mark) -> None:
             f"df[{literal([*measures, chart.per])}].notna().all(axis=1)",
             f"with no {' or no '.join(quoted(each) for each in (*measures, chart.per) if rows.frame[each].hasnans)}",
         )
+    periods = {step.name or step.column: step.part for step in chart.steps if step.do == "date_part"}
     for name in filter(None, {chart.color, chart.facet} - {chart.x}):
-        if rows.kind(name) == "date" or (rows.frame[name].dtype == object and not holds_text(rows.frame[name])):
+        if rows.kind(name) == "date" and periods.get(name) in ("month", "quarter", "year"):
+            rows.run(f'{cell(name)} = {cell(name)}.dt.to_period("{PERIODS[periods[name]]}").astype(str)')
+        elif rows.kind(name) == "date" or (rows.frame[name].dtype == object and not holds_text(rows.frame[name])):
             rows.run(f"{cell(name)} = {cell(name)}.astype(str)")
 
 

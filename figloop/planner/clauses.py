@@ -35,6 +35,8 @@ class Grouping:
     """How it was said. A column that was only named has none."""
     is_by_year: bool = False
     """As in "by month and year"."""
+    is_spare: bool = False
+    """It is dropped if the request groups by its column anyway, or draws rows."""
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ def dated(grouping: Grouping, context: Context) -> Grouping:
 def merged(groups: list[Grouping], context: Context) -> list[Grouping]:
     """One for each column, with the most telling of what was said about it."""
     found: dict[str | None, Grouping] = {}
-    for each in groups:
+    drawn = {each.column for each in groups if not each.is_spare}
+    for each in [each for each in groups if not (each.is_spare and each.column in drawn)]:
         known = found.setdefault(each.column, each)
         link = known.link if known.link not in ("", "values") else each.link or known.link
         found[each.column] = known = replace(known, role=known.role or each.role, link=link)

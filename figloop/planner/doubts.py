@@ -9,15 +9,18 @@ from figloop.planner.columns import OF_ROWS
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.repeats import doubts_about_repeats
 from figloop.planner.statistics import has_repeats, rows_of
+from figloop.planner.terms import stems_of
 from figloop.planner.traits import FEW_LEVELS
-from figloop.planner.vocabulary import NUMBERED, SCOPES, SPREADS
+from figloop.planner.vocabulary import COMPARING, NUMBERED, SCOPES, SPREADS
 from figloop.text import quoted
+
+_AGAINST, _POOLED = {*stems_of("vs versus compared")}, {"combined", "pooled", "together"}
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    for look in (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _serial_numbers, _error_bars):
+    looks = (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _comparisons, _serial_numbers)
+    for look in (*looks, _error_bars, doubts_about_repeats):
         yield from look(chart, parsed)
-    yield from doubts_about_repeats(chart, parsed)
 
 
 def _kinds(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
@@ -116,6 +119,18 @@ def _ratios(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         )
         if is_per and (traits.is_identifier(term.value.column) or term.value.column in chart.measures):
             yield f"'per' could mean a ratio, and {quoted(term.value.column)} is drawn by itself"
+
+
+def _comparisons(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    periods = [step.column for step in chart.steps if step.do == "date_part" and step.name in chart.columns]
+    for term in parsed.terms:
+        test = term.value.filter if isinstance(term.value, Condition) else None
+        if not test or test.op != "==" or not test.values[1:] or test.column in (*chart.columns, *periods):
+            continue
+        words = parsed.context.words(term)
+        said, is_asked = {*stems_of(words)}, COMPARING & {*stems_of(parsed.context.text)}
+        if (said & _AGAINST or (is_asked and "and" in said)) and not said & _POOLED:
+            yield f"the rows {quoted(words)} are drawn as one, and not compared: say 'combined' to confirm that"
 
 
 def _serial_numbers(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

@@ -53,7 +53,10 @@ def parts_of(parsed: ParsedRequest, kind: str | None, compared: str | None) -> P
     """`compared` is a column to group by, named or not."""
     context, said = parsed.context, parsed.all(Measure)
     parts = Parts(parsed, kind, [each for each in said if each.column or each.how == "count"], [])
-    parts.groups = merged([dated(each, context) for each in parsed.all(Grouping)], context)
+    draws_rows = kind in (*OF_ROWS, "scatter") or parsed.hints("relation", "distribution")
+    draws_rows |= any(each.link == "against" for each in parsed.all(Grouping))
+    groups = [dated(each, context) for each in parsed.all(Grouping) if not (each.is_spare and draws_rows)]
+    parts.groups = merged(groups, context)
     _drop_what_is_said_in_passing(parts)
     _group_by_what_is_counted(parts)
     measured = _measured(parts)

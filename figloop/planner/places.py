@@ -32,8 +32,7 @@ def placed(parts: Parts, kind: str) -> Chart:
             fields[role] = None if is_also_x and (role == "facet" or measures[1:]) else each.column
             groups = groups if is_also_x else [other for other in groups if other is not each]
             if each.unit and not is_also_x and traits.is_date(each.column):
-                step = {"do": "date_part", "column": each.column, "part": each.unit, "name": each.unit}
-                fields |= {role: each.unit, "steps": [*fields["steps"], step]}
+                fields |= _by_period(role, each, fields)
     if kind == "scatter" and measures[1:] and groups and any(each.how for each in measures):
         return Chart(**fields | _points_of_groups(measures, groups, fields, traits))
     if period := _averaged_period(parts, measures, groups):
@@ -148,10 +147,16 @@ def _split(parts: Parts, groups: list[Grouping], fields: Fields, *, has_colors: 
         fields["facet"], groups = groups[-1].column, groups[:-1]
     for each in groups:
         role = "color" if has_colors and is_free("color") else "facet"
-        if not is_free(role) or each.unit:
+        if not is_free(role) or (each.unit and each.link != "values"):
             names = listing(quoted(group.column or "") for group in parts.groups)
             raise InputError(f"It groups by more than this chart can show ({names}).")
-        fields[role] = each.column
+        fields |= _by_period(role, each, fields) if each.unit else {role: each.column}
+
+
+def _by_period(role: str, grouping: Grouping, fields: Fields) -> Fields:
+    name = (grouping.unit or "").removesuffix("_of_year")
+    step = {"do": "date_part", "column": grouping.column, "part": grouping.unit, "name": name}
+    return {role: name, "steps": [*fields["steps"], step]}
 
 
 def _values(measures: list[Measure], fields: Fields, traits: Traits) -> Fields:

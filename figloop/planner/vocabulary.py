@@ -42,7 +42,7 @@ recorded observed measured listed included exist existing come came coming locat
 work worked working place placed play played hold held own owned catch caught collected received take taken took
 lasted occur occurred happen happened associated involved appear contain containing built flew flown centered centred
 processed manufacture manufactured produced used went manage brought
-gave chose answered responded
+gave chose answered responded found seen
 """
 HARMLESS = SKIPPED | _stems(_GRAMMAR + _ASKING + _OF_FIGURES + _OF_ROWS)
 """Left over, they change nothing."""
@@ -104,5 +104,6 @@ PLACES = {
     **dict.fromkeys(("region", "continent"), _stems("Europe Asia Africa Oceania")),
 }
 """Enough of them to tell a column of such places, whatever it is called."""
+COMPARING = _stems("compare compared comparing comparison contrast")
 SCOPES = ("for", "in", "among", "within", "only", "by", "per", "at", "during")
 """After these, a condition says which rows count, and not which part of them is measured."""

@@ -171,7 +171,8 @@ def _owner_of_a_condition(match: Match) -> list[object] | None:
 
 
 @comparisons.on(
-    "(at | for | with) NUM column:COL", "WHERE column:COL (IS | in) negated:not? NUM ((COMMA | and | or)+ NUM)*"
+    "(at | for | with) NUM column:COL",
+    "WHERE column:COL (IS | in) negated:not? NUM ((COMMA | and | or | vs | versus)+ NUM)*",
 )
 def _equality(match: Match) -> object:
     traits, column, numbers = match.context.traits, match["column"], match.all("NUM")
@@ -345,12 +346,26 @@ def _either(match: Match) -> Condition | None:
     )
 
 
+@combinations.on("CONDITION ((COMMA | and | vs | versus)+ at? CONDITION)+")
+def _of_one_column(match: Match) -> Condition | None:
+    """No row is both "week 0 and week 12"."""
+    parts: list[Condition] = match.all("CONDITION")
+    column = parts[0].filter.column
+    is_alike = all((each.filter.column, each.filter.op, each.is_on_totals) == (column, "==", False) for each in parts)
+    values = tuple(value for each in parts for value in each.filter.values)
+    return (
+        Condition(Filter(column=column, value=values)) if is_alike and match.context.traits.is_number(column) else None
+    )
+
+
 @combinations.on("CONDITION (combined | pooled | together)?")
 def _compared(match: Match) -> list[object] | None:
     """Several values that are named are meant to be told apart."""
     (condition,), traits = match.all("CONDITION"), match.context.traits
     test = condition.filter
-    if test.op != "==" or len(test.values) < 2 or test.column not in traits.values:
+    is_a_level = traits.is_discrete(test.column) or (traits.is_time(test.column) and traits.is_number(test.column))
+    is_a_label = test.column in traits.values or (is_a_level and not traits.is_year(test.column))
+    if test.op != "==" or len(test.values) < 2 or not is_a_label:
         return None
     if match.has("combined", "pooled", "together"):
         return [condition]

@@ -9,7 +9,8 @@ import pandas as pd
 from figloop.charts.conditions import Filter, period_of
 from figloop.planner.clauses import Condition, Grouping
 from figloop.planner.patterns import Context, Match, Rules, Tagged
-from figloop.planner.vocabulary import MONTHS, WEEKDAYS
+from figloop.planner.terms import stems_of
+from figloop.planner.vocabulary import COMPARING, MONTHS, WEEKDAYS
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _OPERATORS = {"since": ">=", "from": ">=", "starting": ">=", "after": ">", "before": "<", "prior": "<"}
@@ -31,6 +32,12 @@ class Date:
 
     def __str__(self) -> str:
         return f"{self.year}{self.rest}"
+
+    @property
+    def unit(self) -> str:
+        if not self.rest or len(self.rest) > len("-03"):
+            return "day" if self.rest else "year"
+        return ("quarter" if "Q" in self.rest else "month") + ("" if self.year else "_of_year")
 
 
 def _is_a_year(number: Any) -> bool:
@@ -163,16 +170,36 @@ def _bound(match: Match) -> Condition | None:
     return _condition(match, _OPERATORS.get(match["op"], ">="), match.all("DATE"))
 
 
-@filters.on(f"{_SUBJECT} op:(in | for | during | on | from | of)? DATE ((COMMA | and | or | vs | versus)+ DATE)*")
+@filters.on(
+    f"{_SUBJECT} op:(in | for | during | on | from | of)? DATE "
+    "((COMMA | and | or | vs | versus | compared (to | with))+ in? DATE)* pooled:(combined | pooled | together)?"
+)
 def _during(match: Match) -> object:
     if match["op"] == "from":
         match.context.doubts.append(
             f"'{match.words}' could be that period alone, as drawn, or all since: say 'in' or 'since'"
         )
     kept = _condition(match, "==", match.all("DATE"))
-    are_compared = match.has("vs", "versus") and not any(each.rest for each in match.all("DATE"))
-    are_compared |= bool(match.all("DATE")[1:]) and match.has("and") and match.context.traits.implied is not None
-    return [kept, Grouping(None, "year", link="values")] if kept and are_compared else kept
+    if kept and not match.all("DATE")[1:]:
+        return [kept, *match.groups.get("pooled", ())]
+    return [kept, *_periods_apart(match, kept.filter.column)] if kept and not match["pooled"] else kept
+
+
+def _periods_apart(match: Match, column: str | None) -> list[Grouping]:
+    """Periods that are compared are told apart, and so are years that are listed."""
+    context, year = match.context, next((each.year for each in match.all("DATE") if each.year), None)
+    units = {replace(each, year=year).unit for each in match.all("DATE")}
+    is_compared = match.has("vs", "versus") or bool(COMPARING & {*stems_of(context.text)})
+    if units == {"year"} and (match.has("vs", "versus", "compared") or (match.has("and") and context.traits.implied)):
+        return [Grouping(None, "year", link="values")]
+    if match.has("or") or (context.previous and (column in context.previous.columns or not is_compared)):
+        return []
+    if len(units) > 1:
+        context.doubts.append(f"the periods in '{match.words}' are of different lengths, and are drawn as one")
+    if len(units) > 1 or not (is_compared or units == {"year"}):
+        return []
+    unit = units.pop() if context.traits.is_date(column) else None
+    return [Grouping(column, unit, link="values", is_spare=True)]
 
 
 @filters.on(

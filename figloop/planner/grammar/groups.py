@@ -31,7 +31,7 @@ _SPELLED = " | ".join(_NUMBERS)
 
 
 @early.on(
-    f"end:(top | bottom | best | worst) count:(NUM | {_SPELLED})",
+    f"end:(top | bottom | best | worst) count:(NUM | {_SPELLED}) (most (common | frequent))?",
     f"count:(NUM | {_SPELLED}) end:(HIGHEST | LOWEST) (common | frequent | popular)?",
     f"count:(NUM | {_SPELLED}) (column:COL | ROW) (with | that (has | have)) end:(HIGHEST | LOWEST)",
 )

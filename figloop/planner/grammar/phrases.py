@@ -130,7 +130,8 @@ def _count(match: Match) -> Tagged | None:
 
 
 rules.add(
-    "(total | overall) (number | count) | count | counted | counting | rowcount | frequency | how often | tally",
+    "(total | overall) (number | count) | count | counted | counting | rowcount | headcount | frequency | "
+    "how often | tally",
     Tagged("COUNT"),
 )
 for _statistic, _pattern in {
