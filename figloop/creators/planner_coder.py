@@ -16,7 +16,7 @@ from figloop.tables.table import Table
 from figloop.text import listing, quoted
 
 _OF_THE_LOOK = ("look", "title", "y_label", "labels", "log", "horizontal", "sort", "sort_by", "top")
-_OF_THE_ROWS = ("table", "steps", "where", "having", "x", "y")
+_OF_THE_COLUMNS = ("table", "steps", "having", "x", "y")
 _OF_THE_MEASURE = ("table", "measures", "aggregate", "per", "window", "error")
 
 
@@ -90,9 +90,13 @@ def _still_unmet(brief: Brief, draft: Draft) -> Sequence[str]:
 
 
 def _still_unknown(words: str, before: Chart, after: Chart) -> bool:
-    """A number or a date that was passed over was most likely a filter, which only a change of rows can make up for."""
-    has_the_same_rows = all(getattr(before, each) == getattr(after, each) for each in _OF_THE_ROWS)
-    return has_the_same_rows and bool(re.fullmatch(r"[\w -]*\d[\w -]*", words))
+    """Words that were passed over most likely named a column or a filter, and a number a filter of its own."""
+    if any(getattr(before, each) != getattr(after, each) for each in _OF_THE_COLUMNS):
+        return False
+    if re.search(r"\d", words):
+        known = {column for test in before.where for column in test.columns}
+        return all(column in known for test in after.where for column in test.columns)
+    return (before.where, before.color, before.facet) == (after.where, after.color, after.facet)
 
 
 def _still_doubted(doubt: str, before: Chart, after: Chart) -> bool:

@@ -136,3 +136,14 @@ def test_a_doubt_about_the_measure_outlasts_a_split_and_a_filter(tmp_path):
     assert figloop.improve("run", "split by habitat").unmet == [doubt]
     assert figloop.improve("run", "leave out Oak").unmet == [doubt]
     assert figloop.improve("run", "total count instead").approved
+
+
+@pytest.mark.slow
+def test_a_number_that_was_passed_over_outlasts_a_change_of_another_filter(tmp_path):
+    table = tmp_path / "wells.csv"
+    rows = [f"{line},{drug},{dose},{70 - dose}" for line in ("HeLa", "Vero") for drug in "XY" for dose in (1, 10)]
+    table.write_text("\n".join(["strain,drug,dose,viability", *rows]))
+    (words,) = figloop.plot(table, "mean viability by drug for HeLa given 10 blobs", out="run").unmet
+    assert figloop.improve("run", "Vero instead").unmet == [words]
+    assert figloop.improve("run", "use the median").unmet == [words]
+    assert figloop.improve("run", "only where dose is 10").approved
