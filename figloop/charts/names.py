@@ -21,6 +21,8 @@ _UNITS = {each.lower(): each for each in _SPELLINGS.split()} | {
     "m3": "m³",
     "degc": "°C",
 }
+# In lower case these would be other units. Mg may be magnesium.
+_BY_CASE = {each: each for each in ("mM", "µM", "nM", "pM", "mW", "mWh", "mS", "Nm")} | {"uM": "µM", "Mg": ""}
 _LENGTH = "length|height|depth|width|distance|elevation|altitude|diameter|radius"
 # These are units only after a fitting word: `vitamin_c` has none.
 _SHORT_UNITS = {
@@ -48,6 +50,7 @@ class Name:
         head, _, last = words.replace("_", " ").strip().rpartition(" ")
         short, after = _SHORT_UNITS.get(last.lower(), ("", ""))
         unit = short if short and re.search(after, head, re.IGNORECASE) else _UNITS.get(last.lower(), "")
+        unit = _BY_CASE.get(last, unit)
         has_unit = head and unit and not re.search(r"(?i)\b(per|of|in)$", head)
         return cls(_readable(head), unit) if has_unit else cls(_readable(words) or column)
 

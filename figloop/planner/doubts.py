@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from figloop.charts.chart import Chart
+from figloop.charts.conditions import Filter
 from figloop.planner.clauses import Condition, Grouping, Kind, Measure, Setting, Top, Window
 from figloop.planner.columns import OF_ROWS
 from figloop.planner.parser import ParsedRequest
@@ -19,7 +20,7 @@ _AGAINST, _POOLED = {*stems_of("vs versus compared")}, {"combined", "pooled", "t
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     looks = (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _comparisons, _serial_numbers)
-    for look in (*looks, _error_bars, doubts_about_repeats):
+    for look in (*looks, _rates, _error_bars, doubts_about_repeats):
         yield from look(chart, parsed)
 
 
@@ -74,6 +75,12 @@ def _shares_or_rates(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
                 f"each {quoted(chart.x or '')} is drawn as its share of the rows that pass the filter: say 'among' "
                 "before the filter to confirm that, or 'percent of rows where … by …' for a rate"
             )
+
+
+def _rates(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    tested = [each.formula.column for each in parsed.all(Measure) if isinstance(each.formula, Filter)]
+    for column in {*tested} & {chart.x, chart.color, chart.facet} - {None}:
+        yield f"the rate is split by {quoted(column or '')}, which it is about, so each is 0% or 100%"
 
 
 def _changes(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

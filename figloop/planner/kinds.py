@@ -80,5 +80,6 @@ def _by_the_columns(parts: Parts) -> str:
         )
     if not groups:
         return "histogram" if parts.is_raw else "bar"
-    is_a_response = groups[0].link == "against" and any(each.role == "color" for each in groups) and not parts.is_count
+    has_series = any(each.role == "color" or each.link == "each" for each in groups)
+    is_a_response = groups[0].link == "against" and has_series and not parts.is_count
     return "line" if traits.is_number(groups[0].column) and (is_a_response or parsed.hints("trend")) else "bar"

@@ -77,6 +77,8 @@ def _drop_what_is_said_in_passing(parts: Parts) -> None:
     traits, measures = parts.traits, parts.measures
     stated = {each.column for each in measures if not each.is_counted and each.how != "distinct"}
     groups = [e for e in parts.groups if e.column not in stated or e.role == "x" or not traits.is_number(e.column)]
+    tested = {column for each in measures if isinstance(each.formula, Filter) for column in each.formula.columns}
+    groups = [each for each in groups if each.link or each.role or each.column not in tested]  # "Agree that <column>."
     if any(each.is_counted for each in measures):  # "The number of visitors; sort by the total number."
         parts.measures = [each for each in measures if each.column]
     sorted_by = [each.by.column for each in parts.parsed.all(Order) if isinstance(each.by, Measure) and not each.by.how]

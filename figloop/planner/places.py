@@ -124,7 +124,7 @@ def _rank_for_x(grouping: Grouping, parts: Parts, kind: str) -> tuple[bool, ...]
         grouping.role != "x",
         not traits.is_time(column) or link == "values",
         not is_a_whole,
-        not is_a_scale,
+        not is_a_scale and not (link == "against" and traits.is_number(column)),
         is_a_series,
         is_few,
         not link,

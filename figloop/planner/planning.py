@@ -83,7 +83,14 @@ def _planned(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[C
         validate(chart, rows)
     reading = reading_of(chart, rows_of(chart._changed(time_unit=None), context))
     doubts = list(dict.fromkeys([*context.doubts, *doubts_about(chart, parsed)]))
-    return Plan(chart, reading, parsed.unknown, doubts, [*traits.notes, *context.notes])
+    return Plan(chart, reading, parsed.unknown, doubts, [*traits.notes, *context.notes, *_notes_on_changes(chart)])
+
+
+def _notes_on_changes(chart: Chart) -> list[str]:
+    is_cut = any(chart.x in each.columns and each.op not in ("<", "<=") for each in chart.where)
+    is_a_change = chart.window is not None and chart.window.how in ("change", "growth")
+    note = "The first period has no change, as the filter leaves out the one before it. To draw it, start earlier."
+    return [note] if is_cut and is_a_change else []
 
 
 def _new(parsed: ParsedRequest, compared: str | None) -> Chart:

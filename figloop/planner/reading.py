@@ -19,7 +19,10 @@ _LAYERS |= {
 def reading_of(chart: Chart, rows: Rows) -> str:
     measures = "the number of rows" if chart.aggregate == "count" else listing(chart.measures)
     measures = f"{chart.aggregate} of {measures}" if chart.aggregate not in (None, "count") else measures
-    measures += f" per {chart.per}" if chart.per else ""
+    is_in_its_name = chart.per and any(
+        step.do == "derive" and chart.per.lower() in step.name.lower() for step in chart.steps
+    )
+    measures += f" per {chart.per}" if chart.per and not is_in_its_name else ""
     x = f"{chart.time_unit.replace('_', ' ')} of {chart.x}" if chart.time_unit else chart.x
     link = "against" if chart.kind == "scatter" else "by"
     shown = (

@@ -120,6 +120,7 @@ class _Title:
             place
             for place, name in names.items()
             if name not in ("no", "yes", "all", "other", "total") and not meanings(name) & measures
+            if not re.search(rf" {re.escape(name)} (rate|share) ", words)  # That is of all rows.
             if not any(name in other for other in names.values() if other != name)
         ]
 

@@ -46,7 +46,7 @@ def _scaled(match: Match) -> Tagged | None:
     return None if is_a_unit else Tagged("NUM", match["number"] * _SCALES[match["scale"]])
 
 
-@units.on("at NUM WORD (?! and | or | to | COMMA NUM)")
+@units.on("(at | (treated | dosed) with) NUM WORD (?! and | or | to | COMMA NUM)")
 def _at_a_level(match: Match) -> Condition | None:
     """ "At 37 °C" is a level of the one column in that unit."""
     traits, (number,), unit = match.context.traits, match.all("NUM"), match.terms[-1].stem
@@ -60,13 +60,14 @@ def _at_a_level(match: Match) -> Condition | None:
 def _with_a_unit(match: Match) -> Tagged | None:
     traits = match.context.traits
     unit = _UNITS.get(match["unit"], match["unit"])
-    is_known = match.has("old") or (any(unit in traits.units(name) for name in traits.measures) and unit != "per")
+    spellings = {unit, "pct", "percent", "percentage"} if unit == "%" else {unit}
+    is_known = match.has("old") or (any(spellings & traits.units(name) for name in traits.measures) and unit != "per")
     named = [
         each.value
         for each in (*match.before[-4:], *match.after[:1])
         if each.tag == "COL" and traits.is_number(each.value)
     ]
-    fits = not named or match.has("old") or any(unit in traits.units(name) for name in named)
+    fits = not named or match.has("old") or any(spellings & traits.units(name) for name in named)
     return Tagged("NUM", match["number"]) if is_known and fits else None
 
 
@@ -227,6 +228,13 @@ def _missing(match: Match) -> Condition:
     return negated(kept) if match["negated"] else kept
 
 
+@comparisons.on("ROW without column:COL")
+def _lacking(match: Match) -> list[object] | None:
+    traits, column = match.context.traits, match["column"]
+    has_gaps = column in traits.values and traits.yes_in(column) is None and traits.table.frame[column].hasnans
+    return [match.terms[0], Condition(Filter(column=column, op="missing"))] if has_gaps else None
+
+
 @cells.on("VAL ((COMMA | and | or | vs | versus)+ VAL)*")
 def _listed(match: Match) -> object:
     by_column: dict[tuple[str, ...], list[str]] = {}
@@ -328,6 +336,12 @@ def _without(match: Match) -> object:
         cut = next(place for place, term in enumerate(match.terms) if term.tag == "CONDITION")
         return None if match.all("COL") else [negated(match.terms[cut].value), *match.terms[cut + 1 :]]
     return [negated(each) for each in match.all("CONDITION")]
+
+
+@combinations.on("outside of? CONDITION")
+def _outside(match: Match) -> Condition | None:
+    is_of_the_legend = any(each.stem in ("legend", "key") for each in match.before[-4:])
+    return None if is_of_the_legend else negated(match.all("CONDITION")[0])
 
 
 @combinations.on("take CONDITION (out | off | away)", "(leave | leaving) CONDITION out")

@@ -138,15 +138,17 @@ def _condition(match: Match, op: Any, given: list[Date]) -> Condition | None:
         options.append(Filter(column=column, op=op, value=values if values[1:] else values[0]))
     if options[1:] and (op not in ("==", "between") or given != sorted(given, key=lambda date: date.rest)):
         return None  # Of which year?
-    if options[1:] and op == "between":  # The title would name years that have no such rows.
+
+    def has_rows(first: Any, last: Any) -> bool:
+        """The title must not name years that have none."""
         dates = traits.table.frame[column]
-        options = [
-            each
-            for each in options
-            if period_of(each.values[0]).start_time <= dates.max() and period_of(each.values[1]).end_time >= dates.min()
-        ] or options
+        return bool(period_of(first).start_time <= dates.max() and period_of(last).end_time >= dates.min())
+
+    if options[1:] and op == "between":
+        options = [each for each in options if has_rows(*each.values)] or options
     if options[1:] and op == "==":
-        return Condition(Filter(column=column, value=tuple(value for each in options for value in each.values)))
+        periods = tuple(value for each in options for value in each.values)
+        return Condition(Filter(column=column, value=tuple(e for e in periods if has_rows(e, e)) or periods))
     return Condition(Filter(any_of=tuple(options)) if options[1:] else options[0])
 
 

@@ -56,6 +56,24 @@ def _formula(match: Match) -> object:
     )
 
 
+@rules.on("first:COL per count:NUM second:COL")
+def _per_so_many(match: Match) -> Tagged | None:
+    first, count, second = match["first"], match["count"], match["second"]
+    if first == second or count <= 0 or not {first, second} <= {*match.context.traits.measures}:
+        return None
+    label = f"{Name.of(first).words} per {count:,.10g} {Name.of(second).lower}"
+    return Tagged("QUANTITY", Measure(label, formula={"op": "*", "of": [count, first]}, per=second, label=label))
+
+
+@rules.on("first:COL per unit:WORD")
+def _per_unit(match: Match) -> Tagged | None:
+    """ "Cost per kg" is of the one column in that unit."""
+    traits, first = match.context.traits, match["first"]
+    columns = [each for each in traits.measures if match["unit"] in traits.units(each)]
+    is_clear = len(columns) == 1 and first in traits.measures and match["unit"] not in traits.units(first)
+    return Tagged("QUANTITY", Measure(first, per=columns[0])) if is_clear else None
+
+
 @rules.on(
     "PERCENT? op:(change | growth | increase | rise | gain | drop | fall | decrease | reduction) (in | of)? ROW? "
     "(from | between) first:COL (to | and) second:COL"
@@ -145,6 +163,8 @@ def _part_of_all(match: Match) -> object:
         return None
     if match.terms[0].tag == "CONDITION" and any(e.stem in vocabulary.SCOPES for e in match.before[-1:]):
         return None
+    if match.terms[0].tag == "CONDITION" and re.search(r"(?i)\d ?(%|percent|pct)$", context.words(*match.terms[:2])):
+        return None  # "Below 50%" asks for no share.
     words = re.sub(r"(?i)^(where|with|whose|having) ", "", context.words(*match.groups["part"]))
     if whole:
         return _percentage([test, whole], whole, Name("").worded(f"{words} share of {Name.of(whole).lower}").words)
