@@ -242,21 +242,25 @@ def _window(plot: Plot) -> None:
     if window.overlay:
         smooth = rows.free_name("smoothed")
         WindowStep(do="window", column=plot.measures[0], along=plot.x, name=smooth, **fields).apply(rows, unit)
+        _require_values(rows, [smooth], window.how)
         rows.names[smooth] = Name(f"{window.size}-{unit or 'point'} rolling mean", rows.name(plot.measures[0]).unit)
         plot.measures.append(smooth)
         return
     for measure in plot.measures:
         WindowStep(do="window", column=measure, along=plot.x, **fields).apply(rows, unit)
     if window.how in ("rolling", "change", "growth"):
-        known = rows.frame.dropna(subset=plot.measures, how="all")
-        if known.empty:
-            raise InputError(f"There are too few values for that {window.how} window. Make it smaller.")
+        _require_values(rows, plot.measures, window.how)
         if rows.is_ordered(plot.x):  # The first places have nothing before them.
             rows.run(f"df = df[df[{literal(plot.measures)}].notna().any(axis=1).cummax()]")
     for measure in plot.measures if window.how == "index" and groups else ():
         if lacking := [str(name) for name, count in rows.frame.groupby(groups)[measure].count().items() if not count]:
             names = listing(map(quoted, lacking))
             raise InputError(f"There is no value for {names} at the base of the index. Choose a base that all have.")
+
+
+def _require_values(rows: Rows, measures: list[str], how: str) -> None:
+    if not rows.frame[measures].count().any():
+        raise InputError(f"There are too few values for that {how} window. Make it smaller.")
 
 
 def _drop_undrawable(plot: Plot, mark: Mark) -> None:

@@ -54,18 +54,25 @@ class WindowStep(Window):
                 rows.run(f'df = df.sort_values({literal(self.along)}, kind="stable")')
         name, old = self.name or self.column, rows.name(self.column)
         renamed = self._name(rows, old, unit)
-        rows.run(*self._lines(rows, groups, cell(name)))
+        rows.run(*self._lines(rows, groups, cell(name), unit))
         rows.names[name] = Name(Name.of(name).words, renamed.unit) if self.name else renamed
         rows.labels = {column: label for column, label in rows.labels.items() if self.name or column != name}
         rows.history += [f"{name} is the {renamed.lower}"] if self.name else []
 
-    def _lines(self, rows: Rows, groups: list[str], target: str) -> list[str]:
+    def _lines(self, rows: Rows, groups: list[str], target: str, unit: str | None) -> list[str]:
         own = cell(self.column)
         apart = f"{rows.grouped(groups)}[{literal(self.column)}]" if groups else own
         match self.how:
             case "rolling":
                 mean = f".rolling({self.size}).mean()"
-                return [f"{target} = {apart}{f'.transform(lambda cells: cells{mean})' if groups else mean}"]
+                each = f"{apart}.{'transform' if groups else 'pipe'}"
+                code = f"{each}(lambda cells: cells{mean})" if groups else f"{own}{mean}"
+                whole = f"{each}(lambda cells: cells.fillna(0){mean})"
+                if not unit or 2 * rows.evaluated(code).count() >= rows.evaluated(whole).count():
+                    return [f"{target} = {code}"]
+                # Most windows have a gap, as when a table has no weekends.
+                rows.footnotes.append(f"Each mean is of those of its {self.size} {unit}s that have a value.")
+                return [f"{target} = {each}(lambda cells: cells.fillna(0){mean} / cells.notna(){mean})"]
             case "cumulative":
                 return [f"{target} = {apart}.cumsum()"]
             case "change":
