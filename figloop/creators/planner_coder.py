@@ -42,15 +42,19 @@ class PlannerCoder:
         """The draft and its notes. Raises if the request is not understood, so it is asked before a run begins."""
         earlier, requests = _charts_in(brief.history), [self._without_settled(each) for each in brief.open_requests]
         if (key := repr((earlier, requests))) not in self._answers:
-            draft, notes = self._planned(requests, earlier)
-            unmet = tuple(dict.fromkeys([*draft.unmet, *_still_unmet(brief, draft)]))
+            draft, notes, answers = self._planned(requests, earlier)
+
+            def is_open(doubt: str) -> bool:
+                return not any(each in doubt for each in answers)
+
+            unmet = tuple(dict.fromkeys([*draft.unmet, *filter(is_open, _still_unmet(brief, draft))]))
             before = next((each.draft.unmet for each in reversed(brief.history) if each.failure is None), ())
-            if dropped := [quoted(each) for each in before if each not in unmet]:
+            if dropped := [quoted(each) for each in before if each not in unmet and is_open(each)]:
                 notes.append(f"This builds on a figure that did not carry out {listing(dropped)}.")
             self._answers[key] = draft.model_copy(update={"unmet": unmet}), notes
         return self._answers[key]
 
-    def _planned(self, requests: list[str], earlier: list[Chart]) -> tuple[Draft, list[str]]:
+    def _planned(self, requests: list[str], earlier: list[Chart]) -> tuple[Draft, list[str], Sequence[str]]:
         unknown, doubts, notes = list[str](), list[str](), list[str]()
         for request in requests:
             planned = plan(self.tables, request, earlier, self.house.page)
@@ -62,7 +66,7 @@ class PlannerCoder:
             notes.append(f"The request needs nothing from {listing(unused)}.")
         notes += [f"Not understood, and so without effect: {listing(map(quoted, unknown), 12)}."] if unknown else []
         draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.", [*unknown, *doubts])
-        return draft, [*notes, *compiled.notes]
+        return draft, [*notes, *compiled.notes], planned.answers
 
     def _without_settled(self, request: str) -> str:
         for name in (*self.settled, *(table.name for table in self.tables)):
@@ -79,7 +83,7 @@ def _still_unmet(brief: Brief, draft: Draft) -> Sequence[str]:
     drawn = [each.draft for each in brief.history if each.failure is None]
     same = list(takewhile(lambda each: values(each.chart) == values(draft.chart), reversed(drawn)))
     if same:
-        return same[-1].unmet
+        return [each for each in same[-1].unmet if all(each in later.unmet for later in same)]
     if not (drawn and drawn[-1].chart and drawn[-1].unmet):
         return ()
     before, after = Chart.model_validate(drawn[-1].chart), Chart.model_validate(draft.chart)
@@ -100,7 +104,7 @@ def _still_unknown(words: str, before: Chart, after: Chart) -> bool:
 
 
 def _still_doubted(doubt: str, before: Chart, after: Chart) -> bool:
-    """A split or a filter settles only a doubt that names what it changed."""
+    """A split or a filter settles only a doubt that names what it changed, and is not about the measure."""
 
     def parts(chart: Chart) -> set[tuple[str, object]]:
         places = {(each, getattr(chart, each)) for each in ("kind", "x", "color", "facet", "time_unit")}
@@ -111,6 +115,7 @@ def _still_doubted(doubt: str, before: Chart, after: Chart) -> bool:
 
     changed = {str(name) for _, name in parts(before) ^ parts(after) if name}
     is_named = any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", doubt) for name in changed)
+    is_named &= not any(quoted(each) in doubt for each in before.measures)
     has_the_same_measure = all(getattr(before, each) == getattr(after, each) for each in _OF_THE_MEASURE)
     return has_the_same_measure and steps(before) == steps(after) and not is_named
 

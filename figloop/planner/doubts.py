@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from figloop.charts.chart import Chart
 from figloop.charts.conditions import Filter
-from figloop.planner.clauses import Condition, Grouping, Kind, Measure, Setting, Top, Window
+from figloop.planner.clauses import Condition, Grouping, Kind, Measure, Once, Setting, Top, Window
 from figloop.planner.columns import OF_ROWS
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.repeats import doubts_about_repeats
@@ -20,8 +20,16 @@ _AGAINST, _POOLED = {*stems_of("vs versus compared")}, {"combined", "pooled", "t
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     looks = (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _comparisons, _serial_numbers)
-    for look in (*looks, _rates, _error_bars, doubts_about_repeats):
+    for look in (*looks, _rates, _running_totals, _error_bars, doubts_about_repeats):
         yield from look(chart, parsed)
+
+
+def answers_in(parsed: ParsedRequest) -> Iterator[str]:
+    """The words of those doubts that a follow-up answers, though it may choose what was drawn already."""
+    if any(each.how in ("mean", "sum") for each in parsed.all(Measure)):
+        yield from ("their average", "'average' or 'total'")
+    if Once(None) in parsed.clauses:
+        yield "'counting every row'"
 
 
 def _kinds(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
@@ -138,6 +146,14 @@ def _comparisons(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         said, is_asked = {*stems_of(words)}, COMPARING & {*stems_of(parsed.context.text)}
         if (said & _AGAINST or (is_asked and "and" in said)) and not said & _POOLED:
             yield f"the rows {quoted(words)} are drawn as one, and not compared: say 'combined' to confirm that"
+
+
+def _running_totals(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    is_compared = {*stems_of(parsed.context.text)} & {*COMPARING, *_AGAINST}
+    periods = [each for each in chart.where if each.column == chart.x and each.op == "==" and each.values[1:]]
+    restarts = "_of_" in (chart.time_unit or "")
+    if is_compared and periods and chart.window and chart.window.how == "cumulative" and not restarts:
+        yield "the total runs on from one period into the next: to compare years, ask again with '2023 vs 2024'"
 
 
 def _serial_numbers(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

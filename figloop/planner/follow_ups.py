@@ -85,6 +85,7 @@ def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_firs
         return chart._changed(time_unit=grouping.unit) if grouping.unit and column == chart.x else chart
     is_a_split = grouping.link in ("split", "values") or parsed.hints("adding") or not is_first or chart.kind in OF_ROWS
     is_a_split |= chart.kind == "scatter" and not traits.is_number(column)
+    is_a_split &= not (is_first and not chart.color and grouping.link == "split" and _is_a_replacement(parsed))
     takes_no_color = chart.measures[1:] or chart.kind in ("pie", *OF_SAMPLES)
     is_taken = takes_no_color or (chart.color and parsed.hints("adding"))
     role = role or (
@@ -103,6 +104,10 @@ def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_firs
     chart = with_look(chart, x_label=None, x_range=None, x_format=None) if column != chart.x else chart
     sort_by = column if chart.sort_by == chart.x else chart.sort_by
     return chart._changed(**freed, x=column, time_unit=grouping.unit, kind=kind, sort_by=sort_by)
+
+
+def _is_a_replacement(parsed: ParsedRequest) -> bool:
+    return any(term.stem == "instead" for term in parsed.terms)
 
 
 def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> Chart:

@@ -10,7 +10,9 @@ from figloop.errors import InputError
 from figloop.planner.clauses import Condition, Grouping, Layer, Measure, Once, Order, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated, merged
 from figloop.planner.parser import ParsedRequest
+from figloop.planner.terms import stems_of
 from figloop.planner.traits import Traits
+from figloop.planner.vocabulary import COMPARING
 from figloop.text import quoted
 
 _TALLIES = (["count"], ["n"], ["number"], ["frequency"], ["freq"], ["cnt"])
@@ -53,10 +55,7 @@ def parts_of(parsed: ParsedRequest, kind: str | None, compared: str | None) -> P
     """`compared` is a column to group by, named or not."""
     context, said = parsed.context, parsed.all(Measure)
     parts = Parts(parsed, kind, [each for each in said if each.column or each.how == "count"], [])
-    draws_rows = kind in (*OF_ROWS, "scatter") or parsed.hints("relation", "distribution")
-    draws_rows |= any(each.link == "against" for each in parsed.all(Grouping))
-    groups = [dated(each, context) for each in parsed.all(Grouping) if not (each.is_spare and draws_rows)]
-    parts.groups = merged(groups, context)
+    parts.groups = merged(_with_listed_periods([dated(e, context) for e in parsed.all(Grouping)], parts), context)
     _drop_what_is_said_in_passing(parts)
     _group_by_what_is_counted(parts)
     measured = _measured(parts)
@@ -71,6 +70,20 @@ def parts_of(parsed: ParsedRequest, kind: str | None, compared: str | None) -> P
     _drop_names_and_flags(parts)
     _add_a_group(parts)
     return parts
+
+
+def _with_listed_periods(groups: list[Grouping], parts: Parts) -> list[Grouping]:
+    """Years that are compared along time each get a line. Listed ones leave a line or a scatter whole."""
+    parsed, dates = parts.parsed, [each for each in groups if parts.traits.is_date(each.column)]
+    runs = any(each.how in ("cumulative", "rolling") for each in parsed.all(Window))
+    is_a_course = runs or parts.kind in ("line", "area") or parsed.hints("trend")
+    if is_a_course and [(each.unit, each.link) for each in dates] == [("year", "values")]:
+        (years,) = dates
+        if not years.is_spare or COMPARING & {*stems_of(parsed.context.text)}:
+            return [*(replace(each, is_spare=False) for each in groups), Grouping(years.column, "month")]
+    draws_rows = parts.kind in (*OF_ROWS, "scatter") or parsed.hints("relation", "distribution")
+    is_whole = is_a_course or draws_rows or any(each.link == "against" for each in groups)
+    return [each for each in groups if not (each.is_spare and is_whole)]
 
 
 def _drop_what_is_said_in_passing(parts: Parts) -> None:
@@ -136,11 +149,19 @@ def _measured(parts: Parts) -> list[Grouping]:
         or traits.usual_statistic(each.column) != "sum"
         or traits.is_identifier(each.column)
     ]
-    plain, has_others = [each for each in free if each not in levels], len(free) < len(parts.groups)
+    has_others, rivals = len(free) < len(parts.groups), [each for each in free if each.link == "against"]
+    amounts = [e for e in rivals if traits.usual_statistic(e.column) == "sum" or traits.distinct(e.column) == 1]
+    if has_others:  # "Units against the target by month", where the target has few values.
+        levels = [each for each in levels if each not in amounts]
+    elif (
+        rivals and len(free) == 2 and not (kind or parts.measures or any(traits.is_identifier(e.column) for e in free))
+    ):
+        return free
+    plain = [each for each in free if each not in levels]
     if parts.measures:
         if all(each == Measure(None, "count") for each in parts.measures) and (kind != "scatter" or not numbers[1:]):
             return []
-        named = [each for each in plain if not each.link]
+        named = [each for each in plain if not each.link or (has_others and each in amounts)]
         return named if len(named) < len(parts.groups) else named[:-1]
     is_of_rows = kind in ("scatter", "paired", "band") or (kind == "line" and parsed.hints("rows"))
     if is_of_rows or (kind is None and parsed.hints("relation") and not levels):
@@ -217,9 +238,15 @@ def _drop_names_and_flags(parts: Parts) -> None:
     if (is_of_points or not is_alone) and not parts.parsed.has(Top):  # "For each model" says what a point is.
         parts.groups = [e for e in parts.groups if e.role or e.link == "values" or not traits.names_rows(e.column)]
     flags = [each for each in parts.groups if not each.link and traits.yes_in(each.column) is not None]
-    if flags and parts.groups[1:]:  # "How many survived in each class", or "the age of smokers by ward".
+    # "How many survived in each class", "the age of smokers by ward", or "a histogram of the age of smokers".
+    if flags and (parts.groups[1:] or (parts.kind in OF_ROWS and not parts.is_count and _is_a_scope(flags[0], parts))):
         parts.groups.remove(flags[0])
         parts.parsed.clauses.append(Condition(Filter(column=flags[0].column, value=traits.yes_in(flags[0].column))))
+
+
+def _is_a_scope(group: Grouping, parts: Parts) -> bool:
+    leads = [before.stem for before, term in pairwise(parts.parsed.terms) if term.value == group]
+    return bool({*leads} & {"for", "of", "on", "with", "among", "in"})
 
 
 def _add_a_group(parts: Parts) -> None:

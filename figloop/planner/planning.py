@@ -13,7 +13,7 @@ from figloop.charts.validation import validate
 from figloop.editing.page import Page
 from figloop.errors import InputError
 from figloop.planner import clauses
-from figloop.planner.doubts import doubts_about
+from figloop.planner.doubts import answers_in, doubts_about
 from figloop.planner.edits import with_edits
 from figloop.planner.follow_ups import changed
 from figloop.planner.kinds import kind_for, named_kind
@@ -44,6 +44,8 @@ class Plan:
     doubts: Sequence[str] = ()
     """Where it could be read in more than one way."""
     notes: Sequence[str] = ()
+    answers: Sequence[str] = ()
+    """An earlier doubt that has one of these phrases is settled."""
 
 
 def plan(tables: Sequence[Table], request: str, earlier: Sequence[Chart] = (), page: Page | None = None) -> Plan:
@@ -83,7 +85,8 @@ def _planned(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[C
         validate(chart, rows)
     reading = reading_of(chart, rows_of(chart._changed(time_unit=None), context))
     doubts = list(dict.fromkeys([*context.doubts, *doubts_about(chart, parsed)]))
-    return Plan(chart, reading, parsed.unknown, doubts, [*traits.notes, *context.notes, *_notes_on_changes(chart)])
+    notes = [*traits.notes, *context.notes, *_notes_on_changes(chart)]
+    return Plan(chart, reading, parsed.unknown, doubts, notes, [*answers_in(parsed)])
 
 
 def _notes_on_changes(chart: Chart) -> list[str]:

@@ -70,8 +70,7 @@ def doubts_about_repeats(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         places = list(dict.fromkeys([key, *filter(None, (chart.x, chart.color, chart.facet))]))
         rows = rows_of(chart, context).frame
         if rows.dropna(subset=[key, *chart.measures]).duplicated(places).any():
-            advice = f"ask again with 'once per {key}' or 'counting every row'"
-            yield f"one {quoted(key)} has several rows, and {what}: {advice}"
+            yield f"one {quoted(key)} has several rows, and {what}: say 'once per {key}' or 'counting every row'"
             return
 
 

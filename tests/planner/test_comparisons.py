@@ -66,3 +66,46 @@ def test_listed_years_leave_a_course_over_time_and_a_histogram_whole(ask):
 )
 def test_a_comparison_that_is_not_drawn_is_doubted(ask, words):
     assert "not compared" in " ".join(ask(words, meters=METERS).unmet)
+
+
+@pytest.mark.parametrize("words", ["cumulative gas, 2023 vs 2024", "compare cumulative gas in 2023 and 2024"])
+def test_a_running_total_starts_anew_in_each_year_that_is_compared(ask, words):
+    values = ask(words, meters=METERS).values
+    totals = METERS.groupby(METERS.date.dt.year).gas.sum()
+    assert [values["Dec", 2023], values["Dec", 2024]] == totals.tolist()
+
+
+def test_a_running_total_that_runs_on_into_a_compared_year_is_doubted(ask):
+    assert max(ask("cumulative gas in 2023 and 2024", meters=METERS).values.values()) == METERS.gas.sum()
+    assert "runs on" in " ".join(ask("cumulative gas in 2024", "add 2023 for comparison", meters=METERS).plan.doubts)
+
+
+@pytest.mark.parametrize(
+    "words", ["gas vs target by month", "total gas vs total target by month", "total gas vs target by month"]
+)
+def test_a_target_with_one_value_is_a_measure(ask, words):
+    chart = ask(words, meters=METERS.assign(target=50)).plan.chart
+    assert (list(chart.measures), chart.color) == (["gas", "target"], None)
+
+
+def test_one_number_against_another_with_few_values_is_a_scatter(ask):
+    chart = ask("gas against temperature", meters=METERS.assign(temperature=METERS.date.dt.month % 6)).plan.chart
+    assert (chart.kind, chart.x, chart.aggregate) == ("scatter", "temperature", None)
+
+
+def test_a_verb_names_the_year_that_a_filter_is_about(ask):
+    meters = METERS.assign(year_built=np.where(METERS.building == "Gym", 1970, 2024))
+    assert ask("total gas by building, built before 2024", meters=meters).values == {"Gym": METERS.gas[::2].sum()}
+
+
+def test_a_histogram_of_those_with_a_flag_leaves_the_others_out(ask):
+    (kept,) = ask("histogram of pressure for smokers", trial=TRIAL.assign(smoker=["yes", "no"] * 30)).plan.chart.where
+    assert (kept.column, kept.value) == ("smoker", "yes")
+
+
+def test_a_rolling_mean_of_working_days_is_of_those_in_its_window(ask):
+    working = METERS[METERS.date.dt.day_of_week < 5]
+    asked = ask("7-day rolling average of daily total gas", meters=working)
+    expected = working.groupby("date").gas.sum().rolling("7D").mean()[5:]
+    assert {day: asked.values[day] for day in expected.index} == pytest.approx(dict(expected))
+    assert "that have a value" in asked.compiled.as_draft("", "", []).source

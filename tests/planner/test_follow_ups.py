@@ -7,6 +7,7 @@ import figloop
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.planner.constraints import Constraints, size_asked
+from tests.planner.conftest import TICKETS
 from tests.support.results import values
 
 FIRST = (
@@ -147,3 +148,18 @@ def test_a_number_that_was_passed_over_outlasts_a_change_of_another_filter(tmp_p
     assert figloop.improve("run", "Vero instead").unmet == [words]
     assert figloop.improve("run", "use the median").unmet == [words]
     assert figloop.improve("run", "only where dose is 10").approved
+
+
+@pytest.mark.slow
+def test_a_doubt_about_the_statistic_is_settled_by_an_answer_and_not_by_a_filter(tmp_path):
+    table = tmp_path / "accounts.csv"
+    table.write_text("country,mrr\nPeru,10\nPeru,30\nChad,5\nChad,8\nFiji,7\nFiji,2\n")
+    (doubt,) = figloop.plot(table, "mrr by country", out="run").unmet
+    assert figloop.improve("run", "exclude Fiji").unmet == [doubt]
+    assert figloop.improve("run", "average").approved
+    assert figloop.improve("run", "make it green").approved
+    assert pd.read_csv("run/values.csv").select_dtypes("number").iloc[:, -1].tolist() == [20, 6.5]
+
+
+def test_a_split_that_is_asked_for_instead_replaces_the_group(ask):
+    assert ask("count by team", "break it down by priority instead").values == dict(TICKETS.priority.value_counts())

@@ -116,8 +116,14 @@ def _years(context: Context, column: str) -> list[int]:
     return sorted(stated or map(int, context.traits.table.frame[column].dt.year.dropna().unique()))
 
 
+def _named_by_a_verb(match: Match) -> str | None:
+    """As `Year Built` is in "built before 1980"."""
+    traits, said = match.context.traits, {each.stem for each in match.before[-1:] if not each.tag} - {"year", "date"}
+    return next((each for each in traits.calendars if said & {*traits.words[each]}), None)
+
+
 def _condition(match: Match, op: Any, given: list[Date]) -> Condition | None:
-    context, named = match.context, match["column"]
+    context, named = match.context, match["column"] or _named_by_a_verb(match)
     traits, column = context.traits, named or context.calendar
     if column is None or (named and not (traits.is_date(named) or traits.is_year(named))):
         return None
