@@ -19,8 +19,10 @@ _AGAINST, _POOLED = {*stems_of("vs versus compared")}, {"combined", "pooled", "t
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    looks = (_kinds, _series, _shares, _shares_or_rates, _changes, _top_few, _ratios, _comparisons, _serial_numbers)
-    for look in (*looks, _rates, _running_totals, _error_bars, doubts_about_repeats):
+    of_the_groups = (_kinds, _series, _top_few, _ratios, _comparisons)
+    of_the_windows = (_shares, _shares_or_rates, _changes, _running_totals)
+    of_the_measures = (_rates, _means_per_period, _serial_numbers, _error_bars, doubts_about_repeats)
+    for look in (*of_the_groups, *of_the_windows, *of_the_measures):
         yield from look(chart, parsed)
 
 
@@ -154,6 +156,18 @@ def _running_totals(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     restarts = "_of_" in (chart.time_unit or "")
     if is_compared and periods and chart.window and chart.window.how == "cumulative" and not restarts:
         yield "the total runs on from one period into the next: to compare years, ask again with '2023 vs 2024'"
+
+
+def _means_per_period(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """ "Average sales per day by store" may ask for one number for each store."""
+    context, unit = parsed.context, chart.time_unit
+    adds_up = chart.aggregate == "mean" and all(context.traits.usual_statistic(e) == "sum" for e in chart.measures)
+    is_per = any(
+        first.tag == "MEASURE" and second.tag == "GROUPING" and context.words(second).lower() == f"per {unit}"
+        for first, second in pairwise(parsed.terms)
+    )
+    if adds_up and is_per and chart.color and has_repeats(rows_of(chart, context).frame, (chart.x, chart.color)):
+        yield f"it could be the mean of each {unit}'s rows, as drawn, or the mean of the {unit}s' totals"
 
 
 def _serial_numbers(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

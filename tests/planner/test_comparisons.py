@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.planner.conftest import TICKETS
+
 _days = pd.date_range("2023-01-01", "2024-12-31")
 METERS = pd.DataFrame({"date": _days.repeat(2), "building": ["Gym", "Library"] * len(_days)})
 METERS["gas"] = np.random.default_rng(2).integers(10, 90, len(METERS))
@@ -109,3 +111,15 @@ def test_a_rolling_mean_of_working_days_is_of_those_in_its_window(ask):
     expected = working.groupby("date").gas.sum().rolling("7D").mean()[5:]
     assert {day: asked.values[day] for day in expected.index} == pytest.approx(dict(expected))
     assert "that have a value" in asked.compiled.as_draft("", "", []).source
+
+
+@pytest.mark.parametrize(
+    "words", ["total cost for Billing compared to Mobile", "compare Billing with Mobile, total cost"]
+)
+def test_two_labels_that_are_compared_are_both_kept(ask, words):
+    assert ask(words).values == pytest.approx(dict(TICKETS.groupby("team").cost_eur.sum().drop("Platform")))
+
+
+def test_an_average_per_period_of_an_amount_has_two_readings(ask):
+    assert "months' totals" in " ".join(ask("average cost per month by team").unmet)
+    assert not ask("average cost by month and team").unmet

@@ -235,7 +235,9 @@ def _lacking(match: Match) -> list[object] | None:
     return [match.terms[0], Condition(Filter(column=column, op="missing"))] if has_gaps else None
 
 
-@cells.on("VAL ((COMMA | and | or | vs | versus)+ VAL)*")
+@cells.on(
+    "compare VAL (with | to | against) VAL", "VAL ((COMMA | and | or | vs | versus | compared (to | with))+ VAL)*"
+)
 def _listed(match: Match) -> object:
     by_column: dict[tuple[str, ...], list[str]] = {}
     listed: list[Cell] = match.all("VAL")
