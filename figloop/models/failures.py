@@ -1,6 +1,7 @@
 """Reads a failed model call: whether to try again, and what the user can do about it."""
 
 import re
+import ssl
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -48,12 +49,19 @@ class Failure:
     retry_after: float | None = None
 
 
+def _is_about_a_certificate(error: BaseException | None) -> bool:
+    """Each system words it in its own way."""
+    while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Failure:
     """By the attributes that the openai and anthropic errors share, so that any AutoGen client is understood."""
     status, kind = getattr(error, "status_code", None), type(error).__name__
     if "Timeout" in kind:
         return Failure("passing", "did not answer in time", 'Raise "timeout" in its entry.')
-    if "Connect" in kind and "CERTIFICATE_VERIFY_FAILED" in str(error.__cause__):
+    if "Connect" in kind and _is_about_a_certificate(error):
         trust = "If your network signs its own, set SSL_CERT_FILE to its authority's certificate."
         return Failure("lasting", "has a certificate that is not trusted", trust)
     if "Connect" in kind:

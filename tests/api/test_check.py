@@ -23,6 +23,7 @@ def test_a_script_runs_as_by_hand_but_writes_only_to_scratch():
         assert list(np.loadtxt("out/deep/v.txt")) == [1, 2]
         plt.savefig(here / "kept.png")
         shutil.copy("kept.png", "out/copy.png")
+        shutil.copy2("kept.png", "twin.png")
         os.remove("values.txt")
         """,
     )

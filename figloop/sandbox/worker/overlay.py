@@ -30,13 +30,15 @@ class Overlay:
         _rebind_early_references()
         self._wrap(os, "open", lambda path, flags, *_, **__: self._for(path, bool(flags & _WRITE_FLAGS), flags))
         self._wrap(os, "mkdir", lambda path, *_, **__: self._for_new_folder(path))
-        for name in ("stat", "lstat", "listdir", "scandir", "access"):
+        for name in ("stat", "lstat", "listdir", "scandir", "access", "chmod", "utime"):
             self._wrap(os, name, lambda path, *_, **__: self._moved.get(path, path))
         for name in ("exists", "lexists", "isdir", "isfile"):  # On Windows these do not call `os.stat`.
             self._wrap(os.path, name, lambda path, *_, **__: self._moved.get(path, path))
         for name in ("remove", "unlink", "rmdir"):
             setattr(os, name, self._remover(getattr(os, name)))
         os.rename = os.replace = self._rename  # type: ignore[assignment]
+        if "_winapi" in sys.modules:  # Without this function, `shutil.copy2` opens its files through Python.
+            vars(sys.modules["_winapi"]).pop("CopyFile2", None)
         if "pandas" in sys.modules:  # pyarrow opens files without Python.
             self._wrap(sys.modules["pandas"], "read_parquet", lambda path, *_, **__: self._for_native_reader(path))
 
