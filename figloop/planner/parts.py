@@ -151,12 +151,11 @@ def _measured(parts: Parts) -> list[Grouping]:
     ]
     has_others, rivals = len(free) < len(parts.groups), [each for each in free if each.link == "against"]
     amounts = [e for e in rivals if traits.usual_statistic(e.column) == "sum" or traits.distinct(e.column) == 1]
+    is_a_pair = len(free) == 2 and not (kind or parts.measures or any(traits.is_identifier(e.column) for e in free))
     if has_others:  # "Units against the target by month", where the target has few values.
         levels = [each for each in levels if each not in amounts]
-    elif (
-        rivals and len(free) == 2 and not (kind or parts.measures or any(traits.is_identifier(e.column) for e in free))
-    ):
-        return free
+    elif rivals and is_a_pair and traits.usual_statistic(free[0].column) != "mean":
+        return free  # A total for each level would mostly tell how many rows it has.
     plain = [each for each in free if each not in levels]
     if parts.measures:
         if all(each == Measure(None, "count") for each in parts.measures) and (kind != "scatter" or not numbers[1:]):
