@@ -94,3 +94,5 @@ const afterChange = () => {
 };
 const updateNow = followServer(restoreTyping, afterChange);
 afterChange();
+const searchBox = document.querySelector("#search");
+if (searchBox.value !== searchBox.defaultValue) search(searchBox.value); // It was typed while this script loaded.
