@@ -31,6 +31,7 @@ SPREAD = "wind.plot.bar(yerr=df.groupby('weather').wind.std())\n"
         ("wrong-scale", "(wind * 100).plot.bar(ylabel='Mean wind')"),
         ("wrong-subset", "wind.plot.bar(title='Wind by weather, 2015')"),
         ("wrong-subset", "df[df.weather == 'fog'].groupby(year).wind.mean().plot(title='Wind on days of snow')"),
+        ("wrong-subset", "df[df.weather == 'fog'].groupby(year).wind.mean().plot(title='Snow rate by year')"),
         ("wrong-subset", "wind.plot.bar(title='Wind, excluding snow')"),
         ("wrong-count", "ax.bar([f'{k} (n = {n})' for k, n in zip(wind.index, df.weather.value_counts())], wind)"),
         ("wrong-printed-value", "ax.bar_label(ax.bar(wind.index, wind), df.groupby('weather').wind.median())"),

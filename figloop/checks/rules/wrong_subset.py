@@ -104,7 +104,8 @@ class _Title:
                 continue
             is_shown = self._tells_apart(grouping)
             is_elsewhere = not {*named} & {*drawn} and (len(drawn) == 1 or not is_shown)
-            has_more = len(named) == 1 < len(drawn) and not is_shown and self._only_names()
+            is_a_rate = f" {first} rate " in words  # That is of all rows.
+            has_more = len(named) == 1 < len(drawn) and not (is_shown or is_a_rate) and self._only_names()
             if is_elsewhere or (has_more and self._is_a_filter(grouping, named[0])):
                 return f"names {said}, and the rows that are drawn are those of {shown}"
         return None
@@ -120,7 +121,6 @@ class _Title:
             place
             for place, name in names.items()
             if name not in ("no", "yes", "all", "other", "total") and not meanings(name) & measures
-            if not re.search(rf" {re.escape(name)} (rate|share) ", words)  # That is of all rows.
             if not any(name in other for other in names.values() if other != name)
         ]
 
