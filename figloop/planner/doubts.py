@@ -12,7 +12,7 @@ from figloop.planner.repeats import doubts_about_repeats
 from figloop.planner.statistics import has_repeats, rows_of
 from figloop.planner.terms import stems_of
 from figloop.planner.traits import FEW_LEVELS
-from figloop.planner.vocabulary import COMPARING, NUMBERED, SCOPES, SPREADS
+from figloop.planner.vocabulary import NUMBERED, SCOPES, SPREADS
 from figloop.text import quoted
 
 _AGAINST, _POOLED = {*stems_of("vs versus compared")}, {"combined", "pooled", "together"}
@@ -34,6 +34,14 @@ def answers_in(parsed: ParsedRequest) -> Iterator[str]:
         yield "'counting every row'"
 
 
+def count_or_total(column: str | None) -> str:
+    return f"rows are counted for each number in {quoted(column or '')}: say 'total' to add it up"
+
+
+def mean_of_rows_or_totals(unit: str | None) -> str:
+    return f"it could be the mean of each {unit}'s rows, as drawn, or the mean of the {unit}s' totals"
+
+
 def _kinds(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     named = {each.name for each in parsed.all(Kind) if not each.is_passing} - {chart.kind, "histogram"}
     has_both = named and chart.kind in ("bar", "line") and not chart.layers and not parsed.hints("adding")
@@ -49,7 +57,7 @@ def _series(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     is_said = any(each.column == chart.color and each.role for each in parsed.all(Grouping))
     is_an_amount = chart.color in traits.measures and traits.usual_statistic(chart.color) == "sum"
     if chart.aggregate == "count" and is_an_amount and not is_said:
-        yield f"rows are counted for each number in {quoted(chart.color or '')}: say 'total' to add it up"
+        yield count_or_total(chart.color)
     if chart.stacked and parsed.has(Setting) and not (chart.color or chart.measures[1:]):
         yield "there is only one series, so nothing is stacked"
     if chart.having and chart.color not in (None, chart.x) and parsed.has(Condition):
@@ -145,13 +153,13 @@ def _comparisons(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         if not test or test.op != "==" or not test.values[1:] or test.column in (*chart.columns, *periods):
             continue
         words = parsed.context.words(term)
-        said, is_asked = {*stems_of(words)}, COMPARING & {*stems_of(parsed.context.text)}
+        said, is_asked = {*stems_of(words)}, parsed.context.is_a_comparison
         if (said & _AGAINST or (is_asked and "and" in said)) and not said & _POOLED:
             yield f"the rows {quoted(words)} are drawn as one, and not compared: say 'combined' to confirm that"
 
 
 def _running_totals(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    is_compared = {*stems_of(parsed.context.text)} & {*COMPARING, *_AGAINST}
+    is_compared = parsed.context.is_a_comparison or _AGAINST & {*stems_of(parsed.context.text)}
     periods = [each for each in chart.where if each.column == chart.x and each.op == "==" and each.values[1:]]
     restarts = "_of_" in (chart.time_unit or "")
     if is_compared and periods and chart.window and chart.window.how == "cumulative" and not restarts:
@@ -167,7 +175,7 @@ def _means_per_period(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         for first, second in pairwise(parsed.terms)
     )
     if adds_up and is_per and chart.color and has_repeats(rows_of(chart, context).frame, (chart.x, chart.color)):
-        yield f"it could be the mean of each {unit}'s rows, as drawn, or the mean of the {unit}s' totals"
+        yield mean_of_rows_or_totals(unit)
 
 
 def _serial_numbers(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

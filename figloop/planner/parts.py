@@ -9,10 +9,9 @@ from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError
 from figloop.planner.clauses import Condition, Grouping, Layer, Measure, Once, Order, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated, merged
+from figloop.planner.doubts import count_or_total
 from figloop.planner.parser import ParsedRequest
-from figloop.planner.terms import stems_of
 from figloop.planner.traits import Traits
-from figloop.planner.vocabulary import COMPARING
 from figloop.text import quoted
 
 _TALLIES = (["count"], ["n"], ["number"], ["frequency"], ["freq"], ["cnt"])
@@ -79,7 +78,7 @@ def _with_listed_periods(groups: list[Grouping], parts: Parts) -> list[Grouping]
     is_a_course = runs or parts.kind in ("line", "area") or parsed.hints("trend")
     if is_a_course and [(each.unit, each.link) for each in dates] == [("year", "values")]:
         (years,) = dates
-        if not years.is_spare or COMPARING & {*stems_of(parsed.context.text)}:
+        if not years.is_spare or parsed.context.is_a_comparison:
             return [*(replace(each, is_spare=False) for each in groups), Grouping(years.column, "month")]
     draws_rows = parts.kind in (*OF_ROWS, "scatter") or parsed.hints("relation", "distribution")
     is_whole = is_a_course or draws_rows or any(each.link == "against" for each in groups)
@@ -126,9 +125,7 @@ def _group_by_what_is_counted(parts: Parts) -> None:
         is_a_level = each.is_counted and each.column in traits.measures and traits.is_discrete(each.column)
         is_alone = not parts.groups and not (traits.is_number(each.column) and any(other.column for other in others))
         if is_a_level and not is_alone and not traits.usual_statistic(each.column):
-            parts.parsed.context.doubts.append(
-                f"rows are counted for each number in {quoted(each.column or '')}: say 'total' to add it up"
-            )
+            parts.parsed.context.doubts.append(count_or_total(each.column))
         if is_alone or (is_a_level and traits.usual_statistic(each.column) != "sum"):
             keys = [group.column for group in parts.groups]
             parts.groups = parts.groups if each.column in keys else [Grouping(each.column), *parts.groups]

@@ -11,7 +11,8 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import TYPE_CHECKING, Any
 
-from figloop.planner.terms import Term
+from figloop.planner.terms import Term, stems_of
+from figloop.planner.vocabulary import COMPARING
 from figloop.planner.words import stem
 
 if TYPE_CHECKING:
@@ -42,6 +43,10 @@ class Context:
     """The words that were taken to mean the table's rows."""
     doubts: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def is_a_comparison(self) -> bool:
+        return bool(COMPARING & {*stems_of(self.text)})
 
     def words(self, *terms: Term) -> str:
         return " ".join(self.text[terms[0].start : terms[-1].end].split()) if terms else ""

@@ -10,6 +10,7 @@ from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError
 from figloop.planner.clauses import Grouping, Measure, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES
+from figloop.planner.doubts import mean_of_rows_or_totals
 from figloop.planner.parts import Parts
 from figloop.planner.traits import Traits
 from figloop.text import listing, quoted
@@ -83,9 +84,7 @@ def _averaged_period(parts: Parts, measures: list[Measure], groups: list[Groupin
     if groups[1:] and all(traits.usual_statistic(each.column) == "sum" for each in measures):
         return period
     if period.unit != "day" or not traits.is_daily(period.column):
-        parts.parsed.context.doubts.append(
-            f"it could be the mean of each {period.unit}'s rows, as drawn, or the mean of the {period.unit}s' totals"
-        )
+        parts.parsed.context.doubts.append(mean_of_rows_or_totals(period.unit))
     return None
 
 

@@ -57,7 +57,7 @@ def doubts_about_repeats(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     keys = [each for each in list(traits.words)[:_MOST_COLUMNS] if each not in traits.measures]
     if chart.aggregate == "count":
         suspects = [(key, "the rows are counted") for key in keys if _may_be_what_is_counted(key, parsed)]
-    elif chart.aggregate == "sum" or (chart.aggregate in ("mean", "median") or mark_of(chart.kind).values == "rows"):
+    elif chart.aggregate in ("sum", "mean", "median") or mark_of(chart.kind).values == "rows":
         suspects = [
             (key, f"{quoted(column)} is the same on each")
             for column in [*_numbers_of(chart), *filter(None, [chart.per])][:_MOST_COLUMNS]
@@ -66,16 +66,18 @@ def doubts_about_repeats(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         ]
     else:
         return
+    if not suspects:
+        return
+    rows = rows_of(chart, context).frame
     for key, what in sorted(suspects, key=lambda each: not traits.names_things(each[0])):
         places = list(dict.fromkeys([key, *filter(None, (chart.x, chart.color, chart.facet))]))
-        rows = rows_of(chart, context).frame
         if rows.dropna(subset=[key, *chart.measures]).duplicated(places).any():
             yield f"one {quoted(key)} has several rows, and {what}: say 'once per {key}' or 'counting every row'"
             return
 
 
 def _numbers_of(chart: Chart) -> list[str]:
-    has_them_on_x = "measure_on_x" in mark_of(chart.kind).takes and chart.x and not chart.measures
+    has_them_on_x = "measure_on_x" in mark_of(chart.kind).takes and not chart.measures
     return [chart.x] if has_them_on_x and chart.x else list(chart.measures)
 
 

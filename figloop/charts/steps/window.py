@@ -64,15 +64,7 @@ class WindowStep(Window):
         apart = f"{rows.grouped(groups)}[{literal(self.column)}]" if groups else own
         match self.how:
             case "rolling":
-                mean = f".rolling({self.size}).mean()"
-                each = f"{apart}.{'transform' if groups else 'pipe'}"
-                code = f"{each}(lambda cells: cells{mean})" if groups else f"{own}{mean}"
-                whole = f"{each}(lambda cells: cells.fillna(0){mean})"
-                if not unit or 2 * rows.evaluated(code).count() >= rows.evaluated(whole).count():
-                    return [f"{target} = {code}"]
-                # Most windows have a gap, as when a table has no weekends.
-                rows.footnotes.append(f"Each mean is of those of its {self.size} {unit}s that have a value.")
-                return [f"{target} = {each}(lambda cells: cells.fillna(0){mean} / cells.notna(){mean})"]
+                return [f"{target} = {self._rolling_mean(rows, apart, unit, is_grouped=bool(groups))}"]
             case "cumulative":
                 return [f"{target} = {apart}.cumsum()"]
             case "change":
@@ -91,6 +83,18 @@ class WindowStep(Window):
         keys = ", ".join(map(cell, groups))
         base = f'{at_base}.groupby([{keys}], observed=True).transform("mean")' if groups else f"{at_base}.mean()"
         return [f"base = {base}", f"{target} = 100 * {own} / base"]
+
+    def _rolling_mean(self, rows: Rows, apart: str, unit: str | None, *, is_grouped: bool) -> str:
+        """If most windows have a gap, as when a table has no weekends, each is of the values that it has."""
+        mean, each = f".rolling({self.size}).mean()", f"{apart}.{'transform' if is_grouped else 'pipe'}"
+        strict = f"{each}(lambda cells: cells{mean})" if is_grouped else f"{apart}{mean}"
+        if not unit or not rows.frame[self.column].hasnans:
+            return strict
+        windows = rows.evaluated(f"{each}(lambda cells: cells.fillna(0){mean})").count()
+        if 2 * rows.evaluated(strict).count() >= windows:
+            return strict
+        rows.footnotes.append(f"Each mean is of those of its {self.size} {unit}s that have a value.")
+        return f"{each}(lambda cells: cells.fillna(0){mean} / cells.notna(){mean})"
 
     def _base(self, rows: Rows) -> Filter:
         """By default the first place, which must be one for all series, or their indices could not be compared."""

@@ -9,8 +9,7 @@ import pandas as pd
 from figloop.charts.conditions import Filter, period_of
 from figloop.planner.clauses import Condition, Grouping
 from figloop.planner.patterns import Context, Match, Rules, Tagged
-from figloop.planner.terms import stems_of
-from figloop.planner.vocabulary import COMPARING, MONTHS, WEEKDAYS
+from figloop.planner.vocabulary import MONTHS, WEEKDAYS
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _OPERATORS = {"since": ">=", "from": ">=", "starting": ">=", "after": ">", "before": "<", "prior": "<"}
@@ -197,7 +196,7 @@ def _periods_apart(match: Match, column: str | None) -> list[Grouping]:
     """Periods that are compared are told apart, and so are years that are listed."""
     context, year = match.context, next((each.year for each in match.all("DATE") if each.year), None)
     units = {replace(each, year=year).unit for each in match.all("DATE")}
-    is_compared = match.has("vs", "versus") or bool(COMPARING & {*stems_of(context.text)})
+    is_compared = match.has("vs", "versus") or context.is_a_comparison
     if units == {"year"} and (match.has("vs", "versus", "compared") or (match.has("and") and context.traits.implied)):
         return [Grouping(None, "year", link="values")]
     if match.has("or") or (context.previous and (column in context.previous.columns or not is_compared)):
