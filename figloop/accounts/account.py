@@ -72,6 +72,8 @@ class Account:
         if sizes is None and self.statistics and self.grouping and self.rows is not None:
             codes = self.grouping.codes
             sizes = np.bincount(codes[self.rows & (codes >= 0)], minlength=len(self.grouping.key)).astype(float)
+        elif sizes is None and self.statistics and self.rows is not None and self.rows.sum() == len(self.drawn.values):
+            return np.ones(len(self.drawn.values)) if self.verified else None  # Each of its groups is a single row.
         if sizes is None or self.comparison is None or not self.verified:
             return None
         return np.where(self.comparison.true >= 0, sizes[self.comparison.true.clip(0)], np.nan)

@@ -38,6 +38,8 @@ class Look(Part):
 
     colors: Color | tuple[Color, ...] | dict[str, Color] | None = None
     """One, one for each series in turn, or by the name of a series or a category."""
+    order: dict[str, tuple[str, ...]] | None = None
+    """For a column of text, the values that come first."""
     x_label: Label | None = None
     x_range: tuple[Value | None, Value | None] | None = None
     y_range: tuple[Value | None, Value | None] | None = None

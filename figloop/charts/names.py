@@ -35,6 +35,32 @@ _SHORT_UNITS = {
     **{each: (each, "time|duration|latency|delay|wait|sleep") for each in ("s", "h", "minutes", "hours", "days")},
     "years": ("years", "age|tenure|experience"),
 }
+# Two units in a row are a quotient only where the first is usually measured per the second: `kw_h` is none.
+_QUOTIENTS = {
+    "kg g mg µg ng mol mmol µmol nmol IU CFU": "ha m² m³ L dL mL kg g mol day h",
+    "km m cm mm": "h s day yr",
+    "L mL m³": "h min s day",
+    "t W kWh USD EUR GBP": "m² ha kg kWh MWh",
+}
+
+
+def _quotient(words: str) -> tuple[str, str] | None:
+    """The rest of the name and the unit, of such as `yield t ha` or `glucose mg per dl`."""
+    if not (parts := re.fullmatch(r"(.*?\S) (\w+)(?: per |[ /])(\w+)", words)):
+        return None
+    for above, below in _QUOTIENTS.items():
+        found = [
+            next((each for each in known.split() if _is_spelled(each, typed)), None)
+            for known, typed in ((above, parts[2]), (below, parts[3]))
+        ]
+        if all(found):
+            return parts[1], f"{found[0]}/{found[1]}"
+    return None
+
+
+def _is_spelled(unit: str, typed: str) -> bool:
+    plain = unit.lower().translate(str.maketrans("µ²³", "u23"))
+    return typed == unit or (typed.lower() == plain and typed not in _BY_CASE)
 
 
 @dataclass(frozen=True)
@@ -47,11 +73,16 @@ class Name:
         words = one_line(re.sub(r"(?<=[a-z]{2})([A-Z])(?=[a-z]{2})", lambda m: f" {m[1].lower()}", column), 80)
         if stated := re.fullmatch(r"(.*\S)[ _]*[(\[]([^()\[\]]{1,20})[)\]]", words):
             return cls(_readable(stated[1]), stated[2])
-        head, _, last = words.replace("_", " ").strip().rpartition(" ")
+        spaced = words.replace("_", " ").strip()
+        if quotient := _quotient(spaced):
+            return cls(_readable(quotient[0]), quotient[1])
+        head, _, last = spaced.rpartition(" ")
         short, after = _SHORT_UNITS.get(last.lower(), ("", ""))
         unit = short if short and re.search(after, head, re.IGNORECASE) else _UNITS.get(last.lower(), "")
         unit = _BY_CASE.get(last, unit)
-        has_unit = head and unit and not re.search(r"(?i)\b(per|of|in)$", head)
+        before = head.rpartition(" ")[2].lower()
+        is_in_two_parts = " " in head and before in _UNITS  # Half of such a unit would be a wrong one.
+        has_unit = head and unit and before not in ("per", "of", "in") and not is_in_two_parts
         return cls(_readable(head), unit) if has_unit else cls(_readable(words) or column)
 
     @classmethod

@@ -1,11 +1,11 @@
-"""Words that have an order of their own, which is not that of the alphabet."""
+"""Orders of categories other than that of the alphabet: a listed one, or one that their words have."""
 
 from collections.abc import Sequence
 
 from figloop.charts.chart import Chart
 from figloop.charts.rows import Rows, cell
 from figloop.tables.table import holds_text
-from figloop.text import literal
+from figloop.text import literal, quoted
 
 _MONTHS = "january, february, march, april, may, june, july, august, september, october, november, december"
 _WEEKDAYS = "monday, tuesday, wednesday, thursday, friday, saturday, sunday"
@@ -26,16 +26,28 @@ _SCALES = [
 ]
 
 
-def _order_of(levels: Sequence[str], chart: Chart) -> list[str] | None:
-    """Colours that name every level also give their order."""
-    scales = [[name.lower() for name in chart.look.colors]] if isinstance(chart.look.colors, dict) else []
-    known = (scale for scale in (*scales, *_SCALES) if {each.lower() for each in levels} <= {*scale})
-    scale = next(known, None) if len(levels) > 2 else None
-    return sorted(levels, key=lambda level: scale.index(level.lower())) if scale else None
+def _usual_order(levels: Sequence[str]) -> list[str] | None:
+    scale = next((each for each in _SCALES if {level.lower() for level in levels} <= {*each}), None)
+    return sorted(levels, key=lambda level: scale.index(level.lower())) if scale and len(levels) > 2 else None
+
+
+def _listed_order(chart: Chart, rows: Rows, column: str, listed: Sequence[str]) -> list[str]:
+    """A value that a filter left out is passed over, and one that the table lacks is a mistake."""
+    levels, known = rows.levels(column), {*rows.table.frame.get(column, rows.frame[column]).dropna().unique()}
+    rows.unmet += [f"a place for {quoted(each)}, which no row has" for each in listed if each not in {*known, *levels}]
+    if column == chart.x and (chart.sort or chart.sort_by or chart.top):
+        rows.unmet.append(f"the listed order of {quoted(column)}, which is also sorted or cut to a top few")
+    return list(dict.fromkeys([*(each for each in listed if each in levels), *(_usual_order(levels) or levels)]))
 
 
 def order_levels(chart: Chart, rows: Rows) -> None:
+    rows.require(*(each for each in chart.look.order or () if each not in rows.table.kinds))
     for column in dict.fromkeys(filter(None, (chart.x, chart.color, chart.facet))):
-        is_free = holds_text(rows.frame[column]) and column != chart.sort_by and rows.distinct(column) <= 12
-        if is_free and (order := _order_of(rows.levels(column), chart)):
+        order = None
+        if listed := (chart.look.order or {}).get(column):
+            rows.require(column, holding="text", purpose="a listed order")
+            order = _listed_order(chart, rows, column, listed)
+        elif holds_text(rows.frame[column]) and column != chart.sort_by and rows.distinct(column) <= 12:
+            order = _usual_order(rows.levels(column))
+        if order:
             rows.run(f"{cell(column)} = pd.Categorical({cell(column)}, {literal(order)}, ordered=True)")

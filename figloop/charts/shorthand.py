@@ -138,13 +138,14 @@ def _bound_groups(chart: Chart, rows: Rows, mark: Mark, *, with_top: bool) -> No
         _top(chart, mark, by, chart.aggregate or "mean").apply(rows)
     if chart.top and not with_top:
         return
+    total = next(iter(chart.measures), None) if chart.aggregate == "sum" else None
     if chart.color and chart.color != chart.x and mark.most_colors:
-        bound(chart, rows, chart.color, mark.most_colors)
+        bound(chart, rows, chart.color, mark.most_colors, total)
     if chart.x and mark.most_categories and not chart.time_unit:
         is_a_total = mark.values == "one" and chart.measures and chart.aggregate in (None, "sum")
         bound(chart, rows, chart.x, mark.most_categories, chart.measures[0] if is_a_total else None)
     if chart.facet:
-        bound(chart, rows, chart.facet, MOST_PANELS)
+        bound(chart, rows, chart.facet, MOST_PANELS, total)
 
 
 def bound(chart: Chart, rows: Rows, column: str, limit: int, weight: str | None = None) -> None:

@@ -172,7 +172,12 @@ def test_the_plot_takes_half_of_the_figure(drawn, settings):
 
 @pytest.mark.parametrize(
     ("column", "label"),
-    [("body_mass_g", "Body mass (g)"), ("vitamin_c", "Vitamin c"), ("OrderDate", "Order date"), ("pH", "pH")],
+    [
+        *[("body_mass_g", "Body mass (g)"), ("vitamin_c", "Vitamin c"), ("OrderDate", "Order date"), ("pH", "pH")],
+        *[("yield_t_ha", "Yield (t/ha)"), ("glucose_mg_per_dl", "Glucose (mg/dL)"), ("wind_m_s", "Wind (m/s)")],
+        *[("pm25_ug_m3", "PM25 (µg/m³)"), ("Sodium mmol/L", "Sodium (mmol/L)"), ("price_eur_mwh", "Price (EUR/MWh)")],
+        *[("torque_lb_ft", "Torque lb ft"), ("carbon_Mg_ha", "Carbon Mg ha"), ("cost_per_kg", "Cost per kg")],
+    ],
 )
 def test_a_label_is_written_as_people_do(column, label):
     assert str(Name.of(column)) == label
@@ -244,3 +249,18 @@ def test_no_answer_is_not_no_and_a_scale_keeps_its_order(drawn):
 
 def test_a_box_on_a_log_scale_says_what_it_leaves_out(drawn):
     assert "Without 1 value of zero or less." in drawn(kind="box", x="arm", y="after", log="y").axes[0].get_xlabel()
+
+
+def test_a_listed_order_places_categories_and_series(drawn):
+    look = {"order": {"subject": ["t", "q"], "arm": ["_x"]}}
+    figure = drawn(kind="bar", x="subject", y="before", color="arm", look=look)
+    assert [each.get_text() for each in figure.axes[0].get_xticklabels()] == [*"tqprsu"] and not figure.unmet
+    assert [each.get_text().strip() for each in figure.axes[0].get_legend().get_texts()] == ["_x", "Other"]
+
+
+def test_a_listed_order_that_cannot_be_followed_is_unmet_or_refused(drawn):
+    bars = {"kind": "bar", "x": "subject", "y": "before"}
+    assert "'z', which no row has" in drawn(**bars, look={"order": {"subject": ["z"]}}).unmet[0]
+    assert "also sorted" in drawn(**bars, sort="ascending", look={"order": {"subject": ["t"]}}).unmet[0]
+    with pytest.raises(InputError, match="Did you mean 'subject'"):
+        drawn(**bars, look={"order": {"subjects": ["t"]}})

@@ -76,3 +76,15 @@ def test_a_chart_of_the_first_release_dumps_the_fields_that_it_had():
     )
     dumped = Chart(kind="bar", x="a", where=[{"column": "b", "value": 1}]).model_dump()
     assert list(dumped) == released.split() and list(dumped["where"][0]) == ["column", "op", "value"]
+
+
+def test_too_many_series_of_totals_keep_the_largest_and_the_caption_counts_them_all():
+    shops = pd.DataFrame(
+        [(shop, year, size * 10 + year % 2) for size, shop in enumerate("abcdefghijkl", 1) for year in (2023, 2024)],
+        columns=["shop", "year", "sales"],
+    )
+    result = figloop.plot(shops, Chart(kind="line", x="year", y="sales", color="shop", aggregate="sum"))
+    last = {row["series"]: float(row["y"]) for row in values(result) if float(row["x"]) == 2024}
+    assert last == dict(zip("fghijkl", range(60, 121, 10), strict=True)) | {"Other": 150}
+    caption = (result.folder / "caption.txt").read_text()
+    assert "n = 1 to 5 for each value" in caption and "7 with the largest sum of 'sales'" in caption

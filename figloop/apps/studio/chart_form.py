@@ -76,6 +76,8 @@ class ChartForm(BaseModel):
         look |= {"colors": _colors_in(self.colors)} if self.colors != colors_text(chart) else {}
         is_regrouped = (fields["x"], fields["color"]) != (chart.x, chart.color) and self.colors == colors_text(chart)
         look |= {"colors": None} if is_regrouped and isinstance(chart.look.colors, dict) else {}
+        if self.sort or self.top:
+            look["order"] = {name: each for name, each in (chart.look.order or {}).items() if name != self.x} or None
         try:
             where = [each for place, each in enumerate(chart.where) if place in self.kept_filters]
             return chart._changed(**fields, where=where + ([self._filter(rows)] if self.column else []), look=look)

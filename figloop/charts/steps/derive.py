@@ -21,6 +21,7 @@ PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "
 _CYCLES = {
     "weekday": ("Day of the week", "dayofweek", "Mon Tue Wed Thu Fri Sat Sun"),
     "month_of_year": ("Month of the year", "month - 1", "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"),
+    "part_of_week": ("Part of the week", "dayofweek // 5", "Weekday Weekend"),
     "quarter_of_year": ("Quarter of the year", "quarter - 1", "Q1 Q2 Q3 Q4"),
 }
 _MOST_BINS = 200
@@ -108,7 +109,7 @@ class DatePart(Part):
 
     do: Literal["date_part"]
     column: str
-    part: TimeUnit
+    part: Literal[TimeUnit, "part_of_week"]
     name: str | None = None
 
     def apply(self, rows: Rows) -> None:

@@ -72,8 +72,9 @@ class Top(Part):
         rows.run(
             line, f"{code} = pd.Categorical({code}.astype(str).where({code}.isin(kept), {literal(rest)}), {order})"
         )
+        by = f"{end} {self.how} of {quoted(self.by)}" if self.by else f"{'fewest' if self.smallest else 'most'} rows"
         rows.notes.append(
-            f"{quoted(self.column)} has {count:,} values: the {self.n} {end} groups are shown, "
+            f"{quoted(self.column)} has {count:,} values: {self.n} with the {by} are shown, "
             f"and the rest as {quoted(rest)}."
         )
 
