@@ -51,6 +51,8 @@ def merged(groups: list[Grouping], context: Context) -> list[Grouping]:
 def _in_two_units(grouping: Grouping, *units: str, context: Context) -> Grouping:
     """Months by year are a calendar. "Daily sales by month" is plain only if there is a row for each day."""
     fine, coarse = units
+    if (fine, coarse) in (("hour_of_day", "hour"), ("weekday", "day"), ("month_of_year", "month")):
+        return replace(grouping, unit=fine)  # "At what time of day? Count by hour."
     if coarse == "year" and fine.startswith(("month", "quarter")):
         link = "by" if grouping.link == "values" else grouping.link
         return replace(grouping, unit=fine.partition("_")[0], is_by_year=True, link=link)

@@ -32,6 +32,14 @@ def answers_in(parsed: ParsedRequest) -> Iterator[str]:
         yield from ("their average", "'average' or 'total'")
     if Once(None) in parsed.clauses:
         yield "'counting every row'"
+    if parsed.hints("whole"):
+        yield "taken together"
+
+
+def all_or_each(column: str | None) -> str:
+    return (
+        f"all of {quoted(column or '')} could be taken together, as drawn, or apart: say 'all … combined' or 'split by'"
+    )
 
 
 def count_or_total(column: str | None) -> str:

@@ -71,7 +71,8 @@ def _filtered(clause: Condition, chart: Chart, context: Context) -> Chart:
     )
     if end is not None:  # The rows are gone by the time that `where` is applied.
         return chart._changed(steps=(*chart.steps[:end], *made, {"do": "filter", "where": [test]}, *chart.steps[end:]))
-    return chart._changed(steps=(*chart.steps, *made), where=(*chart.where, test))
+    where = chart.where if test in chart.where else (*chart.where, test)
+    return chart._changed(steps=(*chart.steps, *made), where=where)
 
 
 def _renamed(test: Filter, measure: str) -> Filter:
@@ -153,12 +154,17 @@ def _ordered(clause: Order, chart: Chart, context: Context) -> Chart:
         context.doubts.append("the top few are shown in their own order")
         return chart
     sort_by = x if by == "label" else by.column if isinstance(by, Measure) else None
-    return chart._changed(sort="descending" if descending else "ascending", sort_by=sort_by)
+    return _without_listed_order(chart)._changed(sort="descending" if descending else "ascending", sort_by=sort_by)
+
+
+def _without_listed_order(chart: Chart) -> Chart:
+    return with_look(chart, order={name: e for name, e in (chart.look.order or {}).items() if name != chart.x} or None)
 
 
 @edited.register
 def _cut(clause: Top, chart: Chart, context: Context) -> Chart:
-    return chart._changed(top=clause.count, sort="ascending" if clause.smallest else "descending", sort_by=None)
+    sort = "ascending" if clause.smallest else "descending"
+    return _without_listed_order(chart)._changed(top=clause.count, sort=sort, sort_by=None)
 
 
 @edited.register
@@ -218,6 +224,12 @@ def _set(clause: Setting, chart: Chart, context: Context) -> Chart:
             return chart._changed(y_label=value) if role == "y" else with_look(chart, x_label=value)
         case "range":
             return with_look(chart, **{f"{role}_range": value})
+        case "order":
+            (column,) = value
+            if column not in (chart.x, chart.color, chart.facet):
+                raise InputError(f"To put its values in order, the chart must be split by {quoted(column)}.")
+            chart = chart._changed(sort=None, sort_by=None) if column == chart.x and not chart.top else chart
+            return with_look(chart, order=(chart.look.order or {}) | value)
         case "log":
             return chart._changed(log=role if chart.log in (None, role) else "both")
         case "stacked" if value and chart.kind == "line" and context.previous:

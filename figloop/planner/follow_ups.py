@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from figloop.charts.chart import Chart
 from figloop.charts.marks import mark_of
@@ -25,8 +26,10 @@ def changed(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[Ch
     if parsed.has(Undo) and not earlier[1:]:
         raise InputError("There is no earlier change to undo.")
     chart = earlier[-2] if parsed.has(Undo) else last
-    if joins := [step for step in context.traits.steps if step not in last.steps]:
-        chart = chart._changed(steps=(*joins, *chart.steps), table=context.traits.title or chart.table)
+    if new := [step for step in context.traits.steps if step not in last.steps]:
+        made = [*takewhile(lambda step: step in context.traits.steps, chart.steps)]
+        steps = (*made, *new, *chart.steps[len(made) :])
+        chart = chart._changed(steps=steps, table=context.traits.title or chart.table)
     chart = _with_room_for_filters(chart, parsed)
     for removal in parsed.all(Removal):
         before, chart = chart, edited(removal, chart, context)
@@ -46,7 +49,13 @@ def changed(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[Ch
     if is_of_one and (together := stacked(tables)):  # A table like the first was added.
         chart = chart._changed(**{"facet" if chart.color or chart.measures[1:] else "color": TABLE_COLUMN})
         context.traits = replace(context.traits, table=together)
-    return with_a_statistic(with_edits(chart, parsed), context)
+    return with_a_statistic(_without_spare_bins(with_edits(chart, parsed), last), context)
+
+
+def _without_spare_bins(chart: Chart, last: Chart) -> Chart:
+    """They would go on leaving out the rows that have no bin."""
+    dropped = {*last.columns} - {*chart.columns, *(column for each in chart.where for column in each.columns)}
+    return chart._changed(steps=[each for each in chart.steps if each.do != "bin" or each.name not in dropped])
 
 
 def _with_room_for_filters(chart: Chart, parsed: ParsedRequest) -> Chart:

@@ -9,7 +9,20 @@ from figloop.charts.chart import Chart
 from figloop.planner import vocabulary
 from figloop.planner.clauses import Clause, Hint, Setting
 from figloop.planner.free_text import with_free_text
-from figloop.planner.grammar import changes, conditions, dates, formulas, groups, layers, look, measures, names, phrases
+from figloop.planner.grammar import (
+    changes,
+    conditions,
+    dates,
+    formulas,
+    groups,
+    layers,
+    look,
+    made_columns,
+    measures,
+    named_values,
+    names,
+    phrases,
+)
 from figloop.planner.mentions.implied import implied
 from figloop.planner.mentions.spelled import as_written, spelled_out
 from figloop.planner.mentions.typos import with_typos_corrected
@@ -23,11 +36,14 @@ Wanted = TypeVar("Wanted")
 
 _BEFORE_NAMES = (phrases.rules, dates.dates)
 _FILTERS = (
-    *(names.rules, look.early, groups.early),
+    *(made_columns.rules, names.rules, look.early, groups.early),
     *(conditions.units, layers.early, measures.early),
-    *(conditions.comparisons, dates.filters, conditions.cells),
+    *(conditions.comparisons, dates.filters, conditions.cells, named_values.early),
 )
-_REST = (conditions.combinations, layers.rules, look.rules, formulas.rules, measures.rules, groups.rules)
+_REST = (
+    *(conditions.combinations, layers.rules, look.rules),
+    *(formulas.rules, measures.rules, groups.rules, named_values.leftovers),
+)
 _IN_A_FIRST_REQUEST = {"add", "also", "include", "plus"}
 
 

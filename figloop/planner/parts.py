@@ -9,7 +9,7 @@ from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError
 from figloop.planner.clauses import Condition, Grouping, Layer, Measure, Once, Order, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated, merged
-from figloop.planner.doubts import count_or_total
+from figloop.planner.doubts import all_or_each, count_or_total
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.traits import Traits
 from figloop.text import quoted
@@ -103,6 +103,20 @@ def _drop_what_is_said_in_passing(parts: Parts) -> None:
         each for each in groups if each.column not in things or not (keys - things or parts.kind == "scatter")
     ]
     _drop_owners(parts)
+    _doubt_all_values(parts)
+
+
+def _doubt_all_values(parts: Parts) -> None:
+    """ "The monthly total for all shops" may be one line, or one for each shop."""
+    parsed = parts.parsed
+    if parts.is_raw or not parts.groups[1:] or parsed.context.is_a_comparison or parsed.hints("panels"):
+        return
+    for before, term in pairwise(parsed.terms):
+        group = term.value
+        is_only_named = before.stem == "all" and group in parts.groups and not (group.link or group.role)
+        if is_only_named and group.column in parts.traits.categories:
+            parts.groups.remove(group)
+            parsed.context.doubts.append(all_or_each(group.column))
 
 
 def _drop_owners(parts: Parts) -> None:

@@ -85,15 +85,20 @@ def _planned(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[C
         validate(chart, rows)
     reading = reading_of(chart, rows_of(chart._changed(time_unit=None), context))
     doubts = list(dict.fromkeys([*context.doubts, *doubts_about(chart, parsed)]))
-    notes = [*traits.notes, *context.notes, *_notes_on_changes(chart)]
+    notes = [*traits.notes, *context.notes, *_notes_on_changes(chart, parsed)]
     return Plan(chart, reading, parsed.unknown, doubts, notes, [*answers_in(parsed)])
 
 
-def _notes_on_changes(chart: Chart) -> list[str]:
-    is_cut = any(chart.x in each.columns and each.op not in ("<", "<=") for each in chart.where)
-    is_a_change = chart.window is not None and chart.window.how in ("change", "growth")
+def _notes_on_changes(chart: Chart, parsed: ParsedRequest) -> list[str]:
+    cuts = tuple(each for each in chart.where if chart.x in each.columns)
+    if not (cuts and chart.window and chart.window.how in ("change", "growth")):
+        return []
+    first, earliest = (
+        rows_of(chart._changed(where=where, time_unit=None), parsed.context).frame[chart.x].dropna().min()
+        for where in (cuts, ())
+    )
     note = "The first period has no change, as the filter leaves out the one before it. To draw it, start earlier."
-    return [note] if is_cut and is_a_change else []
+    return [note] if first != earliest else []
 
 
 def _new(parsed: ParsedRequest, compared: str | None) -> Chart:

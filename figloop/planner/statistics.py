@@ -22,7 +22,7 @@ _MOST_DATES = {"line": 300, "area": 300, "band": 300}
 def rows_of(chart: Chart, context: Context) -> Rows:
     """Filtered, and with its dates grouped."""
     rows = Rows(context.traits.table)
-    for step in chart.steps[len(context.traits.steps) :]:
+    for step in (each for each in chart.steps if each not in context.traits.steps):
         step.apply(rows)
     if chart.where:
         Keep(do="filter", where=chart.where).apply(rows)

@@ -75,6 +75,9 @@ size diameter altitude elevation lat latitude longitude ph efficiency satisfacti
 cholesterol mm cm mmhg ms bpm ppm ppb change
 """)
 """A column's words say whether its rows add up or are averaged. The second list wins."""
+MONEY = _stems(
+    "amount price cost revenue sales spend expense payment donation salary wage income profit fee fare total"
+)
 SPREADS = _stems("sd std stdev se sem ci error err")
 STOCKS = _stems("population capacity subscriber member user enrollment enrolment job")
 """These add up across places, and not across time."""

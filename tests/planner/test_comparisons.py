@@ -123,3 +123,48 @@ def test_two_labels_that_are_compared_are_both_kept(ask, words):
 def test_an_average_per_period_of_an_amount_has_two_readings(ask):
     assert "months' totals" in " ".join(ask("average cost per month by team").unmet)
     assert not ask("average cost by month and team").unmet
+
+
+@pytest.mark.parametrize("words", ["on weekdays vs weekends", "by weekend and weekday"])
+def test_weekdays_are_compared_with_weekends(ask, words):
+    is_off = METERS.date.dt.day_of_week >= 5
+    asked = ask(f"average gas {words}", meters=METERS)
+    assert asked.values == pytest.approx({"Weekday": METERS.gas[~is_off].mean(), "Weekend": METERS.gas[is_off].mean()})
+    assert not asked.unmet
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("how does cost depend on effort", "how cost varies with effort", "is cost affected by effort"),
+        *("the effect of effort on cost", "does effort affect cost"),
+    ],
+)
+def test_the_cause_goes_on_x(ask, words):
+    asked = ask(words)
+    assert (asked.plan.chart.kind, asked.plan.chart.columns, asked.unmet) == ("scatter", ["effort", "cost_eur"], [])
+
+
+@pytest.mark.parametrize(
+    ("words", "is_doubted"),
+    [
+        ("cost, total for all teams by priority", False),
+        ("total cost for all teams by priority", True),
+        ("total cost by priority, all teams", True),
+        ("total cost by priority, all teams combined", False),
+    ],
+)
+def test_all_of_a_column_is_taken_together(ask, words, is_doubted):
+    asked = ask(words)
+    assert asked.values == pytest.approx(dict(TICKETS.groupby("priority").cost_eur.sum()))
+    assert bool(asked.unmet) == is_doubted
+
+
+def test_all_of_the_only_grouping_is_each_of_it(ask):
+    asked = ask("total cost for all teams")
+    assert asked.values == pytest.approx(dict(TICKETS.groupby("team").cost_eur.sum())) and not asked.unmet
+
+
+def test_the_first_change_is_said_to_be_missing_only_if_the_table_has_an_earlier_period(ask):
+    late, whole = (ask(f"monthly growth of total gas since {year}", meters=METERS) for year in (2024, 2023))
+    assert "first period" in " ".join(late.plan.notes) and not whole.plan.notes

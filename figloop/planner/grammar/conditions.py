@@ -9,6 +9,7 @@ from figloop.planner.clauses import Condition, Grouping, Measure
 from figloop.planner.mentions.spelled import Cell
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.terms import stems_of
+from figloop.planner.vocabulary import MONEY
 from figloop.text import listing, quoted
 
 _SHORTHANDS = {
@@ -155,10 +156,14 @@ def _of_no_named_column(match: Match) -> Condition | None:
     traits = match.context.traits
     said = {_UNITS.get(each, each) for each in (*stems_of(match.words), *re.findall("[$£€]", match.words))}
     columns = [name for name in traits.measures if traits.words[name] == [word] or said & traits.units(name)]
-    is_of_people = any(
-        each.tag == "ROW" or traits.is_identifier(each.value if each.tag == "COL" else None)
-        for each in match.before[-8:]
-    )
+    subject = next((each.value for each in match.before[-1:] if each.tag == "COL"), None)
+    if subject in traits.categories and traits.yes_in(subject) is None and not traits.is_unique(subject):
+        return None  # "Regions over $5,000" may be about their totals.
+    if not columns and re.search("[$£€]", match.words):
+        columns = [name for name in traits.measures if traits.words[name][-1] in MONEY and not traits.units(name)]
+    named = [each.value for each in match.before[-8:] if each.tag == "COL"]
+    is_of_people = any(each.tag == "ROW" for each in match.before[-8:]) or any(map(traits.is_identifier, named))
+    is_of_people |= traits.yes_in(subject) is not None
     is_an_age = is_of_people and not re.search("[$£€%]", match.words) and 0 < match.all("TEST")[0][1] < 110
     if not columns and is_an_age and not any(each.tag in ("COL", "ROW") for each in match.after[:1]):
         columns = [name for name in traits.measures if traits.words[name] == ["age"]]

@@ -8,7 +8,7 @@ from typing import Any
 from figloop.charts.conditions import Filter
 from figloop.charts.names import Name
 from figloop.planner import vocabulary
-from figloop.planner.clauses import Condition, Measure
+from figloop.planner.clauses import Condition, Grouping, Measure
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 
@@ -120,6 +120,13 @@ rules.add(
     "quantity:QUANTITY rest:(SAME_SENTENCE*) COMMA WORD? ratio",
     lambda match: [*match.groups["quantity"], *match.groups.get("rest", ())] if match["quantity"].per else None,
 )
+
+
+@rules.on("share:SHARE of (each | every) group:COL verb:(is | are | was | were) part:(FILTERED? CONDITION)")
+def _within_each(match: Match) -> list[object]:
+    """ "What percent of each class is vaccinated" is the percent that is vaccinated, for each class."""
+    grouping = Grouping(match["group"], link="each")
+    return [grouping, *match.groups["share"], *match.groups["verb"], *match.groups["part"]]
 
 
 @rules.on(

@@ -69,6 +69,19 @@ def _a_question_of_cause(match: Match) -> list[object]:
     return [*match.groups["second"], Term("vs", match.terms[0].start, match.terms[0].end), *match.groups["first"]]
 
 
+# In "by month, all shops", the shops are no second grouping.
+early.add("COMMA (?= all COL)", lambda match: replace(match.terms[0], stem="for", tag="", value=None))
+early.add(
+    "(depend | depending | dependent) (on | upon) (?= COL) | (vary | varie | change) with (?= COL) | "
+    "(affected | influenced | driven) by (?= COL)",
+    lambda match: [Hint("relation"), Term("by", match.terms[0].start, match.terms[-1].end)],
+)
+early.add(
+    "(effect | influence | impact) of cause:COL on (?= COL | STAT)",
+    lambda match: [*match.groups["cause"], Hint("relation")],
+)
+
+
 @rules.on("lead:(COMMA | STOP | and | to | you) ~rank (?= by | in | DIR | AXIS | MEASURE | name | bar | it | them)")
 def _rank_as_a_verb(match: Match) -> list[Term] | None:
     is_listed = (
@@ -152,14 +165,19 @@ def _once(match: Match) -> Once:
 early.add("COUNT (every | all) ROW", lambda match: Once(None) if match.words.lower().startswith("counting") else None)
 
 
-@early.on("(across | over) all? column:COL")
+@early.on(
+    "kept:STAT (for | of | in | from | COMMA) all column:COL (?! combined | together | pooled | separately)",
+    "(one | single) kept:line for all column:COL",
+    "(across | over) all? column:COL",
+)
 def _pooled(match: Match) -> list[object] | None:
     """ "The total across all shops for each year" has no line for a shop."""
     words = {word for each in (*match.before, *match.after) for word in match.context.words(each).lower().split()}
     is_grouped_otherwise = words & {"by", "per", "each", "every", "over", *_ADJECTIVES}
-    is_combined = words & {"total", "sum", "summed", "combined", "average", "averaged", "mean"}
+    is_combined = match["kept"] or words & {"total", "sum", "summed", "combined", "average", "averaged", "mean"}
     is_of_all = "all" in match.words.lower().split() and match["column"] in match.context.traits.values
-    return [] if is_of_all and is_grouped_otherwise and is_combined else None
+    is_of_all &= not (match.all("STAT") and match.context.traits.names_things(match["column"]))  # That is a count.
+    return [*match.groups.get("kept", ())] if is_of_all and is_grouped_otherwise and is_combined else None
 
 
 rules.add("(one | separate | different)? (color | colour) (for | per) SOME GROUP", _in_the_role("color"))

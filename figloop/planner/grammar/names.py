@@ -1,5 +1,6 @@
 """Puts the words that name one column together: "customer's region", "origin city", "country of origin"."""
 
+from figloop.charts.names import Name
 from figloop.planner.clauses import Hint
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.terms import Term
@@ -36,6 +37,20 @@ def _one_name(match: Match) -> object:
 rules.add(
     "ROW+ name:NAME", lambda match: None if match.context.traits.yes_in(match["name"]) else match.groups["name"][0]
 )
+
+
+rules.add(
+    "unit:WORD name:NAME",
+    lambda match: (
+        match.groups["name"][0]
+        if match["unit"] == Name.of(match["name"]).unit.lower() and not _follows_a_number(match)
+        else None
+    ),
+)
+
+
+def _follows_a_number(match: Match) -> bool:
+    return any(each.tag == "NUM" or each.stem == "per" for each in match.before[-1:])
 
 
 @rules.on("name:NAME head:HEAD")

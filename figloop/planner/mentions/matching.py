@@ -61,6 +61,8 @@ def covered_words(run: Sequence[Term], column: str, context: Context) -> set[str
             (each for each in free if is_akin(stems[0], each)), None
         ):
             count = 1
+        elif stems[1:] and stems[1].isdigit() and (word := stems[0] + stems[1]) in free:  # "Week 12" for `week12`.
+            count = 2
         elif word := next((each for each in free if _has_initials(each, initials, stems)), None):
             count = initials.get(word) or initials[word[1:]]
         elif stems[0] in _BETWEEN or (covered and stems[0] in context.traits.units(column)):

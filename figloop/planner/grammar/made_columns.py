@@ -1,0 +1,66 @@
+"""Columns that a request makes in order to group by them: bins of a number, and weekdays against weekends."""
+
+import math
+from dataclasses import replace
+
+from figloop.charts.names import Name
+from figloop.charts.rows import Rows
+from figloop.charts.steps.derive import Bin, DatePart
+from figloop.planner.clauses import Grouping
+from figloop.planner.patterns import Context, Match, Rules, Tagged
+from figloop.planner.traits import FEW_LEVELS
+from figloop.text import quoted
+
+rules = Rules({"BIN": "group | band | bracket"})
+_MOST_BINS = 8
+_DAY_TYPE = "type of day"
+
+
+def _make(step: Bin | DatePart, context: Context) -> None:
+    traits = context.traits
+    if step.name not in traits.table.kinds:
+        rows = Rows(traits.table)
+        step.apply(rows)
+        context.traits = replace(traits, table=replace(traits.table, frame=rows.frame), steps=(*traits.steps, step))
+
+
+def _round_width(span: float) -> float:
+    scale = 10.0 ** math.floor(math.log10(span / _MOST_BINS))
+    return next(each * scale for each in (1, 2, 5, 10) if span / (each * scale) <= _MOST_BINS)
+
+
+@rules.on(
+    "width:NUM unit:WORD? name:(COL | PART) BIN",
+    "name:(COL | PART) BIN of width:NUM unit:((?! by | for | and | in | as | with) WORD)?",
+    "lead:(by | per) name:(COL | PART) COMMA? in (BIN | bin | bucket) of width:NUM unit:year?",
+    "name:(COL | PART) BIN (?! by)",
+)
+def _binned(match: Match) -> list[object] | None:
+    context, column, width = match.context, match["name"], match["width"]
+    traits, name = context.traits, f"{Name.of(column).lower} group"
+    if column not in traits.measures or traits.distinct(column) <= FEW_LEVELS or name in traits.table.kinds:
+        return None
+    units = traits.units(column) or ({"year"} if "age" in traits.words[column] else set())
+    is_a_count = match.terms[0].tag == "NUM" and not match["unit"]  # "5 age groups".
+    is_of_a_histogram = match["lead"] and not any(each.tag == "STAT" for each in match.before)
+    cells = traits.table.frame[column]
+    span = float(cells.max() - cells.min())
+    if is_a_count or is_of_a_histogram or match["unit"] not in (None, *units) or not math.isfinite(span):
+        return None
+    if width is None:
+        width = _round_width(span)
+        context.notes.append(f"{quoted(match.words)} is read as bins of {width:g}. To choose, say 'groups of 5'.")
+    _make(Bin(do="bin", column=column, width=width, name=name), context)
+    return [*match.groups.get("lead", ()), Tagged("COL", name)]
+
+
+@rules.on(
+    "(on | for | by | between)? weekday (vs | versus | and | or | / | compared (to | with)) on? weekend day?",
+    "(on | for | by | between)? weekend (vs | versus | and | or | / | compared (to | with)) on? weekday",
+)
+def _parts_of_the_week(match: Match) -> Grouping | None:
+    context = match.context
+    if context.calendar is None or not context.traits.is_date(context.calendar):
+        return None
+    _make(DatePart(do="date_part", column=context.calendar, part="part_of_week", name=_DAY_TYPE), context)
+    return Grouping(_DAY_TYPE, link="split")
