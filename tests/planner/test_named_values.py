@@ -43,11 +43,15 @@ def test_a_value_that_is_compared_or_included_leaves_out_no_others(ask, words):
     [
         *("add Mobile", "Mobile too", "colour Mobile", "move Mobile", "indicate Mobile", "compare with Mobile"),
         *("swap Mobile and Billing", "group Mobile and Billing together", "show Mobile separately"),
+        *("also show Mobile", "add a line for Mobile", "make the Mobile bar different", "Mobile vs overall"),
     ],
 )
 def test_what_is_done_to_a_value_is_not_taken_for_a_filter(ask, words):
-    with pytest.raises(InputError, match=r"does not understand '.*Mobile"):
-        ask(BY_TEAM, words)
+    try:
+        unmet = " ".join(ask(BY_TEAM, words).unmet)
+    except InputError as refusal:
+        unmet = str(refusal).partition("does not understand")[2]
+    assert "Mobile" in unmet or "overall" in unmet
 
 
 @pytest.mark.parametrize("words", ["only Mobile", "show Mobile", "switch to Mobile", "only include Mobile"])
@@ -67,3 +71,20 @@ def test_a_value_in_a_colour_of_its_own_is_highlighted(ask, requests):
 
 def test_a_filter_that_is_said_twice_counts_once(ask):
     assert len(ask("Mobile tickets: total cost by priority for Mobile").plan.chart.where) == 1
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("total cost by month, Mobile vs overall", "monthly cost, Mobile and total", "monthly cost, total and Mobile"),
+        *("number of Mobile tickets vs all tickets by month", "average cost by team and overall"),
+        *("average cost by team along with the overall average", "total cost by month with and without Mobile"),
+    ],
+)
+def test_a_whole_that_is_asked_for_beside_its_parts_is_unmet(ask, words):
+    assert ask(words).plan.unknown
+
+
+def test_with_and_without_a_flag_draws_both(ask):
+    asked = ask("total cost with and without escalation")
+    assert asked.values == pytest.approx(dict(TICKETS.groupby("escalated").cost_eur.sum())) and not asked.unmet

@@ -293,6 +293,13 @@ def _absent_value(match: Match) -> Condition | None:
     )
 
 
+@cells.on("(with (and | or | vs | versus) without | without (and | or | vs | versus) with) ANY")
+def _both_ways(match: Match) -> object:
+    last = match.terms[-1]
+    is_a_flag = last.tag == "COL" and match.context.traits.yes_in(last.value) is not None
+    return Grouping(last.value, link="split") if is_a_flag else Tagged("UNKNOWN")
+
+
 cells.add(
     "(whether | if) (it | they | ROW)? (is | are | was | were)? flag:COL (or not)?",
     lambda match: (

@@ -1,6 +1,6 @@
 """A value that a request names is usually a filter. These rules find where it is an order, or something else again."""
 
-from figloop.planner.clauses import Condition, Grouping, Setting
+from figloop.planner.clauses import Condition, Grouping, Hint, Setting
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.terms import Term
@@ -8,9 +8,26 @@ from figloop.planner.terms import Term
 _OWN = {
     "SORT": "order | ordered | reorder | sort | sorted | arrange | arranged | rearrange",
     "NAMED": "CONDITION GROUPING?",
+    "BESIDE": "and | vs | versus | against | plus | (along | compared)? with | compared to",
+    "END": "COMMA | STOP | by | per | for | $",
     "THEN": "(COMMA? and? (then | followed by) CONDITION)*",
 }
 early, leftovers = Rules(SHORTHANDS | _OWN), Rules(SHORTHANDS | _OWN)
+_ADDABLE = ("MEASURE", "GROUPING", "LAYER", "WINDOW", "SETTING", "ORDER", "TOP")
+_ACTIONS = {"color", "colour", "different", "legend", "move", "put", "indicate", "identify", "distinguish"}
+
+
+@early.on(
+    "BESIDE (overall | everything | everyone | all ROW? | whole) (?= END | STAT END)",
+    "(add | include) overall STAT? (?= END)",
+    "kept:CONDITION ROW? BESIDE STAT (?= END)",
+    "(overall | STAT) (and | vs | versus) kept:CONDITION",
+)
+def _with_the_whole(match: Match) -> list[object] | None:
+    """A Chart cannot draw the whole beside its parts."""
+    is_plain = match.has("with") and not any(each.tag == "CONDITION" for each in (*match.before[-2:], *match.terms))
+    is_plain &= not match.has("overall")  # "A scatter with all cars".
+    return None if is_plain or (match["kept"] and {*match.all("STAT")} - {"sum"}) else [Tagged("UNKNOWN")]
 
 
 @early.on(
@@ -49,14 +66,26 @@ def _kept_value(match: Match) -> Condition | None:
     return condition if is_new and not is_asked_for else None
 
 
-@leftovers.on("lead:(HINT | add | include | including | plus) NAMED", "NAMED lead:HINT")
-def _added(match: Match) -> Tagged | None:
+def _words_beside(match: Match) -> set[str]:
+    """Those of the request that no clause but a hint has taken."""
+    loose = (each for each in (*match.before, *match.after) if each.tag in ("", "HINT"))
+    return {match.context.words(each).lower() for each in loose}
+
+
+@leftovers.on("(add | include | including | plus) CONDITION (?! GROUPING)")
+def _included(match: Match) -> Tagged | None:
     """ "Including Placebo" asks for more rows, and not for those alone."""
-    words = match.context.words(*match.groups["lead"]).lower()
-    is_a_list = not match.context.previous and match.all("GROUPING")
-    is_added = words in ("add", "include", "including", "plus", "too", "as well")
-    is_added |= words == "separately" and not match.all("GROUPING")
-    return Tagged("UNKNOWN") if is_added and not is_a_list and _kept_value(match) else None
+    return Tagged("UNKNOWN") if _kept_value(match) else None
+
+
+@leftovers.on("NAMED")
+def _added(match: Match) -> Tagged | None:
+    """So does "also show Placebo", in a follow-up that names nothing else to add."""
+    beside, words = (*match.before, *match.after), _words_beside(match)
+    is_added = "alongside" in words or any(each.value == Hint("adding") for each in beside)
+    is_added &= bool(match.context.previous) and not any(each.tag in _ADDABLE for each in beside)
+    is_apart = "separately" in words and not any(each.tag == "GROUPING" for each in (*beside, *match.terms))
+    return Tagged("UNKNOWN") if (is_added or is_apart) and _kept_value(match) else None
 
 
 @leftovers.on("lead:((compare | compared | contrast) (it | them)? (with | to) | HINT) CONDITION (?! GROUPING)")
@@ -66,10 +95,9 @@ def _compared_with(match: Match) -> Tagged | None:
     return Tagged("UNKNOWN") if is_compared and condition.filter.op == "==" else None
 
 
-@leftovers.on(
-    "(color | colour | move | switch | swap | change | turn | put | group | indicate | identify | distinguish) NAMED",
-)
+@leftovers.on("verb:(switch | swap | change | turn | group)? NAMED")
 def _acted_on(match: Match) -> Tagged | None:
     """What is done to a bar or a line leaves the others in place."""
     kept, previous = _kept_value(match), match.context.previous
-    return Tagged("UNKNOWN") if kept and previous and kept.filter.column in previous.columns else None
+    is_drawn = kept and previous and kept.filter.column in previous.columns
+    return Tagged("UNKNOWN") if is_drawn and (match["verb"] or _ACTIONS & _words_beside(match)) else None
