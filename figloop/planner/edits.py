@@ -140,6 +140,8 @@ def _ordered(clause: Order, chart: Chart, context: Context) -> Chart:
         if clause.descending is None
         else clause.descending
     )
+    if chart.kind in OF_ROWS and isinstance(clause.by, Measure) and clause.by.column == x and not clause.by.how:
+        context.doubts.append(f"a {chart.kind} ranks nothing: say 'top 10 by {x}'")
     if is_a_scale:  # Its points stand where their values put them.
         if by == "label" and descending and x and chart.kind not in OF_ROWS:
             ends = rows_of(chart, context).frame[x].agg(["max", "min"])
@@ -231,6 +233,10 @@ def _set(clause: Setting, chart: Chart, context: Context) -> Chart:
             chart = chart._changed(sort=None, sort_by=None) if column == chart.x and not chart.top else chart
             return with_look(chart, order=(chart.look.order or {}) | value)
         case "log":
+            if isinstance(value, str):  # The column that it is for.
+                role = "x" if value == chart.x or chart.kind in OF_ROWS else "y"
+                if value not in (chart.x, *chart.measures):
+                    raise InputError(f"{quoted(value)} is on no axis, so it cannot have a log scale.")
             return chart._changed(log=role if chart.log in (None, role) else "both")
         case "stacked" if value and chart.kind == "line" and context.previous:
             return chart._changed(stacked=True, kind="bar")

@@ -50,6 +50,9 @@ def _by_the_words(parts: Parts) -> str | None:
     is_of_two = (
         parts.is_raw and parts.measures[1:] and (parts.is_related or not groups or any(e.role for e in parts.measures))
     )
+    is_by_a_category = any(each.link in ("by", "each") and not each.role for each in groups)
+    if is_by_a_category and all(traits.is_a_plan(each.column) for each in parts.measures) and parts.measures[1:]:
+        is_of_two = False  # "Budget vs actual by team" is a pair of bars for each team.
     is_on_a_scale = len(groups) == 1 and traits.is_number(first) and not traits.is_discrete(first)
     is_related = parsed.hints("relation") and is_on_a_scale and (parts.is_raw or traits.is_identifier(first))
     if (is_of_two or is_related) and not parts.times:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from figloop.charts.chart import Chart
 from figloop.planner import vocabulary
-from figloop.planner.clauses import Clause, Hint, Setting
+from figloop.planner.clauses import Clause, Hint, Measure, Order, Setting
 from figloop.planner.free_text import with_free_text
 from figloop.planner.grammar import (
     changes,
@@ -61,6 +61,11 @@ class ParsedRequest:
     def has(self, *kinds: type) -> bool:
         return any(isinstance(each, kinds) for each in self.clauses)
 
+    def ranked_by(self) -> str | None:
+        """The column of numbers that it sorts by."""
+        columns = (each.by.column for each in self.all(Order) if isinstance(each.by, Measure))
+        return next((each for each in columns if each in self.context.traits.measures), None)
+
     def hints(self, *names: str) -> bool:
         return any(each.name in names for each in self.all(Hint))
 
@@ -87,7 +92,7 @@ def parse(text: str, traits: Traits, previous: Chart | None = None) -> ParsedReq
     terms = [_as_a_title(term) for term in terms]
     clauses = [term.value for term in terms if isinstance(term.value, Clause) and term.tag != "TOTAL"]
     _doubt_the_calendar(clauses, terms, context)
-    turning = _turning_words(terms)
+    turning = [*_turning_words(terms), *(_idle_parts(terms) if previous else ())]
     runs = groupby(terms, lambda term: _is_accounted_for(term, context) and term not in turning)
     return ParsedRequest(clauses, [context.words(*run) for is_known, run in runs if not is_known], context, terms)
 
@@ -124,6 +129,14 @@ def _turning_words(terms: list[Term]) -> list[Term]:
     near = [(place - at, term) for at in places for place, term in enumerate(terms) if abs(place - at) <= 2]
     turning = [term for _, term in near if term.stem in ("out", "take", "taken", "up", "down", "or")]
     return turning + [term for distance, term in near if distance == -1 and term.stem in ("but", "over", "between")]
+
+
+def _idle_parts(terms: list[Term]) -> list[Term]:
+    """Of a follow-up, such as "…, and move the legend": each word is harmless, and yet it asks for something."""
+    runs = groupby(terms, lambda term: term.tag in ("COMMA", "STOP") or term.stem in ("and", "but", "then"))
+    parts = [[*run] for is_a_link, run in runs if not is_a_link]
+    idle = [part for part in parts if all(not term.tag or term.value == Hint("adding") for term in part)]
+    return [term for part in idle if any(each.stem in vocabulary.LOOKS for each in part) for term in part]
 
 
 def _is_accounted_for(term: Term, context: Context) -> bool:

@@ -162,6 +162,7 @@ def _measured(parts: Parts) -> list[Grouping]:
     ]
     has_others, rivals = len(free) < len(parts.groups), [each for each in free if each.link == "against"]
     amounts = [e for e in rivals if traits.usual_statistic(e.column) == "sum" or traits.distinct(e.column) == 1]
+    amounts += [each for each in rivals if traits.is_a_plan(each.column)]
     is_a_pair = len(free) == 2 and not (kind or parts.measures or any(traits.is_identifier(e.column) for e in free))
     if has_others:  # "Units against the target by month", where the target has few values.
         levels = [each for each in levels if each not in amounts]
@@ -183,6 +184,8 @@ def _measured(parts: Parts) -> list[Grouping]:
             [] if is_counted or all(e.link for e in free) else sorted(free, key=lambda e: bool(e.link))[:1]
         )
     if len(free) == 1:
+        if parsed.has(Top) and free[0].link == "by" and free[0].column in traits.measures:
+            return free  # "The top ten by salary" are not the ten commonest salaries.
         is_drawn_itself = kind in (*OF_SAMPLES, "line") or parsed.hints("rows")
         return [] if free[0].link in ("by", "each") or (levels and not is_drawn_itself) else free
     keys = levels if plain else [each for each in levels if each.link] or levels[:1]
@@ -230,6 +233,8 @@ def _add_a_measure(parts: Parts) -> None:
         has_rows = any(each.tag == "ROW" for each in parsed.terms) or parsed.hints("rows")
         if parts.kind == "heatmap" and not parts.groups:
             parts.measures = [Measure(each) for each in traits.measures[:MOST_SERIES]]
+        elif ranked := parsed.ranked_by():
+            parts.measures = [Measure(ranked)]
         elif filtered and not has_rows:
             parts.measures = [Measure(filtered[0])]
         elif parts.groups and (has_rows or not parsed.unknown):
@@ -262,7 +267,8 @@ def _is_a_scope(group: Grouping, parts: Parts) -> bool:
 def _add_a_group(parts: Parts) -> None:
     """The dates, or the names of the rows, where they go without saying."""
     traits, parsed, kind = parts.traits, parts.parsed, parts.kind
-    if traits.times and not parts.times and not _is_of_one_year(parsed) and _wants_time(parts):
+    is_timeless = _is_of_one_year(parsed) or parsed.ranked_by()
+    if traits.times and not parts.times and not is_timeless and _wants_time(parts):
         parts.groups.insert(0, replace(dated(Grouping(None), parsed.context), link="adjective"))
     names_each = parsed.hints("rows") or parsed.has(Top, Order) or kind
     is_few = len(traits.table.frame) <= _FEW_ROWS or parsed.has(Top, Condition)

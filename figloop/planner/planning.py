@@ -103,7 +103,7 @@ def _notes_on_changes(chart: Chart, parsed: ParsedRequest) -> list[str]:
 
 def _new(parsed: ParsedRequest, compared: str | None) -> Chart:
     context, traits = parsed.context, parsed.context.traits
-    names_nothing = not (parsed.has(clauses.Measure, clauses.Grouping, clauses.Kind))
+    names_nothing = not (parsed.has(clauses.Measure, clauses.Grouping, clauses.Kind) or parsed.ranked_by())
     if names_nothing and not parsed.unknown and not traits.implied:
         parsed.clauses += [clauses.Grouping(each, link="") for each in telling_columns(traits)]
     parts = parts_of(parsed, named_kind(parsed), compared)

@@ -158,6 +158,10 @@ class Traits:
             return "mean"
         return "sum" if words & vocabulary.TOTALS else None
 
+    def is_a_plan(self, column: str | None) -> bool:
+        """Or what came of one: such columns are set side by side."""
+        return bool(vocabulary.PLANS & {*self.words.get(column or "", ())})
+
     def as_stored(self, column: str, value: float) -> float:
         """Some tables write 1975 as 75."""
         is_short = self.is_year(column) and self.table.frame[column].max() < 100 and 1900 <= value < 2100

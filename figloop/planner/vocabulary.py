@@ -47,6 +47,9 @@ gave chose answered responded found seen
 HARMLESS = SKIPPED | _stems(_GRAMMAR + _ASKING + _OF_FIGURES + _OF_ROWS)
 """Left over, they change nothing."""
 
+LOOKS = _stems("legend color colour point value order format style note axis axes")
+"""But a part of a follow-up that has one of these, and no clause, was not carried out."""
+
 HEADS = _stems("name type kind category class code status score level city group id value number amount time")
 """After a column's name they say nothing more: "origin city", "snatch score"."""
 
@@ -78,6 +81,7 @@ cholesterol mm cm mmhg ms bpm ppm ppb change
 MONEY = _stems(
     "amount price cost revenue sales spend expense payment donation salary wage income profit fee fare total"
 )
+PLANS = _stems("budget budgeted target plan planned actual")
 SPREADS = _stems("sd std stdev se sem ci error err")
 STOCKS = _stems("population capacity subscriber member user enrollment enrolment job")
 """These add up across places, and not across time."""

@@ -168,3 +168,18 @@ def test_all_of_the_only_grouping_is_each_of_it(ask):
 def test_the_first_change_is_said_to_be_missing_only_if_the_table_has_an_earlier_period(ask):
     late, whole = (ask(f"monthly growth of total gas since {year}", meters=METERS) for year in (2024, 2023))
     assert "first period" in " ".join(late.plan.notes) and not whole.plan.notes
+
+
+def test_a_plan_and_its_outcome_by_a_category_are_a_pair_of_bars(ask):
+    accounts = TICKETS.rename(columns={"cost_eur": "actual", "effort": "budget"})
+    for words in ("total budget vs actual by team", "budget vs actual for each team"):
+        chart = ask(words, accounts=accounts).plan.chart
+        assert (chart.kind, chart.columns) == ("bar", ["team", "budget", "actual"])
+    asked = ask("total budget vs actual by team", accounts=accounts)
+    assert asked.values == pytest.approx(dict(accounts.groupby("team").budget.sum())) and not asked.unmet
+
+
+def test_a_level_in_its_unit_is_a_filter(ask):
+    trial = TRIAL.rename(columns={"week": "Time (h)"})
+    expected = TRIAL[TRIAL.week == 12].groupby("arm").pressure.mean()
+    assert ask("mean pressure by arm", "12 h only", trial=trial).values == pytest.approx(dict(expected))

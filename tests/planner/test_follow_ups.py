@@ -163,3 +163,40 @@ def test_a_doubt_about_the_statistic_is_settled_by_an_answer_and_not_by_a_filter
 
 def test_a_split_that_is_asked_for_instead_replaces_the_group(ask):
     assert ask("count by team", "break it down by priority instead").values == dict(TICKETS.priority.value_counts())
+
+
+@pytest.mark.parametrize(
+    "words", ["only count tickets that escalated", "count only escalated tickets", "only clients who escalated"]
+)
+def test_a_filter_keeps_the_measure_and_the_groups_whatever_its_verb(ask, words):
+    expected = TICKETS[TICKETS.escalated == "yes"].groupby("team").cost_eur.sum()
+    for asked in (ask("total cost by team", words), ask(f"total cost by team, {words}")):
+        assert asked.values == pytest.approx(dict(expected)) and not asked.unmet
+
+
+@pytest.mark.parametrize("words", ["move the legend", "use different colours", "show the individual points"])
+def test_a_part_of_a_follow_up_that_does_nothing_is_unmet(ask, words):
+    asked = ask("mean cost by team", f"make it horizontal and {words}")
+    assert asked.plan.chart.horizontal and asked.unmet == [words]
+
+
+def test_values_go_on_the_marks_that_a_pronoun_stands_for(ask):
+    asked = ask("mean cost by team", "make the bars horizontal and put the values on them")
+    assert [each.add for each in asked.plan.chart.layers] == ["values"] and not asked.unmet
+
+
+@pytest.mark.parametrize(
+    ("requests", "log"),
+    [
+        (["cost against effort", "put both axes on a log scale"], "both"),
+        (["cost against effort", "log scale for x and y"], "both"),
+        (["cost against effort", "put effort on a log scale"], "x"),
+        (["cost against effort", "log scale for cost"], "y"),
+        (["cost against log effort"], "x"),
+        (["log cost against log effort"], "both"),
+        (["cost against effort on a log scale"], "y"),
+    ],
+)
+def test_a_log_scale_goes_on_the_axis_that_is_named(ask, requests, log):
+    asked = ask(*requests)
+    assert (asked.plan.chart.columns, asked.plan.chart.log, asked.unmet) == (["effort", "cost_eur"], log, [])

@@ -88,3 +88,9 @@ def test_a_whole_that_is_asked_for_beside_its_parts_is_unmet(ask, words):
 def test_with_and_without_a_flag_draws_both(ask):
     asked = ask("total cost with and without escalation")
     assert asked.values == pytest.approx(dict(TICKETS.groupby("escalated").cost_eur.sum())) and not asked.unmet
+
+
+def test_a_value_in_capitals_is_a_filter_at_the_start_of_a_request(ask):
+    tickets = TICKETS.replace({"team": {"Mobile": "IT"}})
+    expected = tickets[tickets.team == "IT"].groupby("priority").cost_eur.sum()
+    assert ask("IT cost by priority", tickets=tickets).values == pytest.approx(dict(expected))

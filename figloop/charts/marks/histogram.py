@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from figloop.charts.chart import Chart
+from figloop.charts.names import in_sentence
 from figloop.charts.plot import Drawing, Mark, Plot
 from figloop.charts.rows import Rows, cell
 from figloop.charts.series import Each, each_series
@@ -28,7 +29,7 @@ def distribution(plot: Plot, y_label: str) -> tuple[Drawing, Each, str]:
     """An empty drawing of x and any further columns; the loop over them; and code for all their values."""
     columns = [plot.x, *plot.measures]
     each, subject = each_series(plot, columns), plot.subject(columns)
-    title = f"Distribution of {subject[:1].lower() if subject[1:2].islower() else subject[:1]}{subject[1:]}{plot.by()}"
+    title = f"Distribution of {in_sentence(subject)}{plot.by()}"
     drawing = Drawing([], title, str(plot.name(columns)), y_label, plot.values(columns), before=each.before)
     drawing.keys, drawing.keys_are_chosen = each.keys, each.is_picked
     return drawing, each, f"df[{literal(columns)}].stack()" if columns[1:] else cell(plot.x)

@@ -47,7 +47,7 @@ def _scaled(match: Match) -> Tagged | None:
     return None if is_a_unit else Tagged("NUM", match["number"] * _SCALES[match["scale"]])
 
 
-@units.on("(at | (treated | dosed) with) NUM WORD (?! and | or | to | COMMA NUM)")
+@units.on("(at | only | (treated | dosed) with) NUM WORD (?! and | or | to | COMMA NUM)", "NUM WORD (?= only)")
 def _at_a_level(match: Match) -> Condition | None:
     """ "At 37 °C" is a level of the one column in that unit."""
     traits, (number,), unit = match.context.traits, match.all("NUM"), match.terms[-1].stem
@@ -321,7 +321,7 @@ cells.add(
 
 @cells.on(
     "((that | which | who) (is | are | was | were) | is | are | was | were | anything | either | or | NEGATION | "
-    "only | for) "
+    "only | for | that | who) "
     "not? flag:COL",
     "flag:COL (?= ROW | only | one)",
 )
@@ -350,6 +350,13 @@ def _without(match: Match) -> object:
         cut = next(place for place, term in enumerate(match.terms) if term.tag == "CONDITION")
         return None if match.all("COL") else [negated(match.terms[cut].value), *match.terms[cut + 1 :]]
     return [negated(each) for each in match.all("CONDITION")]
+
+
+@combinations.on("lead:(for | from | among | only) owner:COL (?= (GLUE | where | whose) FILTERED? CONDITION)")
+def _things_that_pass(match: Match) -> list[object] | None:
+    """ "By line, for batches that passed" has no bar for a batch."""
+    is_grouped = match.context.previous or any(each.stem in ("by", "per", "each") for each in match.before)
+    return [*match.groups["lead"]] if is_grouped and match.context.traits.is_identifier(match["owner"]) else None
 
 
 @combinations.on("outside of? CONDITION")

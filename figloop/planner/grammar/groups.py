@@ -42,7 +42,9 @@ def _top(match: Match) -> object:
     following = next(iter(match.after), None)
     column = match["column"] or (following.value if following and following.tag == "COL" else None)
     top = Top(int(count), smallest, column if column not in match.context.traits.measures else None)
-    return [top, *match.groups.get("column", ())] if 1 <= count < 1000 and count % 1 == 0 and not is_a_share else None
+    is_counted = match.has("common", "frequent") and column in match.context.traits.measures  # "Commonest ages".
+    made = [top, *([Measure(None, "count")] if is_counted else []), *match.groups.get("column", ())]
+    return made if 1 <= count < 1000 and count % 1 == 0 and not is_a_share else None
 
 
 early.add(
@@ -162,6 +164,14 @@ def _once(match: Match) -> Once:
     return Once(match["column"])
 
 
+@early.on("only verb:COUNT", "verb:COUNT only")
+def _count_as_a_verb(match: Match) -> Term | None:
+    """ "Only count the night shift" is a filter on what is measured already."""
+    is_measured = match.context.previous or any(each.tag in ("STAT", "COUNT") for each in match.before)
+    is_a_verb = match.context.words(*match.groups["verb"]).lower() in ("count", "counting") and match.after
+    return next(each for each in match.terms if not each.tag) if is_measured and is_a_verb else None
+
+
 early.add("COUNT (every | all) ROW", lambda match: Once(None) if match.words.lower().startswith("counting") else None)
 
 
@@ -257,7 +267,7 @@ rules.add(
         else None
     ),
 )
-rules.add("(color | colour | colored | coloured) (coded)? (?= STOP | COMMA | $)", [])
+rules.add("(color | colour) coded (?= STOP | COMMA | $)", [])
 rules.add(
     "(good | nice | great | fine | best | plain | single | standard | regular | normal | basic | clear) "
     "(?= KIND | bar | line | chart | plot | graph | figure | COMMA | STOP | $)",

@@ -4,7 +4,7 @@ from typing import Any
 
 from figloop.planner.clauses import Hint, Kind, Layer, Removal
 from figloop.planner.grammar.shorthands import SHORTHANDS
-from figloop.planner.patterns import Match, Rules
+from figloop.planner.patterns import Match, Rules, Tagged
 
 _OWN = {
     "GUIDE": "(dashed | dotted | horizontal | vertical | reference | guide | COLOR)*",
@@ -74,7 +74,7 @@ early.add(
 rules.add("LAYER (and | with)? r (² | squared | 2)", lambda match: match.terms[0])
 rules.add(
     "NUMBERS (written | printed | shown)? (on | above | over | to | at end of) (top of)? (each | every)? MARK | "
-    "(data | value) label | "
+    "NUMBERS (written | printed | shown)? (on (top of?)? | above) (it | them) | (data | value) label | "
     "(label | annotate) (each | every)? MARK (with (its | their)? NUMBERS)? (?! with | by) | (add | with | show) "
     "(label | value (?= STOP | $))",
     lambda match: [Layer({"add": "values"}), *([Kind("bar", is_passing=True)] if match.has("bar") else [])],
@@ -107,6 +107,10 @@ rules.add(
     "(individual | raw | jittered)+ (data? point | ROW | value | dot) (jittered | overlaid | shown)* (on top)? | "
     "(data? point | dot | ROW) (jittered | overlaid | on top)+ | (overlay | jitter) (data? point)?",
     lambda match: Layer({"add": "points"}) if _has_boxes(match) else None,
+)
+rules.add(
+    "individual (data? point | dot)",
+    lambda match: Tagged("UNKNOWN") if any(each.tag == "STAT" for each in (*match.before, *match.after)) else None,
 )
 rules.add(
     "(with | add | show | and) (data? point | dot)",

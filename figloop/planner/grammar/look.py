@@ -4,7 +4,7 @@ from figloop.planner.clauses import Aspect, Hint, Kind, Layer, Removal, Setting,
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules
 
-early, rules = Rules(SHORTHANDS), Rules(SHORTHANDS)
+early, rules = Rules(SHORTHANDS), Rules(SHORTHANDS | {"AXES": "both? axe | both axis | AXIS and AXIS"})
 """The early rules take their numbers before any comparison can."""
 
 _ASPECTS: dict[Aspect, str] = {
@@ -166,7 +166,21 @@ rules.add(
     "(?! fit | regression | trend | model)",
     Removal("field", "log"),
 )
-rules.add("log log scale? | LOG scale? (on | for)? both (axis | axe)", Setting("log", True, "both"))
+rules.add(
+    "log log scale? | LOG scale? (on | for)? AXES | AXES (on | in | to | as | should be)? LOG scale?",
+    Setting("log", True, "both"),
+)
+
+
+@rules.on("LOG (scale (on | for))? of? column:COL", "column:COL (on | in | to | as | should be) LOG scale?")
+def _log_of_a_column(match: Match) -> list[object] | None:
+    """In a first request, "A against B on a log scale" is about the values."""
+    context, is_last = match.context, match.terms[0].tag == "COL"
+    is_named_alone = context.previous is not None and match["column"] in context.previous.columns
+    is_named_alone |= any(each.stem in ("with", "put") for each in match.before[-1:])
+    if not context.traits.is_number(match["column"]) or (is_last and not is_named_alone):
+        return None
+    return [*([] if is_named_alone else match.groups["column"]), Setting("log", match["column"])]
 
 
 @rules.on(

@@ -9,7 +9,7 @@ from figloop.planner.terms import Term, stems_of
 from figloop.planner.words import roots, synonyms
 from figloop.text import listing, quoted
 
-_NOUNS = {"kind", "result", "return", "note", "point", "date", "color", "title", "start", "target", "area"}
+_NOUNS = {"kind", "result", "return", "note", "point", "date", "color", "title", "start", "target", "area", "fuel"}
 _NAMES = ("name", "title", "id", "code", "no", "number", "key")
 _ANY_PLACE = ("entity", "geo", "geography", "ref_area")
 _MOST_IN_A_FAMILY = 4

@@ -140,7 +140,8 @@ def _is_stated(terms: list[Term], start: int, end: int, cell: Cell, context: Con
     is_led = lead.stem in name and (is_exact or lead is not before)
     is_followed = after.stem in {*traits.row_words, *name, "only", "day"} and len(words) > 2 and words[0].isalpha()
     is_picked = before.stem in ("only", "excluding", "exclude", "except") and words.lower() not in vocabulary.HARMLESS
-    has_a_capital = before.tag not in ("STOP", "COMMA") and is_exact and words[0].isupper() and words not in "IXYA"
+    is_within = before.tag not in ("STOP", "COMMA") or (words[1:].isupper() and not context.text.isupper())
+    has_a_capital = is_within and is_exact and words[0].isupper() and words not in "IXYA"
     return (is_listed and is_telling) or is_led or is_followed or is_picked or has_a_capital
 
 
