@@ -19,7 +19,7 @@ _AGAINST, _POOLED = {*stems_of("vs versus compared")}, {"combined", "pooled", "t
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    of_the_groups = (_kinds, _series, _top_few, _ratios, _comparisons)
+    of_the_groups = (_kinds, _series, _top_few, _ratios, _comparisons, _counts, _hours, _rows_or_totals)
     of_the_windows = (_shares, _shares_or_rates, _changes, _running_totals)
     of_the_measures = (_rates, _means_per_period, _serial_numbers, _error_bars, doubts_about_repeats)
     for look in (*of_the_groups, *of_the_windows, *of_the_measures):
@@ -70,6 +70,33 @@ def _series(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         yield "there is only one series, so nothing is stacked"
     if chart.having and chart.color not in (None, chart.x) and parsed.has(Condition):
         yield f"each {quoted(chart.x or '')} of each {quoted(chart.color)} is tested by itself, and not a whole group"
+
+
+def _counts(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """Neither "the number of delays" nor "how many were delayed" says how long a delay must be to count."""
+    traits = parsed.context.traits
+    counted = [each.column for each in parsed.all(Measure) if each.is_counted and chart.aggregate == "sum"]
+    counted = [each for each in counted if each in chart.measures and traits.usual_statistic(each) == "mean"]
+    is_in_passing = any(each.column == chart.x and not (each.link or each.role) for each in parsed.all(Grouping))
+    if chart.aggregate == "count" and chart.color and is_in_passing and chart.x in traits.measures:
+        counted += [] if traits.is_discrete(chart.x) else [chart.x]
+    for column in counted:
+        yield f"{quoted(column or '')} is measured, and not counted: say 'number of rows where {column} is over …'"
+
+
+def _hours(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    if chart.time_unit == "hour" and any(each.unit == "hour" and each.link == "by" for each in parsed.all(Grouping)):
+        hours = rows_of(chart, parsed.context).frame[chart.x]
+        if (hours.max() - hours.min()).days > 7:
+            yield "every hour of every day is drawn: say 'hourly' to confirm that, or 'by hour of the day'"
+
+
+def _rows_or_totals(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """ "Weeks with sales over 500" may test each row, or each week."""
+    for before, term in pairwise(parsed.terms):
+        is_named = before.tag == "GROUPING" and not before.value.link
+        if is_named and term.tag == "FILTERED" and term.value in chart.measures and chart.aggregate:
+            yield f"{quoted(term.value)} is tested in each row, and not in each group: say 'whose total is over …'"
 
 
 def _shares(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
@@ -136,7 +163,7 @@ def _top_few(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     for top in parsed.all(Top):
         if chart.kind in OF_ROWS and not parsed.has(Kind):
             yield f"it does not say what the top {top.count} are"
-        others = [each for each in parsed.all(Grouping) if each.column not in (ranked, None) and each.link == "each"]
+        others = [e for e in parsed.all(Grouping) if e.column not in (top.column, None) and e.link == "each"]
         if top.column not in (None, ranked) or others:
             yield f"the top {top.count} are those of {quoted(ranked or '')} over the whole table"
 

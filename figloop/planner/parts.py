@@ -241,7 +241,11 @@ def _add_a_measure(parts: Parts) -> None:
             parts.measures = [Measure(None, "count")]
     if not parts.measures:
         raise InputError("It names nothing to measure or count.")
-    if parts.is_count and (tally := next((each for each in traits.measures if traits.words[each] in _TALLIES), None)):
+    rows = {each.stem for each in parsed.context.row_terms}  # "The number of cells", beside a column `Cell count`.
+    tallies = (
+        each for each in traits.measures if [word for word in traits.words[each] if word not in rows] in _TALLIES
+    )
+    if parts.is_count and (tally := next(tallies, None)):
         parsed.context.doubts.append(
             f"it could count the rows, as drawn, or add up {quoted(tally)}: say 'total {tally}'"
         )

@@ -58,3 +58,36 @@ def test_an_hour_that_is_also_called_the_time_of_day_is_that_of_any_day(ask):
     calls = pd.DataFrame({"at": pd.date_range("2024-01-01", periods=72, freq="h")})
     asked = ask("what time of day do calls come in? count by hour", calls=calls)
     assert asked.values == dict.fromkeys(range(24), 3) and not asked.unmet
+
+
+@pytest.mark.parametrize(
+    ("words", "unmet"),
+    [
+        ("top 3 costs in each team", "over the whole table"),
+        ("standard deviation of cost by team", "standard deviation"),
+        ("number of waits by team", "measured, and not counted"),
+        ("how many tickets waited by team", "measured, and not counted"),
+        ("number of weeks with cost over 50 by team", "number of weeks"),
+        ("teams with cost over 50", "tested in each row"),
+        ("average cost by team for managers", "managers"),
+    ],
+)
+def test_a_nearby_figure_with_other_numbers_is_not_approved(ask, words, unmet):
+    assert unmet in " ".join(ask(words).unmet)
+
+
+def test_hours_of_many_days_may_mean_the_hour_of_the_day(ask):
+    calls = pd.DataFrame({"at": pd.date_range("2024-01-01", periods=900, freq="20min")})
+    assert "hour of the day" in " ".join(ask("count by hour", calls=calls).unmet)
+    assert not ask("hourly count", calls=calls).unmet
+
+
+def test_a_count_of_things_that_a_column_tallies_is_doubted(ask):
+    cells = pd.DataFrame({"dish": [*"aabb"], "Cell count": [40, 52, 61, 75]})
+    assert "add up 'Cell count'" in " ".join(ask("number of cells by dish", cells=cells).unmet)
+
+
+def test_a_date_that_a_verb_tests_is_not_drawn(ask):
+    hires = PEOPLE.assign(hire_date=pd.date_range("2019-01-01", periods=200, freq="7D"))
+    asked = ask("people hired since 2021 by clinic", people=hires)
+    assert asked.values == dict(hires[hires.hire_date >= "2021"].clinic.value_counts()) and not asked.unmet

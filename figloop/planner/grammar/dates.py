@@ -9,6 +9,7 @@ import pandas as pd
 from figloop.charts.conditions import Filter, period_of
 from figloop.planner.clauses import Condition, Grouping
 from figloop.planner.patterns import Context, Match, Rules, Tagged
+from figloop.planner.terms import Term
 from figloop.planner.vocabulary import MONTHS, WEEKDAYS
 
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -158,6 +159,13 @@ def _condition(match: Match, op: Any, given: list[Date]) -> Condition | None:
 
 
 _SUBJECT = "((where | with | whose | if | for) column:COL (is | are | was)?)?"
+
+
+@filters.on("column:COL (?= (since | after | before | until | in | during)? (DATE | RANGE))")
+def _verb_as_a_subject(match: Match) -> list[Term] | None:
+    """ "Hired since 2020" says which dates are tested, and does not ask for them to be drawn."""
+    is_a_verb = match.words.lower().endswith("ed") and match["column"] in match.context.traits.calendars
+    return [Term("where", match.terms[0].start, match.terms[0].start), match.terms[0]] if is_a_verb else None
 
 
 @filters.on(f"{_SUBJECT} (in | for | during | over)? RANGE (COMMA? (both WORD?)? (included | inclusive) COMMA?)?")

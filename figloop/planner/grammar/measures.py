@@ -43,6 +43,22 @@ def _index(match: Match) -> Window | None:
     )
 
 
+@early.on("SETTING")
+def _spread_by_itself(match: Match) -> Tagged | None:
+    """ "The standard deviation of height" asks for no mean with error bars."""
+    is_a_spread = match.terms[0].value.name == "error" and "bar" not in match.words.lower()
+    has_a_mean = match.context.previous or any(each.tag == "STAT" for each in (*match.before, *match.after))
+    is_added = any(each.stem in ("with", "and", "plus", "add", "showing") for each in match.before[-1:])
+    is_added |= "error bar" in match.context.text.lower()
+    return Tagged("UNKNOWN") if is_a_spread and not (has_a_mean or is_added) else None
+
+
+early.add(
+    "COUNT unit:(hour | week | month | quarter | year)",
+    lambda match: Tagged("UNKNOWN") if match.words.lower().endswith("s") else None,  # Periods are not counted.
+)
+
+
 rules.add(
     "(in? WORD COMMA?)? not (as | in)? PERCENT",
     lambda match: [] if match.terms[0].stem in ("not", "in") or match.has("absolute", "ratio") else None,

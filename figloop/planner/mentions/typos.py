@@ -52,5 +52,7 @@ def with_typos_corrected(terms: list[Term], context: Context, keywords: Collecti
                 or sorted(close[0]) == sorted(term.stem)
             )
         )
-        fixed.append(replace(term, stem=close[0]) if close and is_a_slip else term)
+        # "Managers" picks some rows, where "manage" would be passed over.
+        is_a_noun = close and close[0] in vocabulary.HARMLESS and term.stem.endswith("er") and close[0][-1] != "r"
+        fixed.append(replace(term, stem=close[0]) if close and is_a_slip and not is_a_noun else term)
     return fixed
