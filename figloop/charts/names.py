@@ -108,7 +108,7 @@ class Name:
 
 def _readable(words: str) -> str:
     words = " ".join(words.replace("_", " ").split())
-    words = re.sub(r"(?i)\b(wait|duration|delay|latency|runtime) min$", r"\1 (min)", words)
+    words = re.sub(r"(?i)\b((?:wait|duration|delay|latency|runtime|commute)|time\b.*) min$", r"\1 (min)", words)
     words = re.sub(r"^([^()]+) (max|min|mean|avg)$", r"\2 \1", words)  # As one would say it.
     words = re.sub(r"\b(id|gdp|bmi|co2|no2|so2|pm10|pm25|sbp|dbp)\b", lambda word: word[0].upper(), words)
     first = words.partition(" ")[0]

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from figloop.charts.ordinal import usual_order
 from figloop.charts.plot import Plot
 from figloop.charts.rows import cell
 from figloop.errors import InputError
@@ -27,6 +28,17 @@ def first_color(plot: Plot, place: int = 0) -> str:
     return [*listed, *free][place % (len(listed) + len(free))]
 
 
+def _levels_of_the_table(plot: Plot, keys: list[Any]) -> list[Any]:
+    """A series keeps its colour when others are filtered out or put before it."""
+    cells = plot.rows.table.frame.get(plot.chart.color)
+    is_by_turns = isinstance(plot.chart.look.colors, tuple | str)
+    if cells is None or is_by_turns or not isinstance(keys[0], str) or cells.nunique() > len(PALETTE):
+        return keys
+    levels = [str(each) for each in cells.dropna().drop_duplicates().sort_values()]
+    levels = levels if isinstance(cells.dtype, pd.CategoricalDtype) else usual_order(levels) or levels
+    return levels if {*keys} <= {*levels} else keys
+
+
 def colors_of(plot: Plot, keys: list[Any], names: list[str] | None = None, column: str | None = None) -> dict[Any, str]:
     """For values of `column`, or for measures, which have `names` too."""
     spellings = {
@@ -40,7 +52,8 @@ def colors_of(plot: Plot, keys: list[Any], names: list[str] | None = None, colum
         known = listing((quoted(text_of(key)) for key in keys), 12)
         raise InputError(f"Nothing that is drawn is named {quoted(name)}. Choose from {known}.")
 
-    colors = {key: first_color(plot, place) for place, key in enumerate(keys)}
+    places = _levels_of_the_table(plot, keys) if column and column == plot.chart.color != plot.chart.x else keys
+    colors = {key: first_color(plot, places.index(key)) for key in keys}
     if names and len(keys) == 2 and not plot.chart.look.colors and re.search("(?i)max|high", keys[0]):
         colors = dict(zip(keys, reversed(colors.values()), strict=True))  # Readers expect the high one to be warm.
     if names and plot.has_overlay:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from figloop.charts.chart import MOST_PANELS, Chart
 from figloop.charts.coverage import note_mixed_units, note_partial_periods
+from figloop.charts.level_order import order_levels
 from figloop.charts.marks import mark_of
 from figloop.charts.names import Name
-from figloop.charts.ordinal import order_levels
 from figloop.charts.plot import Mark, Plot
 from figloop.charts.rows import Rows, cell
 from figloop.charts.steps.aggregate import Aggregate, Measure, Statistic

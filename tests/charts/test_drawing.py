@@ -176,6 +176,7 @@ def test_the_plot_takes_half_of_the_figure(drawn, settings):
         *[("body_mass_g", "Body mass (g)"), ("vitamin_c", "Vitamin c"), ("OrderDate", "Order date"), ("pH", "pH")],
         *[("yield_t_ha", "Yield (t/ha)"), ("glucose_mg_per_dl", "Glucose (mg/dL)"), ("wind_m_s", "Wind (m/s)")],
         *[("pm25_ug_m3", "PM25 (µg/m³)"), ("Sodium mmol/L", "Sodium (mmol/L)"), ("price_eur_mwh", "Price (EUR/MWh)")],
+        ("time_to_resolve_min", "Time to resolve (min)"),
         *[("torque_lb_ft", "Torque lb ft"), ("carbon_Mg_ha", "Carbon Mg ha"), ("cost_per_kg", "Cost per kg")],
     ],
 )
@@ -264,3 +265,19 @@ def test_a_listed_order_that_cannot_be_followed_is_unmet_or_refused(drawn):
     assert "also sorted" in drawn(**bars, sort="ascending", look={"order": {"subject": ["t"]}}).unmet[0]
     with pytest.raises(InputError, match="Did you mean 'subject'"):
         drawn(**bars, look={"order": {"subjects": ["t"]}})
+
+
+def test_a_series_keeps_its_colour_through_a_filter_and_a_new_order(drawn):
+    def colors(**fields):
+        figure = drawn(kind="bar", x="arm", y="before", color="subject", **fields)
+        return {bars.get_label(): bars[0].get_facecolor() for bars in figure.axes[0].containers}
+
+    whole = colors()
+    assert colors(where=[{"column": "dose_mg", "op": ">", "value": 3}]) == {each: whole[each] for each in "stu"}
+    assert colors(look={"order": {"subject": ["t"]}}) == whole
+
+
+def test_ranges_stand_in_their_own_order(drawn):
+    ages = pd.DataFrame({"age": ["55+", "18-24", "Under 18", "25-54"], "votes": [9, 7, 1, 3]})
+    ticks = drawn(ages, kind="bar", x="age", y="votes").axes[0].get_xticklabels()
+    assert [each.get_text() for each in ticks] == ["Under 18", "18-24", "25-54", "55+"]

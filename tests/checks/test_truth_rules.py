@@ -82,3 +82,18 @@ def test_an_honest_figure_passes(weather, code):
 def test_a_blank_or_an_excuse_is_an_error_with_no_table_too(code):
     script = write("plot.py", "import matplotlib.pyplot as plt", code)
     assert "empty-plot" in [each.rule for each in figloop.check(script) if each.severity == "error"]
+
+
+@pytest.mark.parametrize(("title", "is_true"), [("Top 3 keepers by goals", True), ("Top 3 by goals", False)])
+def test_a_top_few_may_be_those_of_a_group_that_the_title_names(tmp_path, title, is_true):
+    table = tmp_path / "players.csv"
+    rows = (f"P{n},{'keeper' if n < 6 else 'forward'},{n * n + 3}" for n in range(12))
+    table.write_text("\n".join(["player,position,goals", *rows]))
+    script = tmp_path / "top.py"
+    script.write_text(
+        "import matplotlib.pyplot as plt, pandas as pd\ndf = pd.read_csv('players.csv')\n"
+        "top = df[df['position'] == 'keeper'].nlargest(3, 'goals')\n"
+        f"plt.bar(top.player, top.goals)\nplt.title({title!r})\nplt.ylabel('Goals')\nplt.savefig('top.png')\n"
+    )
+    rules = [each.rule for each in figloop.check(script, data=table)]
+    assert ("wrong-top-n" not in rules) == is_true

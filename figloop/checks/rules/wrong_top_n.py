@@ -76,6 +76,10 @@ def _rankings(title: str, accounts: Sequence[Account]) -> Iterator[Floats]:
     drawn = np.array([each.expected for each in accounts], dtype=float)
     yield np.where(np.isfinite(drawn).any(axis=0), np.nansum(drawn, axis=0), np.nan)
     yield from drawn
+    for subset in view.subsets[1:]:  # "The top ten midfielders" are not ranked against the other players.
+        words = " ".join(subset.conditions)
+        if grouping.key.name not in words and meanings(title) & meanings(words):
+            yield from np.where(np.isin(np.arange(len(grouping.key)), grouping.values_in(subset.rows)), drawn, np.nan)
     _, *criterion = re.split(r"(?i)\bby\b|\bwith the\b", title)
     is_about_them = re.search(r"(?i)\b(of|for|in|among)\b", _RANKING.split(title)[0])  # "Price of the top 5 by sales"
     if (
