@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from figloop.charts.chart import Chart
 from figloop.charts.conditions import Filter
-from figloop.planner.clauses import Condition, Grouping, Kind, Measure, Once, Setting, Top, Window
+from figloop.charts.names import Name
+from figloop.planner.clauses import Condition, Grouping, Kind, Layer, Measure, Once, Setting, Top, Window
 from figloop.planner.columns import OF_ROWS
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.repeats import doubts_about_repeats
@@ -16,12 +17,13 @@ from figloop.planner.vocabulary import NUMBERED, SCOPES, SPREADS
 from figloop.text import quoted
 
 _AGAINST, _POOLED = {*stems_of("vs versus compared")}, {"combined", "pooled", "together"}
+_OF_A_MEASURE = {"best", "worst", "hottest", "warmest", "wettest", "coldest", "driest", "highest", "lowest"}
 
 
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     of_the_groups = (_kinds, _series, _top_few, _ratios, _comparisons, _counts, _hours, _rows_or_totals)
     of_the_windows = (_shares, _shares_or_rates, _changes, _running_totals)
-    of_the_measures = (_rates, _means_per_period, _serial_numbers, _error_bars, doubts_about_repeats)
+    of_the_measures = (_rates, _means_per_period, _serial_numbers, _error_bars, _labels, doubts_about_repeats)
     for look in (*of_the_groups, *of_the_windows, *of_the_measures):
         yield from look(chart, parsed)
 
@@ -160,6 +162,11 @@ def _changes(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
 
 def _top_few(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     ranked = chart.x if chart.kind == "bar" else chart.color or chart.x
+    if len({(each.count, each.smallest) for each in parsed.all(Top)}) > 1:
+        yield "it asks for more than one top or bottom few, and only the last is drawn"
+    said = {word for term in parsed.terms if term.tag == "TOP" for word in stems_of(parsed.context.words(term))}
+    if chart.aggregate == "count" and not parsed.has(Measure) and (words := said & _OF_A_MEASURE):
+        yield f"rows are counted, as it does not say which column is {min(words)}"
     for top in parsed.all(Top):
         if chart.kind in OF_ROWS and not parsed.has(Kind):
             yield f"it does not say what the top {top.count} are"
@@ -236,3 +243,14 @@ def _error_bars(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     if is_drawn or not has_repeats(rows_of(chart, parsed.context).frame, (chart.x, chart.color, chart.facet)):
         reason = f"cannot be taken from {quoted(spreads[0])}" if spreads else "each group has only one"
         yield f"error bars are worked out from a group's rows, and {reason}"
+
+
+def _labels(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    traits, window = parsed.context.traits, chart.window and chart.window.how
+    is_a_share = window in ("share", "growth") or chart.aggregate == "rate" or chart.kind == "pie" or chart.per
+    drawn = {"share"} if is_a_share else {chart.aggregate or "sum"}
+    drawn |= {"count"} if drawn <= {"sum", "distinct"} or chart.kind == "histogram" else set()
+    drawn |= {"sum"} if "count" in drawn else set()
+    drawn |= {"share"} if any("%" in (Name.of(e).unit, traits.table.units.get(e)) for e in chart.measures) else set()
+    for named in {each.statistic for each in parsed.all(Layer)} - {None, *drawn}:
+        yield f"the labels give the values that are drawn, and not a {named}"

@@ -21,6 +21,7 @@ _LEADS = (
     rf"(?:set|change)\ (?:the\ )?(?:title|heading)\ to|(?:re)?title\ {_FIGURE}(?:\ as)?:?|(?:en)?titled:?",
     rf"(?:call|name)\ {_FIGURE}:?|called(?=\ [\"“'‘])",
 )
+_IT_IS_AN_AXIS = re.compile(r"\b(?P<axis>x|y|horizontal|vertical)[- ]?axis\b[^;,]*,? and $", re.IGNORECASE)
 _PATTERNS = [re.compile(rf"\b(?:{lead})\s*{_TEXT.replace('NEXT', _NEXT)}", re.IGNORECASE) for lead in _LEADS]
 
 
@@ -29,7 +30,8 @@ def with_free_text(text: str) -> list[Term]:
     found: list[Term] = []
     for pattern in _PATTERNS:
         for match in pattern.finditer(text):
-            axis = (match.groupdict().get("axis") or "").lower()
+            owner = _IT_IS_AN_AXIS.search(text[: match.start()]) if re.match(r"(?i)(call|name) it", match[0]) else None
+            axis = ((owner or match).groupdict().get("axis") or "").lower()
             letter = {"horizontal": "x", "vertical": "y"}.get(axis, axis)
             words = (match["a"] or match["b"] or match["c"] or "").strip()
             setting = Setting("label", words, letter) if axis else Setting("title", words)

@@ -11,6 +11,7 @@ from figloop.planner.clauses import Clause, Hint, Measure, Order, Setting
 from figloop.planner.free_text import with_free_text
 from figloop.planner.grammar import (
     changes,
+    comparisons,
     conditions,
     dates,
     formulas,
@@ -37,8 +38,8 @@ Wanted = TypeVar("Wanted")
 _BEFORE_NAMES = (phrases.rules, dates.dates)
 _FILTERS = (
     *(made_columns.rules, names.rules, look.early, groups.early),
-    *(conditions.units, layers.early, measures.early),
-    *(conditions.comparisons, dates.filters, conditions.cells, named_values.early),
+    *(comparisons.units, layers.early, measures.early),
+    *(comparisons.rules, dates.filters, conditions.cells, named_values.early),
 )
 _REST = (
     *(conditions.combinations, layers.rules, look.rules),

@@ -200,3 +200,45 @@ def test_values_go_on_the_marks_that_a_pronoun_stands_for(ask):
 def test_a_log_scale_goes_on_the_axis_that_is_named(ask, requests, log):
     asked = ask(*requests)
     assert (asked.plan.chart.columns, asked.plan.chart.log, asked.unmet) == (["effort", "cost_eur"], log, [])
+
+
+@pytest.mark.parametrize("words", ["and priority", "and by priority"])
+def test_a_column_after_and_is_added(ask, words):
+    expected = TICKETS.groupby(["team", "priority"]).cost_eur.sum()
+    assert ask("total cost by team", words).values == pytest.approx(dict(expected))
+
+
+@pytest.mark.parametrize("words", ["where escalated", "just the tickets with escalation"])
+def test_a_flag_that_is_tested_does_not_replace_the_groups(ask, words):
+    expected = TICKETS[TICKETS.escalated == "yes"].groupby("team").cost_eur.sum()
+    assert ask("total cost by team", words).values == pytest.approx(dict(expected))
+
+
+@pytest.mark.parametrize(
+    ("first", "named", "is_drawn"),
+    [
+        *(("mean cost", "the median", False), ("mean cost", "the mean", True), ("mean cost", "the count", False)),
+        *(("number of tickets", "the percentages", False), ("number of tickets", "the totals", True)),
+        *(("share of tickets", "the percentages", True), ("share of tickets", "the number of tickets", False)),
+    ],
+)
+def test_labels_of_another_statistic_are_doubted(ask, first, named, is_drawn):
+    asked = ask(f"{first} by team", f"put {named} on the bars")
+    assert asked.values == ask(f"{first} by team").values and bool(asked.unmet) != is_drawn
+
+
+def test_an_added_average_does_not_replace_the_totals(ask):
+    with pytest.raises(InputError, match="One axis shows one statistic"):
+        ask("weekly total cost", "add the monthly average")
+    assert ask("mean cost by team", "sum them").values == pytest.approx(dict(TICKETS.groupby("team").cost_eur.sum()))
+
+
+def test_a_title_may_contain_the_name_of_a_column(ask):
+    tickets = TICKETS.rename(columns={"effort": "Effort (h)"})
+    chart = ask("mean effort by team", 'call it "Logged effort (h)"', tickets=tickets).plan.chart
+    assert chart.title == "Logged effort (h)"
+
+
+def test_it_is_the_axis_that_was_just_named(ask):
+    chart = ask("mean effort by team", 'make the y axis go from 0 to 9 and call it "Hours"').plan.chart
+    assert (chart.y_label, chart.title, chart.look.y_range) == ("Hours", None, (0, 9))

@@ -79,6 +79,7 @@ def test_a_filter_that_is_said_twice_counts_once(ask):
         *("total cost by month, Mobile vs overall", "monthly cost, Mobile and total", "monthly cost, total and Mobile"),
         *("number of Mobile tickets vs all tickets by month", "average cost by team and overall"),
         *("average cost by team along with the overall average", "total cost by month with and without Mobile"),
+        *("monthly cost by team with a total line", "cost by team and in total", "cost by team plus the total"),
     ],
 )
 def test_a_whole_that_is_asked_for_beside_its_parts_is_unmet(ask, words):

@@ -91,3 +91,9 @@ def test_a_date_that_a_verb_tests_is_not_drawn(ask):
     hires = PEOPLE.assign(hire_date=pd.date_range("2019-01-01", periods=200, freq="7D"))
     asked = ask("people hired since 2021 by clinic", people=hires)
     assert asked.values == dict(hires[hires.hire_date >= "2021"].clinic.value_counts()) and not asked.unmet
+
+
+@pytest.mark.parametrize("words", ["smoker rate by clinic", "what percentage of each clinic are smokers"])
+def test_the_rate_of_a_flag_is_not_a_column_that_is_called_a_rate(ask, words):
+    asked = ask(words, people=PEOPLE.rename(columns={"fee": "hourly_rate"}))
+    assert asked.values == pytest.approx(dict(100 * PEOPLE.smoker.eq("yes").groupby(PEOPLE.clinic).mean()))

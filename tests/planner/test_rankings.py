@@ -29,3 +29,12 @@ def test_the_commonest_numbers_are_counted(ask):
 
 def test_hundreds_of_rows_are_not_ranked_by_a_histogram_or_by_their_dates(ask):
     assert "ranks nothing" in " ".join(ask("tickets ranked by cost").unmet)
+
+
+def test_both_ends_of_a_ranking_are_doubted(ask):
+    assert "only the last" in " ".join(ask("top 3 and bottom 3 clients by total cost").unmet)
+
+
+def test_a_superlative_that_names_no_column_is_not_taken_for_a_count(ask):
+    assert "which column is worst" in " ".join(ask("the 2 worst teams").unmet)
+    assert not ask("the 2 busiest teams").unmet

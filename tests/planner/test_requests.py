@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from figloop.errors import InputError
-from figloop.planner.grammar import conditions, groups, look, measures
+from figloop.planner.grammar import comparisons, groups, look, made_columns, measures, named_values
 from tests.planner.conftest import TICKETS, Conversation
 
 T = TICKETS
@@ -161,7 +161,14 @@ def test_two_tables_are_joined_on_their_evident_key(ask):
 WORDS = sorted(
     {
         word
-        for stage in (conditions.comparisons, groups.rules, look.rules, measures.rules)
+        for stage in (
+            comparisons.rules,
+            groups.rules,
+            look.rules,
+            measures.rules,
+            made_columns.rules,
+            named_values.early,
+        )
         for rule in stage.listed
         for word in rule.keywords
     }

@@ -61,6 +61,7 @@ def _another_count(match: Match) -> Top | None:
 
 rules.add("bring rest:CONDITION back", lambda match: [*match.groups["rest"], Hint("adding")])
 rules.add("^ no COMMA", [])
+rules.add("^ and (?= by? COL (STOP | $))", Hint("adding"))
 
 
 @rules.on("^ link:(and | or | nor) CONDITION (too | as well | either)? STOP? $")

@@ -122,11 +122,16 @@ rules.add(
 )
 
 
-@rules.on("share:SHARE of (each | every) group:COL verb:(is | are | was | were) part:(FILTERED? CONDITION)")
-def _within_each(match: Match) -> list[object]:
+@rules.on(
+    "share:SHARE of (each | every) group:COL verb:((that | who)? (is | are | was | were)) part:(FILTERED? CONDITION)",
+    "share:SHARE of (each | every) group:COL verb:(would | has | have)? part:COL",
+)
+def _within_each(match: Match) -> list[object] | None:
     """ "What percent of each class is vaccinated" is the percent that is vaccinated, for each class."""
+    if match.terms[-1].tag == "COL" and match.context.traits.yes_in(match["part"]) is None:
+        return None
     grouping = Grouping(match["group"], link="each")
-    return [grouping, *match.groups["share"], *match.groups["verb"], *match.groups["part"]]
+    return [grouping, *match.groups["share"], *match.groups.get("verb", ())[-1:], *match.groups["part"]]
 
 
 @rules.on(

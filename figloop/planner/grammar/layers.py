@@ -9,7 +9,7 @@ from figloop.planner.patterns import Match, Rules, Tagged
 _OWN = {
     "GUIDE": "(dashed | dotted | horizontal | vertical | reference | guide | COLOR)*",
     "AIM": "target | threshold | limit | goal | budget | baseline | benchmark | cutoff",
-    "NUMBERS": "value | number | data label | value label | label | figure | percentage | COUNT | STAT",
+    "NUMBERS": "value | number | data label | value label | label | figure | percentage | COUNT ROW? | STAT",
 }
 early, rules = Rules(SHORTHANDS | _OWN), Rules(SHORTHANDS | _OWN)
 """The early rules take their numbers and dates before any filter can."""
@@ -72,13 +72,22 @@ early.add(
     Layer({"add": "fit"}),
 )
 rules.add("LAYER (and | with)? r (² | squared | 2)", lambda match: match.terms[0])
-rules.add(
+
+
+@rules.on(
     "NUMBERS (written | printed | shown)? (on | above | over | to | at end of) (top of)? (each | every)? MARK | "
     "NUMBERS (written | printed | shown)? (on (top of?)? | above) (it | them) | (data | value) label | "
     "(label | annotate) (each | every)? MARK (with (its | their)? NUMBERS)? (?! with | by) | (add | with | show) "
     "(label | value (?= STOP | $))",
-    lambda match: [Layer({"add": "values"}), *([Kind("bar", is_passing=True)] if match.has("bar") else [])],
 )
+def _value_labels(match: Match) -> list[object]:
+    """They give what is drawn, so the statistic that is named goes along to be compared with it."""
+    named = (
+        "share" if match.has("percentage") else "count" if match.all("COUNT") else next(iter(match.all("STAT")), None)
+    )
+    return [Layer({"add": "values"}, named), *([Kind("bar", is_passing=True)] if match.has("bar") else [])]
+
+
 rules.add(
     "(label | labelled | labeled) (each | every)? MARK? (with | by) its? column:COL",
     lambda match: Layer({"add": "values", "column": match["column"]}),

@@ -160,7 +160,7 @@ rules.add("quantity:QUANTITY", lambda match: match["quantity"])
 )
 def _counted(match: Match) -> list[object] | None:
     traits, kept = match.context.traits, match.groups.get("kept", ())
-    if match.all("STAT") not in ([], ["sum"]):
+    if match.all("STAT") not in ([], ["sum"]) or (match.all("STAT") and match.has("them") and match.context.previous):
         return None
     if match.has("day") and not match["column"]:
         dates = match.context.calendar

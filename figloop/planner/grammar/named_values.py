@@ -21,13 +21,16 @@ _ACTIONS = {"color", "colour", "different", "legend", "move", "put", "indicate",
     "BESIDE (overall | everything | everyone | all ROW? | whole) (?= END | STAT END)",
     "(add | include) overall STAT? (?= END)",
     "kept:CONDITION ROW? BESIDE STAT (?= END)",
+    "(by | per | each) kept:COL COMMA? BESIDE in? STAT MARK? (?= COMMA? (STOP | $))",
     "(overall | STAT) (and | vs | versus) kept:CONDITION",
 )
 def _with_the_whole(match: Match) -> list[object] | None:
     """A Chart cannot draw the whole beside its parts."""
     is_plain = match.has("with") and not any(each.tag == "CONDITION" for each in (*match.before[-2:], *match.terms))
-    is_plain &= not match.has("overall")  # "A scatter with all cars".
-    return None if is_plain or (match["kept"] and {*match.all("STAT")} - {"sum"}) else [Tagged("UNKNOWN")]
+    is_plain &= not (match.has("overall") or match["kept"])  # "A scatter with all cars".
+    if is_plain or (match["kept"] and {*match.all("STAT")} - {"sum"}):
+        return None
+    return [*(match.terms[:2] if match.all("COL") else ()), Tagged("UNKNOWN")]
 
 
 @early.on(

@@ -28,6 +28,8 @@ def implied(terms: list[Term], context: Context, keywords: Collection[str]) -> l
         word, before, after = run[0].stem, taken.terms[start - 1] if start else None, taken.terms[end : end + 1]
         is_plural = context.words(*run).lower() == f"{word}s" and word in vocabulary.TOTALS | {"return", "play"}
         is_own = len(run) > 1 or word not in keywords or is_plural or _is_a_noun(word, before, after, context)
+        is_of_a_flag = before is not None and before.tag in ("COL", "PART") and traits.yes_in(before.value) is not None
+        is_own &= not (is_of_a_flag and word == "rate")  # "Cancellation rate" is not the column `Nightly rate`.
         owners = _owners(run, context) if is_own and (len(run) == 1 or not all(e.stem in _VAGUE for e in run)) else []
         is_of_rows = (
             len(run) > 1

@@ -35,7 +35,7 @@ def as_written(terms: list[Term], context: Context) -> list[Term]:
     for words, tag, value in sorted(known, key=lambda each: -len(each[0])):
         for found in re.finditer(r"(?<!\w)" + r"\s+".join(map(re.escape, words.lower().split())) + r"(?!\w)", text):
             touched = [each for each in terms if each.start < found.end() and found.start() < each.end]
-            if touched and all(each.tag not in ("COL", "VAL", "QUOTE") for each in touched):
+            if touched and all(each.tag not in ("COL", "VAL", "QUOTE", "SETTING") for each in touched):
                 place = terms.index(touched[0])
                 terms = [*terms[:place], Term("", *found.span(), tag, value), *terms[place + len(touched) :]]
     return terms

@@ -1,0 +1,223 @@
+"""Filters that test a number, a piece of text or a gap."""
+
+import re
+from typing import Any
+
+from figloop.charts.conditions import Filter
+from figloop.planner.clauses import Condition, Measure
+from figloop.planner.grammar.conditions import FILTER_WORDS, negated
+from figloop.planner.patterns import Match, Rules, Tagged
+from figloop.planner.terms import stems_of
+from figloop.planner.vocabulary import MONEY
+
+_OWN = {
+    "MORE": "greater | more | higher | larger | bigger | longer | older | taller | heavier",
+    "LESS": "less | fewer | lower | smaller | shorter | younger | lighter",
+}
+units, rules = Rules(FILTER_WORDS | _OWN), Rules(FILTER_WORDS | _OWN)
+_UNITS = {"dollar": "usd", "pound": "gbp", "euro": "eur", "gram": "g", "degree": "c", "percent": "%"}
+_UNITS |= {"$": "usd", "£": "gbp", "€": "eur"}
+_SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9}
+
+
+@units.on("number:NUM scale:(k | thousand | million | billion | bn)")
+def _scaled(match: Match) -> Tagged | None:
+    """Not where a column is in that unit already."""
+    spellings = {match["scale"], "keur", "kusd"}
+    is_a_unit = any(
+        spellings & {*words, *match.context.traits.units(name)} for name, words in match.context.traits.words.items()
+    )
+    return None if is_a_unit else Tagged("NUM", match["number"] * _SCALES[match["scale"]])
+
+
+@units.on("(at | only | (treated | dosed) with) NUM WORD (?! and | or | to | COMMA NUM)", "NUM WORD (?= only)")
+def _at_a_level(match: Match) -> Condition | None:
+    """ "At 37 °C" is a level of the one column in that unit."""
+    traits, (number,), unit = match.context.traits, match.all("NUM"), match.terms[-1].stem
+    columns = [e for e in traits.table.kinds if traits.is_discrete(e) and _UNITS.get(unit, unit) in traits.units(e)]
+    is_a_level = len(columns) == 1 and number in {*traits.table.frame[columns[0]]}
+    is_a_level &= not any(each.stem in ("line", "mark", "start", "end", "stop", "cap") for each in match.before[-3:])
+    return Condition(Filter(column=columns[0], value=number)) if is_a_level else None
+
+
+@units.on("number:NUM unit:(WORD | % | year) (?! old)", "number:NUM year old")
+def _with_a_unit(match: Match) -> Tagged | None:
+    traits = match.context.traits
+    unit = _UNITS.get(match["unit"], match["unit"])
+    spellings = {unit, "pct", "percent", "percentage"} if unit == "%" else {unit}
+    is_known = match.has("old") or (any(spellings & traits.units(name) for name in traits.measures) and unit != "per")
+    named = [
+        each.value
+        for each in (*match.before[-4:], *match.after[:1])
+        if each.tag == "COL" and traits.is_number(each.value)
+    ]
+    fits = not named or match.has("old") or any(spellings & traits.units(name) for name in named)
+    return Tagged("NUM", match["number"]) if is_known and fits else None
+
+
+for _op, _pattern in {
+    ">=": "at least NUM | >= NUM | (MORE | >) than? or equal to NUM | (no | not) LESS than NUM",
+    "<=": "at most NUM | <= NUM | (LESS | <) than? or equal to NUM | (no | not) MORE than NUM",
+    ">": "(MORE than | above | over | exceed | exceeding | >) NUM",
+    "<": "(LESS than | below | under | <) NUM",
+    "!=": "!= NUM",
+}.items():
+    rules.add(_pattern, lambda match, op=_op: Tagged("TEST", (op, match.all("NUM")[0], match.terms[0].stem)))
+for _op, _pattern in {
+    ">=": "NUM (or | and) (MORE | over | above | up) | NUM plus (?! COL)",
+    "<=": "NUM (or | and) (LESS | under | below)",
+}.items():
+    rules.add(_pattern, lambda match, op=_op: Tagged("TEST", (op, match.all("NUM")[0], match.terms[-1].stem)))
+
+
+@rules.on("column:COL IS (between NUM and NUM | from NUM to NUM)")
+def _between(match: Match) -> object:
+    ends, traits = match.all("NUM"), match.context.traits
+    are_years = all(1500 <= each <= 2200 for each in ends) and traits.calendars and not traits.is_year(match["column"])
+    is_named = any(each.stem in ("with", "where", "whose", "if") for each in match.before[-2:]) or match.has("is")
+    if (are_years and not is_named) or not traits.is_number(match["column"]):
+        return None
+    return [match.terms[0], Tagged("TEST", ("between", tuple(ends), ""))]
+
+
+def _tested(match: Match, column: str | None, *, is_on_totals: bool = False) -> Filter | None:
+    traits, tests = match.context.traits, match.all("TEST")
+    if column is None or not (is_on_totals or traits.is_number(column)):
+        return None
+    if traits.is_identifier(column) and traits.words[column][-1] not in stems_of(match.words):
+        return None  # "Customers over 60" is not about their numbers.
+
+    def stored(value: Any) -> Any:
+        return (
+            tuple(map(stored, value))
+            if isinstance(value, tuple)
+            else value
+            if is_on_totals
+            else traits.as_stored(column, value)
+        )
+
+    parts = tuple(Filter(column=column, op=op, value=stored(value)) for op, value, _ in tests)
+    return parts[0] if len(parts) == 1 else Filter(any_of=parts) if match.has("or") else Filter(all_of=parts)
+
+
+_TESTS = "TEST ((and | or | but) TEST)*"
+
+
+@rules.on(
+    f"(column:COL | ROW)? (where | with | whose | that | having) overall? how:(STAT | COUNT) (of? named:COL | ROW)? "
+    f"IS {_TESTS}",
+    f"column:COL (with | having | that (has | have)) {_TESTS} how:ROW",
+    f"(column:COL (that | which | who | with) WORD{{0,2}})? {_TESTS} in how:STAT",
+    f"column:COL (with | having) {_TESTS} (in | of)? how:STAT named:COL",
+)
+def _on_totals(match: Match) -> object:
+    how = match["how"] if match.groups["how"][0].tag == "STAT" else "count"
+    test = _tested(match, match["named"] or ("count" if how == "count" else "*"), is_on_totals=True)
+    assert test is not None
+    return [
+        *match.groups.get("column", ()),
+        Condition(test, is_on_totals=True),
+        Tagged("TOTAL", Measure(match["named"], how)),
+    ]
+
+
+@rules.on(f"lead:WHERE column:COL IS negated:not? {_TESTS}", f"lead:WHERE {_TESTS} of? column:COL")
+def _comparison(match: Match) -> object:
+    if (test := _tested(match, match["column"])) is None:
+        return None
+    condition = negated(Condition(test)) if match["negated"] else Condition(test)
+    is_drawn_too = not match["lead"] and match.before and match.before[-1].tag == "STAT"
+    return [*match.groups["column"], condition] if is_drawn_too else [Tagged("FILTERED", match["column"]), condition]
+
+
+@rules.on("TEST")
+def _of_no_named_column(match: Match) -> Condition | None:
+    """ "Older than 50" is of the age, and "over 5 kg" of the one column in that unit."""
+    word = {"older": "age", "younger": "age", "taller": "height", "heavier": "weight", "lighter": "weight"}.get(
+        match.all("TEST")[0][2]
+    )
+    traits = match.context.traits
+    said = {_UNITS.get(each, each) for each in (*stems_of(match.words), *re.findall("[$£€]", match.words))}
+    columns = [name for name in traits.measures if traits.words[name] == [word] or said & traits.units(name)]
+    subject = next((each.value for each in match.before[-1:] if each.tag == "COL"), None)
+    if subject in traits.categories and traits.yes_in(subject) is None and not traits.is_unique(subject):
+        return None  # "Regions over $5,000" may be about their totals.
+    if not columns and re.search("[$£€]", match.words):
+        columns = [name for name in traits.measures if traits.words[name][-1] in MONEY and not traits.units(name)]
+    named = [each.value for each in match.before[-8:] if each.tag == "COL"]
+    is_of_people = any(each.tag == "ROW" for each in match.before[-8:]) or any(map(traits.is_identifier, named))
+    is_of_people |= traits.yes_in(subject) is not None
+    is_an_age = is_of_people and not re.search("[$£€%]", match.words) and 0 < match.all("TEST")[0][1] < 110
+    if not columns and is_an_age and not any(each.tag in ("COL", "ROW") for each in match.after[:1]):
+        columns = [name for name in traits.measures if traits.words[name] == ["age"]]
+    return Condition(test) if len(columns) == 1 and (test := _tested(match, columns[0])) else None
+
+
+@rules.on("(from | for | of) owner:COL (?= CONDITION | FILTERED)")
+def _owner_of_a_condition(match: Match) -> list[object] | None:
+    """ "From customers over 60" does not group by customer."""
+    return [] if match.context.traits.is_identifier(match["owner"]) else None
+
+
+@rules.on(
+    "(at | for | with) NUM column:COL",
+    "WHERE column:COL (IS | in) negated:not? NUM ((COMMA | and | or | vs | versus)+ NUM)*",
+)
+def _equality(match: Match) -> object:
+    traits, column, numbers = match.context.traits, match["column"], match.all("NUM")
+    is_a_year = 1500 <= numbers[0] <= 2200 and bool(traits.calendars) and not traits.is_year(column)
+    is_stated = match.has("is", "=", "equal", "where", "whose")
+    is_a_count = match.after and (
+        match.after[0].stem in ("bar", "bin", "bucket", "interval", "to") or match.after[0].tag == "COL"
+    )
+    if (
+        not traits.is_number(column)
+        or ((is_a_year or is_a_count) and not is_stated)
+        or (traits.is_year(column) and not is_stated)
+    ):
+        return None
+    values = tuple(traits.as_stored(column, each) for each in numbers)
+    return Condition(
+        Filter(column=column, op="!=" if match["negated"] else "==", value=values if values[1:] else values[0])
+    )
+
+
+@rules.on(
+    "WHERE column:COL IS negated:not? op:(contain | containing | (start | starting | begin | beginning | end | "
+    "ending) with) text:(QUOTE | VAL | WORD)"
+)
+def _text_match(match: Match) -> Condition:
+    op: Any = {"con": "contains", "end": "ends"}.get(match["op"][:3], "starts")
+    kept = Condition(
+        Filter(column=match["column"], op=op, value=match.context.words(*match.groups["text"]).strip("\"“”'‘’"))
+    )
+    return negated(kept) if match["negated"] else kept
+
+
+@rules.on(
+    "(with | have | has | made | placed | through | via | having | containing) (letter | word | text)? "
+    "text:(QUOTE | WORD) in (their | its) column:COL"
+)
+def _within_a_cell(match: Match) -> Condition | None:
+    words = match.context.words(*match.groups["text"]).strip("\"“”'‘’")
+    return (
+        None if words in ("letter", "word") else Condition(Filter(column=match["column"], op="contains", value=words))
+    )
+
+
+@rules.on(
+    "WHERE column:COL (is | are) negated:not? (missing | blank | empty | null)",
+    "(with | having) (missing | no | blank) column:COL",
+)
+def _missing(match: Match) -> Condition:
+    if match.has("no") and match["column"] in match.context.traits.measures:
+        return Condition(Filter(column=match["column"], value=0))
+    kept = Condition(Filter(column=match["column"], op="missing"))
+    return negated(kept) if match["negated"] else kept
+
+
+@rules.on("ROW without column:COL")
+def _lacking(match: Match) -> list[object] | None:
+    traits, column = match.context.traits, match["column"]
+    has_gaps = column in traits.values and traits.yes_in(column) is None and traits.table.frame[column].hasnans
+    return [match.terms[0], Condition(Filter(column=column, op="missing"))] if has_gaps else None
