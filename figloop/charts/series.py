@@ -32,9 +32,12 @@ def _levels_of_the_table(plot: Plot, keys: list[Any]) -> list[Any]:
     """A series keeps its colour when others are filtered out or put before it."""
     cells = plot.rows.table.frame.get(plot.chart.color)
     is_by_turns = isinstance(plot.chart.look.colors, tuple | str)
-    if cells is None or is_by_turns or not isinstance(keys[0], str) or cells.nunique() > len(PALETTE):
+    if cells is None or is_by_turns or not isinstance(keys[0], str):
         return keys
-    levels = [str(each) for each in cells.dropna().drop_duplicates().sort_values()]
+    distinct = cells.drop_duplicates().dropna()
+    if len(distinct) > len(PALETTE):
+        return keys
+    levels = [str(each) for each in distinct.sort_values()]
     levels = levels if isinstance(cells.dtype, pd.CategoricalDtype) else usual_order(levels) or levels
     return levels if {*keys} <= {*levels} else keys
 

@@ -131,8 +131,8 @@ def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> C
     hows, names = {each.how for each in measures} - {None}, [each.column for each in measures if each.column]
     is_added = parsed.hints("adding") and bool(chart.measures or chart.aggregate)
     # In "use the mean and add value labels", what is added is the labels.
-    others = [e for e in parsed.clauses if not isinstance(e, Measure | Hint) and getattr(e, "link", "") != "adjective"]
-    is_added &= bool(names) or not others
+    periods = [each for each in parsed.all(Grouping) if each.link == "adjective"]  # "The monthly average".
+    is_added &= bool(names) or all(isinstance(each, Measure | Hint) or each in periods for each in parsed.clauses)
     is_in_stages = any(step.do == "aggregate" for step in chart.steps) and not things_counted_once(chart)
     if hows and (chart.kind in (*OF_ROWS, *OF_SAMPLES) or is_in_stages) and not parsed.all(Kind):
         raise InputError(f"This {chart.kind} chart has no one statistic to change. Ask for it afresh.")

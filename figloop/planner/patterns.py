@@ -75,6 +75,10 @@ class Match:
     def words(self) -> str:
         return self.context.words(*self.terms)
 
+    def unquoted(self, name: str) -> str:
+        """The captured words as they were typed, without quotation marks around them."""
+        return self.context.words(*self.groups[name]).strip("\"“”'‘’")
+
 
 @dataclass(frozen=True)
 class Rule:

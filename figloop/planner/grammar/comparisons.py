@@ -88,13 +88,9 @@ def _tested(match: Match, column: str | None, *, is_on_totals: bool = False) -> 
         return None  # "Customers over 60" is not about their numbers.
 
     def stored(value: Any) -> Any:
-        return (
-            tuple(map(stored, value))
-            if isinstance(value, tuple)
-            else value
-            if is_on_totals
-            else traits.as_stored(column, value)
-        )
+        if isinstance(value, tuple):
+            return tuple(map(stored, value))
+        return value if is_on_totals else traits.as_stored(column, value)
 
     parts = tuple(Filter(column=column, op=op, value=stored(value)) for op, value, _ in tests)
     return parts[0] if len(parts) == 1 else Filter(any_of=parts) if match.has("or") else Filter(all_of=parts)
@@ -188,9 +184,7 @@ def _equality(match: Match) -> object:
 )
 def _text_match(match: Match) -> Condition:
     op: Any = {"con": "contains", "end": "ends"}.get(match["op"][:3], "starts")
-    kept = Condition(
-        Filter(column=match["column"], op=op, value=match.context.words(*match.groups["text"]).strip("\"“”'‘’"))
-    )
+    kept = Condition(Filter(column=match["column"], op=op, value=match.unquoted("text")))
     return negated(kept) if match["negated"] else kept
 
 
@@ -199,7 +193,7 @@ def _text_match(match: Match) -> Condition:
     "text:(QUOTE | WORD) in (their | its) column:COL"
 )
 def _within_a_cell(match: Match) -> Condition | None:
-    words = match.context.words(*match.groups["text"]).strip("\"“”'‘’")
+    words = match.unquoted("text")
     return (
         None if words in ("letter", "word") else Condition(Filter(column=match["column"], op="contains", value=words))
     )

@@ -73,7 +73,7 @@ def _among(match: Match) -> object:
 )
 def _absent_value(match: Match) -> Condition | None:
     """The compiler then says that no row has it."""
-    words = match.context.words(*match.groups["text"]).strip("\"“”'‘’")
+    words = match.unquoted("text")
     is_text = match["column"] in match.context.traits.values and match.groups["text"][0].stem != "on"
     return (
         Condition(Filter(column=match["column"], op="!=" if match["negated"] else "==", value=words))
