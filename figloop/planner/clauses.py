@@ -86,8 +86,8 @@ class Window:
 @dataclass(frozen=True)
 class Layer:
     fields: dict[str, Any]
-    statistic: str | None = None
-    """The one that its labels are to give."""
+    named: Measure | None = None
+    """What its labels are to give."""
 
 
 @dataclass(frozen=True)

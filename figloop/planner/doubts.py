@@ -12,7 +12,7 @@ from figloop.planner.parser import ParsedRequest
 from figloop.planner.repeats import doubts_about_repeats
 from figloop.planner.statistics import has_repeats, rows_of
 from figloop.planner.terms import stems_of
-from figloop.planner.traits import FEW_LEVELS
+from figloop.planner.traits import FEW_LEVELS, Traits
 from figloop.planner.vocabulary import NUMBERED, SCOPES, SPREADS
 from figloop.text import quoted
 
@@ -246,11 +246,23 @@ def _error_bars(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
 
 
 def _labels(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
-    traits, window = parsed.context.traits, chart.window and chart.window.how
-    is_a_share = window in ("share", "growth") or chart.aggregate == "rate" or chart.kind == "pie" or chart.per
-    drawn = {"share"} if is_a_share else {chart.aggregate or "sum"}
-    drawn |= {"count"} if drawn <= {"sum", "distinct"} or chart.kind == "histogram" else set()
-    drawn |= {"sum"} if "count" in drawn else set()
+    for named in filter(None, (each.named for each in parsed.all(Layer))):
+        if named.column and named.column not in chart.measures:
+            yield f"the labels give the values that are drawn, and not those of {quoted(named.column)}"
+        elif named.how and named.how not in _statistics_drawn(chart, named, parsed.context.traits):
+            yield f"the labels give the values that are drawn, and not a {named.how}"
+
+
+def _statistics_drawn(chart: Chart, named: Measure, traits: Traits) -> set[str]:
+    """The names that fit the drawn values. A sum of calls is a count, but no count of tickets."""
+    window = chart.window and chart.window.how
+    if window in ("share", "growth") or chart.aggregate == "rate" or chart.kind == "pie" or chart.per:
+        return {"share"}
+    if chart.aggregate == "count" or chart.kind == "histogram":
+        return {"count", "sum"}
+    drawn: set[str] = {chart.aggregate or "sum"}
+    is_a_tally = drawn == {"sum"} and all(map(traits.is_a_tally, chart.measures))
+    is_of_rows = named.is_counted and not named.column
+    drawn |= {"count", "sum"} if (is_a_tally or drawn == {"distinct"}) and not is_of_rows else set()
     drawn |= {"share"} if any("%" in (Name.of(e).unit, traits.table.units.get(e)) for e in chart.measures) else set()
-    for named in {each.statistic for each in parsed.all(Layer)} - {None, *drawn}:
-        yield f"the labels give the values that are drawn, and not a {named}"
+    return drawn

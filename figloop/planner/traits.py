@@ -158,6 +158,12 @@ class Traits:
             return "mean"
         return "sum" if words & vocabulary.TOTALS else None
 
+    def is_a_tally(self, column: str) -> bool:
+        """Each cell counts things, as in `Visits` or `n_birds`, but not in `Order value`."""
+        words = self.words.get(column) or [""]
+        is_named = words[-1] in vocabulary.TALLIES or words[0] in ("n", "num", "number", "count")
+        return is_named and self.is_number(column) and not (self.table.frame[column] % 1).any()
+
     def is_a_plan(self, column: str | None) -> bool:
         """Or what came of one: such columns are set side by side."""
         return bool(vocabulary.PLANS & {*self.words.get(column or "", ())})

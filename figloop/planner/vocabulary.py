@@ -62,13 +62,16 @@ NUMBERED = _stems("order customer client ticket invoice receipt transaction visi
 """Things that a table often numbers under their bare name."""
 IDENTIFIERS = _stems("id key code uuid no number num ref ssn zip")
 
-TOTALS = _stems("""
-sales profit revenue turnover gross quantity qty amount count total units spend spending expense expenditure visitor
-visit order customer passenger cost budget precipitation rain rainfall snow snowfall waste defect death case birth
-download click view impression ticket vote goal emission generation production output consumption usage export import
-donation payment refund transaction sold signup user session call loss earnings population capacity enrollment
-enrolment kwh mwh gwh tonnes litres number num n rider ride trip admission attendance conversion subscriber member
-shot win job accident incident injured killed lead booking guest attendee
+TALLIES = _stems("""
+quantity qty count units visitor visit order customer passenger defect death case birth download click view impression
+ticket vote goal transaction sold signup user session call population enrollment enrolment number num n rider ride trip
+admission attendance conversion subscriber member shot win job accident incident injured killed lead booking guest
+attendee
+""")
+TOTALS = TALLIES | _stems("""
+sales profit revenue turnover gross amount total spend spending expense expenditure cost budget precipitation rain
+rainfall snow snowfall waste emission generation production output consumption usage export import donation payment
+refund loss earnings capacity kwh mwh gwh tonnes litres
 """)
 AVERAGES = _stems("""
 price rate ratio percent pct percentage average avg mean median margin age height weight mass length width depth

@@ -220,11 +220,29 @@ def test_a_flag_that_is_tested_does_not_replace_the_groups(ask, words):
         *(("mean cost", "the median", False), ("mean cost", "the mean", True), ("mean cost", "the count", False)),
         *(("number of tickets", "the percentages", False), ("number of tickets", "the totals", True)),
         *(("share of tickets", "the percentages", True), ("share of tickets", "the number of tickets", False)),
+        *(("total cost", "the count", False), ("total calls", "the count", True), ("total cost", "the totals", True)),
+        *(("total calls", "the number of tickets", False), ("total calls", "the number of calls", True)),
+        *(("total cost", "the total cost", True), ("total cost", "the mean cost", False)),
+        *(("total cost", "the total calls", False), ("number of tickets", "the total cost", False)),
+        *(("number of clients", "the number of clients", True), ("number of clients", "the number of tickets", False)),
     ],
 )
-def test_labels_of_another_statistic_are_doubted(ask, first, named, is_drawn):
-    asked = ask(f"{first} by team", f"put {named} on the bars")
+@pytest.mark.parametrize("wording", ["{}|put {} on the bars", "{}|label the bars with {}", "{} with {} above each bar"])
+def test_labels_leave_the_bars_alone_and_others_than_their_values_are_doubted(ask, wording, first, named, is_drawn):
+    asked = ask(*wording.format(f"{first} by team", named).split("|"))
     assert asked.values == ask(f"{first} by team").values and bool(asked.unmet) != is_drawn
+    assert [each.add for each in asked.plan.chart.layers] == ["values"]
+
+
+def test_the_only_measure_is_drawn_though_it_is_said_to_be_on_the_marks(ask):
+    assert ask("monthly cost", "put calls on a line").values == ask("monthly calls").values
+    asked = ask("total cost on the bars, by team")
+    assert asked.values == pytest.approx(dict(TICKETS.groupby("team").cost_eur.sum())) and not asked.unmet
+
+
+def test_values_go_on_a_chart_that_is_named_by_its_kind(ask):
+    chart = ask("total cost by team", "put the values on the bar chart").plan.chart
+    assert [each.add for each in chart.layers] == ["values"]
 
 
 def test_an_added_average_does_not_replace_the_totals(ask):

@@ -2,14 +2,17 @@
 
 from typing import Any
 
-from figloop.planner.clauses import Hint, Kind, Layer, Removal
+from figloop.planner.clauses import Hint, Kind, Layer, Measure, Removal
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 
 _OWN = {
     "GUIDE": "(dashed | dotted | horizontal | vertical | reference | guide | COLOR)*",
     "AIM": "target | threshold | limit | goal | budget | baseline | benchmark | cutoff",
-    "NUMBERS": "value | number | data label | value label | label | figure | percentage | COUNT ROW? | STAT",
+    "NUMBERS": (
+        "(STAT | COUNT)+ (of | distinct | unique)* COL COUNT? | COL (COUNT | STAT | value) | STAT? COUNT ROW? | STAT | "
+        "value | number | data label | value label | label | figure | percentage"
+    ),
 }
 early, rules = Rules(SHORTHANDS | _OWN), Rules(SHORTHANDS | _OWN)
 """The early rules take their numbers and dates before any filter can."""
@@ -75,17 +78,34 @@ rules.add("LAYER (and | with)? r (² | squared | 2)", lambda match: match.terms[
 
 
 @rules.on(
-    "NUMBERS (written | printed | shown)? (on | above | over | to | at end of) (top of)? (each | every)? MARK | "
+    "((NUMBERS | COL) (written | printed | shown)? (on | above | over | at end of) | NUMBERS to) (top of)? "
+    "(each | every)? MARK | (value | label) on (?= KIND) | "
     "NUMBERS (written | printed | shown)? (on (top of?)? | above) (it | them) | (data | value) label | "
     "(label | annotate) (each | every)? MARK (with (its | their)? NUMBERS)? (?! with | by) | (add | with | show) "
     "(label | value (?= STOP | $))",
 )
-def _value_labels(match: Match) -> list[object]:
-    """They give what is drawn, so the statistic that is named goes along to be compared with it."""
-    named = (
-        "share" if match.has("percentage") else "count" if match.all("COUNT") else next(iter(match.all("STAT")), None)
-    )
+def _value_labels(match: Match) -> list[object] | None:
+    """They give what is drawn, so what is named goes along to be compared with it."""
+    column, is_counted = next(iter(match.all("COL")), None), bool(match.all("COUNT"))
+    if column and not _is_for_the_labels(column, match):
+        return None
+    how = "share" if match.has("percentage") else "count" if is_counted else next(iter(match.all("STAT")), None)
+    how = "distinct" if match.has("distinct", "unique") else how
+    named = Measure(column, how, is_counted=is_counted and bool(column or match.all("ROW")))
     return [Layer({"add": "values"}, named), *([Kind("bar", is_passing=True)] if match.has("bar") else [])]
+
+
+def _is_for_the_labels(column: str, match: Match) -> bool:
+    """It is not in "cost on the bars, by team", nor in "put cost on a line", nor in "by team values on the bars"."""
+    measures = match.context.traits.measures
+    has_marks = match.context.previous or any(
+        each.tag in ("STAT", "COUNT") or (each.tag == "COL" and each.value in measures) for each in match.before
+    )
+    is_a_kind = match.terms[-1].stem in ("line", "curve") and not match.has("written", "printed", "end")
+    links = ("by", "per", "each", "of", "distinct", "unique")
+    ends_a_phrase = any(each.stem in links or each.tag in ("STAT", "COUNT") for each in match.before[-1:])
+    is_a_number = column in measures or match.all("COUNT") or match.all("STAT")
+    return bool(has_marks and is_a_number and not is_a_kind and not ends_a_phrase)
 
 
 rules.add(
