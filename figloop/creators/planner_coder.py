@@ -1,23 +1,18 @@
 """The coder that takes part when no model does."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from figloop.charts.chart import Chart
 from figloop.charts.compiler import compile_chart
 from figloop.creators.protocols import Brief
+from figloop.creators.still_unmet import still_unmet
 from figloop.editing.house_style import HouseStyle
 from figloop.notes import tell_user
 from figloop.planner.planning import plan
 from figloop.records import PLANNER, Draft, Round
 from figloop.tables.table import Table
 from figloop.text import listing, quoted
-
-_OF_THE_LOOK = ("look", "title", "y_label", "labels", "log", "horizontal", "sort", "sort_by", "top")
-_OF_THE_COLUMNS = ("table", "steps", "having", "x", "y")
-_OF_THE_MEASURE = ("table", "measures", "aggregate", "per", "window", "error")
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,7 @@ class PlannerCoder:
             def is_open(doubt: str) -> bool:
                 return not any(each in doubt for each in answers)
 
-            unmet = tuple(dict.fromkeys([*draft.unmet, *filter(is_open, _still_unmet(brief, draft))]))
+            unmet = tuple(dict.fromkeys([*draft.unmet, *filter(is_open, still_unmet(brief, draft))]))
             before = next((each.draft.unmet for each in reversed(brief.history) if each.failure is None), ())
             if dropped := [quoted(each) for each in before if each not in unmet and is_open(each)]:
                 notes.append(f"This builds on a figure that did not carry out {listing(dropped)}.")
@@ -72,52 +67,6 @@ class PlannerCoder:
         for name in (*self.settled, *(table.name for table in self.tables)):
             request = request.replace(name, " ")
         return request
-
-
-def _still_unmet(brief: Brief, draft: Draft) -> Sequence[str]:
-    """A doubt about the values outlasts a change of colour: it goes back to the round that gave those values."""
-
-    def values(chart: Mapping[str, object] | None) -> dict[str, object]:
-        return {name: each for name, each in (chart or {}).items() if name not in _OF_THE_LOOK}
-
-    drawn = [each.draft for each in brief.history if each.failure is None]
-    same = list(takewhile(lambda each: values(each.chart) == values(draft.chart), reversed(drawn)))
-    if same:
-        return [each for each in same[-1].unmet if all(each in later.unmet for later in same)]
-    if not (drawn and drawn[-1].chart and drawn[-1].unmet):
-        return ()
-    before, after = Chart.model_validate(drawn[-1].chart), Chart.model_validate(draft.chart)
-    typed = " ".join(" ".join(brief.requests).split())
-    return [
-        each for each in drawn[-1].unmet if (_still_unknown if each in typed else _still_doubted)(each, before, after)
-    ]
-
-
-def _still_unknown(words: str, before: Chart, after: Chart) -> bool:
-    """Words that were passed over most likely named a column or a filter, and a number a filter of its own."""
-    if any(getattr(before, each) != getattr(after, each) for each in _OF_THE_COLUMNS):
-        return False
-    if re.search(r"\d", words):
-        known = {column for test in before.where for column in test.columns}
-        return all(column in known for test in after.where for column in test.columns)
-    return (before.where, before.color, before.facet) == (after.where, after.color, after.facet)
-
-
-def _still_doubted(doubt: str, before: Chart, after: Chart) -> bool:
-    """A split or a filter settles only a doubt that names what it changed, and is not about the measure."""
-
-    def parts(chart: Chart) -> set[tuple[str, object]]:
-        places = {(each, getattr(chart, each)) for each in ("kind", "x", "color", "facet", "time_unit")}
-        return places | {(repr(test), column) for test in chart.where for column in test.columns}
-
-    def steps(chart: Chart) -> list[object]:
-        return [step for step in chart.steps if step.do != "date_part"]
-
-    changed = {str(name) for _, name in parts(before) ^ parts(after) if name}
-    is_named = any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", doubt) for name in changed)
-    is_named &= not any(quoted(each) in doubt for each in before.measures)
-    has_the_same_measure = all(getattr(before, each) == getattr(after, each) for each in _OF_THE_MEASURE)
-    return has_the_same_measure and steps(before) == steps(after) and not is_named
 
 
 def _charts_in(history: Sequence[Round]) -> list[Chart]:
