@@ -23,8 +23,8 @@ _OF_A_MEASURE = {"best", "worst", "hottest", "warmest", "wettest", "coldest", "d
 def doubts_about(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
     of_the_groups = (_kinds, _series, _top_few, _ratios, _comparisons, _counts, _hours, _rows_or_totals)
     of_the_windows = (_shares, _shares_or_rates, _changes, _running_totals)
-    of_the_measures = (_rates, _means_per_period, _serial_numbers, _error_bars, _labels, doubts_about_repeats)
-    for look in (*of_the_groups, *of_the_windows, *of_the_measures):
+    of_the_measures = (_rates, _means_per_period, _serial_numbers, _error_bars, _labels, _beside_the_periods)
+    for look in (*of_the_groups, *of_the_windows, *of_the_measures, doubts_about_repeats):
         yield from look(chart, parsed)
 
 
@@ -231,6 +231,20 @@ def _serial_numbers(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
         is_ordered = column in traits.measures and traits.table.frame[column].diff().dropna().eq(1).all()
         if is_ordered and not traits.usual_statistic(column):
             yield f"{quoted(column)} only numbers the rows: say 'number of rows'"
+
+
+def _beside_the_periods(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:
+    """Unpivoting repeats each row, and each other column, once for every period."""
+    for step in (each for each in chart.steps if each.do == "unpivot"):
+        made = {step.values_to, *(each.name for each in chart.steps if each.do == "derive")}
+        used = {*chart.columns, *(column for each in chart.where for column in each.columns)}
+        is_pooled = step.names_to not in used
+        if chart.aggregate == "count" and is_pooled and step.values_to not in used:
+            yield f"each row is counted once for each {step.names_to}: ask for it afresh"
+        elif (is_pooled and chart.aggregate == "sum") or step.values_to not in used:
+            measured = (chart.x, *chart.measures) if chart.kind in OF_ROWS else chart.measures
+            for column in (each for each in measured if each and each not in made):
+                yield f"{quoted(column)} is repeated for each {step.names_to}: ask for it afresh"
 
 
 def _error_bars(chart: Chart, parsed: ParsedRequest) -> Iterator[str]:

@@ -11,7 +11,8 @@ _SYNONYMS = """
 max maximum high highest; min minimum low lowest; average avg mean; temperature temp tmp;
 precipitation precip prcp rain rainfall; quantity qty unit; number num nbr; amount amt; percent pct percentage;
 sale revenue turnover sold; profit earning profitability; salary pay wage; weight mass wt weigh heavy; height ht;
-population pop; year yr; month mo; category cat; country nation origin; gender sex; arm treatment; car vehicle;
+population pop; year yr yrs; month mo; week wk wks; hour hr hrs; category cat; country nation origin;
+gender sex; arm treatment; car vehicle;
 company firm manufacturer;
 department dept; customer client; speed velocity; duration runtime; score rating; mpg mileage economy;
 latitude lat; longitude lon lng; humidity hum; pressure pres; volume vol; employee staff; city town
@@ -63,7 +64,11 @@ def split(text: str) -> list[Word]:
 
 
 def _camel_parts(text: str, start: int) -> list[Word]:
-    cuts = [0, *(match.start() for match in re.finditer(r"(?<=[a-z]{2})[A-Z]", text)), len(text)]
+    cuts = [
+        0,
+        *(match.start() for match in re.finditer(r"(?<=[a-z]{2})[A-Z]|(?<=[A-Z][a-z])[A-Z](?=[a-z]{2})", text)),
+        len(text),
+    ]
     return [Word(text[a:b], stem(text[a:b]), start + a) for a, b in pairwise(cuts)]
 
 

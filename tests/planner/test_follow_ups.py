@@ -140,6 +140,23 @@ def test_a_doubt_about_the_measure_outlasts_a_split_and_a_filter(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_filter_that_was_passed_over_stays_until_it_is_put_right():
+    assert figloop.plot(TICKETS, "total cost by team for urgent tickets", out="run").unmet == ["urgent"]
+    for remark in ("split by escalated", "not Mobile", "calls instead"):
+        assert figloop.improve("run", remark).unmet == ["urgent"]
+    assert figloop.improve("run", "I meant high priority").approved
+
+
+@pytest.mark.slow
+def test_undo_takes_back_words_that_were_passed_over():
+    assert figloop.plot(TICKETS, "total cost by team", out="run").approved
+    (words,) = figloop.improve("run", "make it green, and ignore the duplicates").unmet
+    assert figloop.improve("run", "make it horizontal").unmet == [words]
+    assert figloop.improve("run", "undo").unmet == [words]
+    assert figloop.improve("run", "undo").approved
+
+
+@pytest.mark.slow
 def test_a_number_that_was_passed_over_outlasts_a_change_of_another_filter(tmp_path):
     table = tmp_path / "wells.csv"
     rows = [f"{line},{drug},{dose},{70 - dose}" for line in ("HeLa", "Vero") for drug in "XY" for dose in (1, 10)]
@@ -202,8 +219,17 @@ def test_a_log_scale_goes_on_the_axis_that_is_named(ask, requests, log):
     assert (asked.plan.chart.columns, asked.plan.chart.log, asked.unmet) == (["effort", "cost_eur"], log, [])
 
 
-@pytest.mark.parametrize("words", ["and priority", "and by priority"])
-def test_a_column_after_and_is_added(ask, words):
+@pytest.mark.parametrize(
+    "words",
+    [
+        "and priority",
+        "and by priority",
+        "break that down by priority",
+        "break the bars down by priority",
+        "broken down by priority",
+    ],
+)
+def test_a_further_group_is_added(ask, words):
     expected = TICKETS.groupby(["team", "priority"]).cost_eur.sum()
     assert ask("total cost by team", words).values == pytest.approx(dict(expected))
 

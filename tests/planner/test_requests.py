@@ -151,6 +151,49 @@ def test_years_in_the_header_are_unpivoted(ask):
     assert ask("2022 cargo by port", cargo=wide).values == {"Riga": 4, "Oslo": 3}
 
 
+def test_a_column_beside_the_years_is_not_repeated_for_each(ask):
+    wide = pd.DataFrame({"port": ["Oslo", "Riga"], "2021": [1, 2], "2022": [3, 4], "yearly capacity": [50, 70]})
+    assert ask("yearly capacity by port", cargo=wide).values == {"Oslo": 50, "Riga": 70}
+    assert ask("number of rows by port", cargo=wide).values == {"Oslo": 1, "Riga": 1}
+    assert "repeated for each year" in ask("total cargo by port", "yearly capacity instead", cargo=wide).unmet[0]
+
+
+@pytest.mark.parametrize(
+    ("formula", "values"),
+    [
+        ("cost times calls", T.cost_eur * T.calls),
+        ("cost + effort + calls + wait", T.cost_eur + T.effort + T.calls + T.wait_minutes),
+        ("cost plus effort minus calls plus wait", T.cost_eur + T.effort - T.calls + T.wait_minutes),
+        ("cost - effort - calls", T.cost_eur - T.effort - T.calls),
+    ],
+)
+def test_a_formula_is_drawn_whole(ask, formula, values):
+    asked = ask(f"total {formula} by team")
+    assert asked.values == pytest.approx(values.groupby(T.team).sum().to_dict()) and not asked.unmet
+
+
+def test_a_formula_of_mixed_signs_is_not_drawn_in_pieces(ask):
+    with pytest.raises(InputError, match="does not understand 'cost plus effort times calls'"):
+        ask("total cost plus effort times calls by team")
+
+
+def test_a_unit_of_time_after_a_measure_is_no_grouping(ask):
+    tickets = T.rename(columns={"effort": "repair_hrs"})
+    expected = pytest.approx(T.groupby("team").effort.median().to_dict())
+    hours, days = (ask(f"median repair {unit} per team", tickets=tickets) for unit in ("hours", "days"))
+    assert (hours.values, hours.unmet, days.values, days.unmet) == (expected, [], expected, ["days"])
+
+
+def test_a_name_with_a_short_word_in_camel_case_is_found(ask):
+    asked = ask("mean cost to the firm by team", tickets=T.rename(columns={"cost_eur": "CostToFirm"}))
+    assert asked.values == pytest.approx(T.groupby("team").cost_eur.mean().to_dict()) and not asked.unmet
+
+
+def test_a_donut_is_said_to_be_a_pie(ask):
+    planned = ask("donut of total cost by team").plan
+    assert planned.chart.kind == "pie" and "drawn as a pie" in planned.notes[0]
+
+
 def test_two_tables_are_joined_on_their_evident_key(ask):
     clients = pd.DataFrame({"client_id": range(40), "plan": ["Free", "Paid"] * 20})
     answer = ask("total cost by the client's plan", clients=clients, tickets=T)

@@ -1,5 +1,7 @@
 """The words of a follow-up: add, remove, instead, back to all."""
 
+from dataclasses import replace
+
 from figloop.planner.clauses import Hint, Removal, Top, Window
 from figloop.planner.grammar.conditions import negated
 from figloop.planner.grammar.shorthands import SHORTHANDS
@@ -61,6 +63,10 @@ def _another_count(match: Match) -> Top | None:
 
 rules.add("bring rest:CONDITION back", lambda match: [*match.groups["rest"], Hint("adding")])
 rules.add("^ no COMMA", [])
+rules.add(
+    "(broken down | breakdown | break (it | them | MARK)? down) further? (?= by)",
+    lambda match: replace(match.terms[0], stem="split"),
+)
 rules.add("^ and (?= by? COL (STOP | $))", Hint("adding"))
 
 

@@ -12,7 +12,11 @@ from figloop.planner.clauses import Condition, Grouping, Measure
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 
-rules = Rules(SHORTHANDS | {"SHARE": "PERCENT | share | proportion | fraction"})
+_OWN = {
+    "SHARE": "PERCENT | share | proportion | fraction",
+    "SIGN": "divided by | / | minus | dash | plus | time | × | multiplied by",
+}
+rules = Rules(SHORTHANDS | _OWN)
 _SIGNS = {"minus": "-", "dash": "-", "difference": "-", "gap": "-", "plus": "+"}
 _SIGNS |= {"time": "*", "×": "*", "multiplied": "*"}
 
@@ -25,6 +29,19 @@ def _arithmetic(sign: str, columns: list[str]) -> Tagged:
 
 def _percentage(part: list[Any], whole: str, label: str) -> Tagged:
     return Tagged("QUANTITY", Measure(label, formula={"op": "*", "of": [100, *part]}, per=whole, label=f"{label} (%)"))
+
+
+@rules.on("COL ((plus | minus | dash) COL){2,49}")
+def _chain(match: Match) -> Tagged | None:
+    columns, signs = match.all("COL"), [_SIGNS[each.stem] for each in match.terms[1::2]]
+    if not {*columns} <= {*match.context.traits.measures}:
+        return None
+    added = [columns[0], *(column for sign, column in zip(signs, columns[1:], strict=True) if sign == "+")]
+    taken = [column for sign, column in zip(signs, columns[1:], strict=True) if sign == "-"]
+    formula: Any = {"op": "+", "of": added} if added[1:] else added[0]
+    name = " ".join(f"{sign} {Name.of(column).words}" for sign, column in zip(signs, columns[1:], strict=True))
+    formula = {"op": "-", "of": [formula, *taken]} if taken else formula
+    return Tagged("QUANTITY", Measure(f"{Name.of(columns[0]).words} {name}", formula=formula))
 
 
 @rules.on(
@@ -54,6 +71,13 @@ def _formula(match: Match) -> object:
     return _percentage(
         columns[:1], columns[1], f"{Name.of(columns[0]).words} as a share of {Name.of(columns[1]).lower}"
     )
+
+
+# A longer formula must not be drawn as its pieces.
+rules.add(
+    "QUANTITY (SIGN (COL | QUANTITY))+ | COL (SIGN QUANTITY)+",
+    lambda match: Tagged("UNKNOWN") if {*match.all("COL")} <= {*match.context.traits.measures} else None,
+)
 
 
 @rules.on("first:COL per count:NUM second:COL")

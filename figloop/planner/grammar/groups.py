@@ -7,6 +7,7 @@ from figloop.planner.clauses import Grouping, Hint, Kind, Measure, Once, Order, 
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.terms import Term
+from figloop.planner.words import synonyms
 
 _OWN = {
     "SORT": "sort | sorted | sorting | order | ordered | rank | ranked | ranking | arrange | arranged",
@@ -126,6 +127,17 @@ def _ranking(match: Match) -> list[object]:
 @rules.on("adjective:(hourly | daily | weekly | monthly | quarterly | yearly | annual | annually)")
 def _adjective(match: Match) -> Grouping:
     return Grouping(None, _ADJECTIVES[match["adjective"]], link="adjective")
+
+
+@rules.on("named:(COL | MEASURE) in? unit:(hour | day | week | month | quarter | year)")
+def _a_length_of_time(match: Match) -> list[object] | None:
+    """ "Delivery days by carrier" has no point for each day."""
+    traits, column = match.context.traits, getattr(match["named"], "column", match["named"])
+    if column not in traits.measures or not match.words.lower().endswith("s"):
+        return None
+    is_its_unit = {*synonyms(match["unit"])} & {*traits.words[column], *traits.units(column)}
+    unit = [] if is_its_unit else [replace(match.terms[-1], tag="UNKNOWN")]
+    return [match.terms[0], *unit]
 
 
 rules.add(

@@ -57,6 +57,8 @@ def _follows_a_number(match: Match) -> bool:
 def _with_its_head(match: Match) -> object:
     """ "Soil type" is not soil_ph, and "branch name" is not branch_id."""
     traits, column, (term,) = match.context.traits, match["name"], match.groups["name"]
+    if match.words.lower().endswith("times") and any(e.tag in ("COL", "PART", "NUM") for e in match.after[:1]):
+        return None  # "Price times quantity".
     is_of_a_number = match["head"] in ("score", "level", "value", "amount", "time", "number", "id")
     fits = is_of_a_number or not (traits.is_number(column) or traits.is_identifier(column))
     return term if term.tag == "COL" or fits else Tagged("UNKNOWN")

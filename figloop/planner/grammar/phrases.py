@@ -17,11 +17,18 @@ rules = Rules(
     }
 )
 
+
+@rules.on("(donut | doughnut) CHART?")
+def _donut(match: Match) -> Kind:
+    match.context.notes.append("Without a model, a donut is drawn as a pie.")
+    return Kind("pie")
+
+
 for _kind, _pattern in {
     "bar": "(~bar | ~column) CHART | barchart | barplot | bargraph",
     "line": "~line CHART | linechart | lineplot | linegraph | ~time series CHART? | timeseries | timeline",
     "area": "~area CHART | as area | stackplot",
-    "pie": "(pie | donut | doughnut) CHART? | piechart",
+    "pie": "pie CHART? | piechart",
     "scatter": (
         "(scatter | bubble | dot) CHART | scatter | scatterplot | scattergram | scatterchart | point cloud | cluster"
     ),
@@ -40,6 +47,9 @@ rules.add("all (information | info)", Tagged("UNKNOWN"))
 rules.add("first:(~unit | ~quantity | ~qty | ~ticket | ~item) sold", lambda match: match.terms[0])
 rules.add("lead:(above | below | over | under | than) zero", lambda match: [match.terms[0], Tagged("NUM", 0.0)])
 rules.add("stacked area", Kind("area"))
+rules.add(
+    "(that | this | these | those) (?= down | up | out | by | into)", lambda match: replace(match.terms[0], stem="it")
+)
 
 
 @rules.on(
