@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from figloop.configs.vendors import OPENAI, VENDORS
+from figloop.configs.vendors import OPENAI, VENDORS, key_in
 from figloop.errors import ConfigError
 from figloop.fetch import without_secrets
 
@@ -54,7 +54,7 @@ def with_keys() -> list[Service]:
     """Those whose usual key variable is set."""
     found = []
     for name, vendor in {"openai": OPENAI, **VENDORS}.items():
-        key = next(filter(None, (os.environ.get(each, "").strip() for each in vendor.key_variables)), "")
+        key = key_in(vendor.key_variables)
         named = os.environ.get("OPENAI_BASE_URL", "").rstrip("/") if vendor is OPENAI else ""
         if key:
             found.append(

@@ -1,7 +1,10 @@
 """The vendors that an `api_type` may name, each reached through its OpenAI-compatible address."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+
+from figloop.errors import ConfigError
 
 EXAMPLE_MODEL = "gpt-6.2-sol"
 
@@ -28,3 +31,14 @@ VENDORS = {
     "ollama": Vendor("http://localhost:11434/v1", (), {"client_host": "base_url", "num_predict": "max_tokens"}),
     "openrouter": Vendor("https://openrouter.ai/api/v1", ("OPENROUTER_API_KEY",)),
 }
+
+
+def key_in(variables: Sequence[str]) -> str:
+    """That of the first one that is set, or an empty text."""
+    for variable in variables:
+        key = os.environ.get(variable, "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise ConfigError(f"{variable} contains a character that no key has. Copy it again.")
+        if key:
+            return key
+    return ""

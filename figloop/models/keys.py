@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 
 from figloop.configs.model_list import ModelEntry
-from figloop.configs.vendors import OPENAI, VENDORS
+from figloop.configs.vendors import OPENAI, VENDORS, key_in
 from figloop.errors import ConfigError
 
 _AZURE_SCOPE = "https://cognitiveservices.azure.com/.default"
@@ -14,12 +14,8 @@ def key_for(entry: ModelEntry) -> str:
     if entry.api_key:
         return entry.api_key.get_secret_value()
     variables, is_needed = _variables_for(entry)
-    for variable in variables:
-        key = os.environ.get(variable, "").strip()
-        if not (key.isascii() and key.isprintable()):
-            raise ConfigError(f"{variable} contains a character that no key has. Copy it again.")
-        if key:
-            return key
+    if key := key_in(variables):
+        return key
     if is_needed and not (entry.azure_ad_token or entry.azure_ad_token_provider):
         raise ConfigError(
             f'The model {entry.model} has no key. Set "api_key" in its entry or {variables[0]}, '
