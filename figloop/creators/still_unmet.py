@@ -12,6 +12,7 @@ from figloop.text import quoted
 _OF_THE_LOOK = ("look", "title", "y_label", "labels", "log", "horizontal", "sort", "sort_by", "top")
 _OF_THE_MEASURE = ("table", "measures", "aggregate", "per", "window", "error")
 _GROUPING = re.compile(r"(?i)\b(by|per|each|against|vs|versus)( the)? $")
+_SPLITTING = re.compile(r"(?i)\b(split|colou?r\w*|stack\w*|panels?|lines?|down)( \w+)? (by|per|each)( the)? $")
 _FILTERING = re.compile(
     r"(?i)\d|\b(for|in|at|from|among|during|where|who|that|with|without|only|just|except|not|no|"
     r"exclud\w+|ignor\w+|omit\w*|skip\w*|drop\w*|remov\w+|leave|keep|filter)\b"
@@ -50,14 +51,18 @@ def _part_of(words: str, typed: str) -> str | None:
     """What unused words most likely named, by those that lead up to them."""
     if not (found := re.search(rf"([^\n,;]*)(?<!\w){re.escape(words)}(?!\w)", typed)):
         return None
+    if _SPLITTING.search(found[1]):
+        return "split"
     return "group" if _GROUPING.search(found[1]) else "filter" if _FILTERING.search(found[0]) else "measure"
 
 
 def _still_unknown(words: str, typed: str, before: Chart, after: Chart) -> bool:
     """Another filter does not stand in for one that was passed over, unless it has the same number."""
     match _part_of(words, typed):
+        case "split":
+            return (before.color, before.facet) == (after.color, after.facet)
         case "group":
-            return (before.x, before.color, before.facet) == (after.x, after.color, after.facet)
+            return before.x == after.x
         case "measure":
             return before.measures == after.measures
     added = " ".join(str(test.values) for test in after.where if test not in before.where)

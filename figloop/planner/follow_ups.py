@@ -65,12 +65,16 @@ def _with_room_for_filters(chart: Chart, parsed: ParsedRequest) -> Chart:
         chart, rest = with_room_for(clause, chart, is_added=is_added)
         if rest is None:
             parsed.clauses.remove(clause)
-            is_another_line = is_added and clause.filter.op == "==" and chart.kind == "line"
-            parsed.clauses += (
-                [Grouping(clause.filter.column, link="values")]
-                if is_another_line and clause.filter.column in traits.values
-                else []
-            )
+            column, is_apart = clause.filter.column, parsed.context.sets_apart
+            is_chosen = any((each.column, each.op) == (column, "==") for each in chart.where)
+            if (
+                is_added
+                and clause.filter.op == "=="
+                and (is_chosen or is_apart)
+                and column in traits.values
+                and (is_apart or chart.kind == "line")
+            ):
+                parsed.clauses.append(Grouping(column, link="split" if is_apart else "values"))
     return chart
 
 

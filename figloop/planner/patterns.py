@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from figloop.planner.traits import Traits
 
 _SYNTAX = "()|?*+^${"
+_APART = re.compile(r"(?i)\b(side.by.side|next to|alongside|separately)\b")
 _ITEM = re.compile(r"(?:(\w+):)?(\(\?[=!]|[()|?*+^$]|\{\d,\d+\}|~?[^\s()|?*+^${]+)")
 
 
@@ -47,6 +48,11 @@ class Context:
     @cached_property
     def is_a_comparison(self) -> bool:
         return bool(COMPARING & {*stems_of(self.text)})
+
+    @cached_property
+    def sets_apart(self) -> bool:
+        """What it brings into a chart is to be told from the rest."""
+        return self.is_a_comparison or bool(_APART.search(self.text))
 
     def words(self, *terms: Term) -> str:
         return " ".join(self.text[terms[0].start : terms[-1].end].split()) if terms else ""

@@ -271,6 +271,47 @@ def test_values_go_on_a_chart_that_is_named_by_its_kind(ask):
     assert [each.add for each in chart.layers] == ["values"]
 
 
+@pytest.mark.parametrize("words", ["put Mobile back", "bring Mobile back", "show Mobile again", "restore Mobile"])
+def test_what_was_left_out_comes_back_beside_the_rest(ask, words):
+    asked = ask("total cost by team", "remove Mobile", words)
+    assert asked.values == pytest.approx(dict(TICKETS.groupby("team").cost_eur.sum())) and not asked.unmet
+
+
+@pytest.mark.parametrize(
+    ("words", "teams"),
+    [
+        ("add Billing for comparison", ["Billing", "Mobile"]),
+        ("show Billing alongside", ["Billing", "Mobile"]),
+        ("show all teams side by side", ["Billing", "Mobile", "Platform"]),
+        ("compare all teams", ["Billing", "Mobile", "Platform"]),
+    ],
+)
+def test_what_is_brought_in_to_be_compared_is_not_pooled(ask, words, teams):
+    asked = ask("mean cost by priority", "only Mobile", words)
+    expected = TICKETS[TICKETS.team.isin(teams)].groupby(["priority", "team"]).cost_eur.mean()
+    assert asked.values == pytest.approx(dict(expected)) and not asked.unmet
+
+
+def test_days_with_a_flag_are_rows(ask):
+    days = pd.date_range("2024-01-01", periods=4).repeat(2)
+    outages = ["yes", "no", "yes", "yes", "no", "no", "yes", "no"]
+    plants = pd.DataFrame({"date": days, "plant": ["Ash", "Elm"] * 4, "outage": outages, "output": range(8)})
+    assert ask("how many outage days did each plant have?", plants=plants).values == {"Ash": 3, "Elm": 1}
+    assert ask("total output by plant", "leave out the outage days", plants=plants).values == {"Ash": 4, "Elm": 13}
+
+
+def test_a_target_line_is_not_the_column_of_that_name(ask):
+    asked = ask("total cost by priority", "add a target line at 900", tickets=TICKETS.rename(columns={"team": "line"}))
+    assert (asked.plan.chart.color, asked.plan.chart.layers[0].at, asked.unmet) == (None, 900, [])
+
+
+@pytest.mark.slow
+def test_a_split_does_not_stand_in_for_an_axis_that_was_passed_over():
+    assert figloop.plot(TICKETS, "total cost by squad", out="run").unmet == ["squad"]
+    assert figloop.improve("run", "colour by priority").unmet == ["squad"]
+    assert figloop.improve("run", "by team instead").approved
+
+
 def test_an_added_average_does_not_replace_the_totals(ask):
     with pytest.raises(InputError, match="One axis shows one statistic"):
         ask("weekly total cost", "add the monthly average")

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from figloop.planner.clauses import Hint, Removal, Top, Window
+from figloop.planner.clauses import Grouping, Hint, Removal, Top, Window
 from figloop.planner.grammar.conditions import negated
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules
+from figloop.planner.terms import stems_of
 
 rules = Rules(
     SHORTHANDS
@@ -33,8 +34,11 @@ rules.add(
     "REMOVE FILTER (on | for) (COL | TIME | CONDITION)",
     "(all | both) (COL | TIME) (?! combined | together | pooled)",
 )
-def _all_of(match: Match) -> Removal | None:
-    return Removal("filter", column) if (column := _column(match)) else None
+def _all_of(match: Match) -> list[object] | None:
+    if not (column := _column(match)):
+        return None
+    is_compared = match.has("all", "both") and match.all("COL") and match.context.sets_apart
+    return [Removal("filter", column), *([Grouping(column, link="split")] if is_compared else [])]
 
 
 rules.add(
@@ -61,7 +65,16 @@ def _another_count(match: Match) -> Top | None:
     )
 
 
-rules.add("bring rest:CONDITION back", lambda match: [*match.groups["rest"], Hint("adding")])
+@rules.on("(bring | restore)? CONDITION (back | again) | restore CONDITION")
+def _brought_back(match: Match) -> list[object] | None:
+    """ "Show Web again" is no wish for Web alone, if it was left out."""
+    (condition,), previous = match.all("CONDITION"), match.context.previous
+    where = previous.where if previous else ()
+    was_left_out = any((each.column, each.op) == (condition.filter.column, "!=") for each in where)
+    is_alone = {"only", "just"} & {*stems_of(match.context.text)}
+    return [condition, Hint("adding")] if (was_left_out or match.has("back")) and not is_alone else None
+
+
 rules.add("^ no COMMA", [])
 rules.add(
     "(broken down | breakdown | break (it | them | MARK)? down) further? (?= by)",

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from figloop.planner.clauses import Grouping, Hint, Kind, Measure, Once, Order, Setting, Top
+from figloop.charts.conditions import Filter
+from figloop.planner.clauses import Condition, Grouping, Hint, Kind, Measure, Once, Order, Setting, Top
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.terms import Term
@@ -72,6 +73,16 @@ def _a_question_of_cause(match: Match) -> list[object]:
     return [*match.groups["second"], Term("vs", match.terms[0].start, match.terms[0].end), *match.groups["first"]]
 
 
+@early.on("flag:COL day")
+def _flagged_days(match: Match) -> list[object] | None:
+    """ "Outage days" are those on which there was one."""
+    yes = match.context.traits.yes_in(match["flag"])
+    if yes is None or not match.words.lower().endswith("s"):
+        return None
+    flag = replace(match.terms[0], stem="", tag="CONDITION", value=Condition(Filter(column=match["flag"], value=yes)))
+    return [flag, match.terms[1]]
+
+
 # In "by month, all shops", the shops are no second grouping.
 early.add("COMMA (?= all COL)", lambda match: replace(match.terms[0], stem="for", tag="", value=None))
 early.add(
@@ -127,6 +138,12 @@ def _ranking(match: Match) -> list[object]:
 @rules.on("adjective:(hourly | daily | weekly | monthly | quarterly | yearly | annual | annually)")
 def _adjective(match: Match) -> Grouping:
     return Grouping(None, _ADJECTIVES[match["adjective"]], link="adjective")
+
+
+rules.add(
+    "kept:CONDITION day",  # "On rainy days" picks rows, and asks for no point for each day.
+    lambda match: match.groups["kept"][0] if match.words.lower().endswith("s") else None,
+)
 
 
 @rules.on("named:(COL | MEASURE) in? unit:(hour | day | week | month | quarter | year)")

@@ -21,6 +21,7 @@ early, rules = Rules(SHORTHANDS | _OWN), Rules(SHORTHANDS | _OWN)
 @early.on(
     "GUIDE aim:AIM? line (at | for | marking | showing | on) (AXIS =)? (second:AIM (of | at)?)? at:(NUM | DATE | "
     "zero) % ? third:AIM? ((labelled | labeled) label:QUOTE)?",
+    "GUIDE aim:AIM ~line (at | of) at:NUM % ?",
     "(mark | show | add | with) at:NUM % ? aim:AIM line?",
     "(mark | show | add | with) aim:AIM line? (of | at) at:NUM % ?",
 )
