@@ -21,7 +21,9 @@ def test_words_that_the_planner_did_not_use_prevent_approval(sales, cli):
     assert (again.approved, again.unmet, len(values(again))) == (False, ["sparkles"], 3)
     assert "sparkles" in again._repr_html_() and "<img" in again._repr_html_() and "sparkles" in repr(again)
     assert figloop.improve("run", "the mean instead").unmet == ["sparkles"]
-    assert figloop.improve("run", "only North").approved
+    assert figloop.improve("run", "not West").unmet == ["sparkles"]
+    corrected = figloop.improve("run", "I meant only North")
+    assert corrected.approved and [row["x"] for row in values(corrected)] == ["North"]
 
 
 def test_the_gallery_shows_what_is_unmet(sales, cli):
