@@ -102,8 +102,11 @@ def _split_by_color(scene: Scene, drawn: Drawn) -> Iterator[Drawn]:
 
 
 def _joined_singles(drawn: list[Drawn]) -> list[Drawn]:
+    """A loop draws one bar at a time. Beside longer groups, though, a named one is a group that has one value."""
     for shape in ("bars", "points"):
-        singles = [each for each in drawn if each.shape == shape and len(each.values) == 1]
+        alike = [each for each in drawn if each.shape == shape]
+        has_groups = any(each.name and len(each.values) > 1 for each in alike)
+        singles = [each for each in alike if len(each.values) == 1 and not (has_groups and each.name)]
         x = np.array([each.x[0] for each in singles])
         if len(singles) > 1 and singles[0].x_axis.names and len(set(x.round())) == len(x):
             series = tuple(each.series[0] for each in singles)
