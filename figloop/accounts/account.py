@@ -57,6 +57,10 @@ class Account:
     """How it disagrees with its claim or its Chart."""
 
     @property
+    def is_a_histogram(self) -> bool:
+        return self.description.startswith("histogram")
+
+    @property
     def scale(self) -> float:
         """The drawn values to the table's."""
         return self.comparison.scale if self.comparison else self.row_scale

@@ -95,7 +95,8 @@ class Plot:
         names = [self.rows.name(each).lower for each in named]
         names = [name.removesuffix(" of the year") for name in names] if "year" in names else names
         subject = self.subject().lower() if self.measures else ""
-        names = [name for name in names if not re.search(rf"(each |previous |\d-){re.escape(name)}\b", subject)]
+        said = r"(each (.+(,| and) )?|previous |\d-)"
+        names = [name for name in names if not re.search(rf"{said}{re.escape(name)}\b", subject)]
         return f" by {listing(names)}" if names else ""
 
 

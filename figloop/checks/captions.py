@@ -116,7 +116,8 @@ def alt_text_of(evidence: Evidence) -> str:
     shapes: list[str] = [each.drawn.shape for each in accounts]
     shapes += [] if accounts else [each.mark.kind for each in evidence.series]
     kinds = listing(dict.fromkeys(_NOUNS[each] for each in shapes if each in _NOUNS))
-    opening = f"{kinds} chart".strip().capitalize() + (f": {heading}." if (heading := _heading(evidence)) else ".")
+    noun = "histogram" if accounts and all(each.is_a_histogram for each in accounts) else f"{kinds} chart".strip()
+    opening = noun.capitalize() + (f": {heading}." if (heading := _heading(evidence)) else ".")
     accounts = [each for each in accounts if each.drawn.shape == "box"] or accounts  # Not the points over them.
     described = [_extremes(each, evidence.scene) for each in accounts[:_DESCRIBED] if each.verified]
     more = [f"There are {len(accounts) - _DESCRIBED:,} more series."] if accounts[_DESCRIBED:] else []

@@ -29,6 +29,36 @@ def test_details_and_a_caption_say_what_the_error_bars_are(sales):
     assert "Mean revenue by region. n = 12 for each value. Error bars show the standard deviation." in caption
 
 
+@pytest.mark.parametrize(
+    ("parts", "title", "shares"),
+    [
+        ({}, "Share of total defects by plant", [40, 60]),
+        ({"color": "shift"}, "Share of defects within each plant by shift", [25, 50, 50, 75]),
+        ({"color": "shift", "facet": "site"}, "Share of defects within each plant and site by shift", [25, 50, 50, 75]),
+    ],
+)
+def test_a_share_names_its_whole(parts, title, shares):
+    rows = [("A", "day", "x", 1), ("A", "night", "x", 3), ("B", "day", "y", 3), ("B", "night", "y", 3)]
+    table = pd.DataFrame(rows, columns=["plant", "shift", "site", "defects"])
+    result = figloop.plot(
+        table, Chart(kind="bar", x="plant", y="defects", aggregate="sum", window={"how": "share"}, **parts)
+    )
+    assert result.approved and sorted(float(row["y"]) for row in values(result) if row["y"]) == shares
+    assert f": {title}." in (result.folder / "caption.txt").read_text()
+
+
+def test_groups_with_one_bar_each_are_verified_apart():
+    totals = {("A", "p"): 5, ("B", "p"): 7, ("C", "p"): 4, ("A", "q"): 11, ("B", "r"): 13, ("C", "s"): 2}
+    table = pd.DataFrame([(*key, n) for key, n in totals.items()], columns=["plant", "part", "defects"])
+    result = figloop.plot(table, Chart(kind="bar", x="plant", y="defects", color="part", aggregate="sum"))
+    assert result.approved and {(row["x"], row["series"]): float(row["y"]) for row in values(result)} == totals
+
+
+def test_alt_text_calls_a_histogram_one(weather):
+    result = figloop.plot(weather, Chart(kind="histogram", x="wind"))
+    assert "Alt text (a draft): Histogram: Distribution of wind." in (result.folder / "caption.txt").read_text()
+
+
 def test_thinned_ticks_keep_every_name(weather):
     result = figloop.plot(weather, Chart(kind="bar", x="date", y="precipitation", time_unit="month", aggregate="sum"))
     assert [row["x"] for row in values(result)] == list(pd.date_range("2012", "2015-12", freq="MS").strftime("%b %Y"))

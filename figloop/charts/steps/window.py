@@ -10,7 +10,7 @@ from figloop.charts.names import Name
 from figloop.charts.rows import Rows, cell
 from figloop.charts.steps.derive import PERIODS, unit_of
 from figloop.errors import InputError
-from figloop.text import literal, quoted
+from figloop.text import listing, literal, quoted
 
 
 class Window(Part):
@@ -117,8 +117,11 @@ class WindowStep(Window):
                 unit = unit or unit_of(rows.frame[base.column].dropna())
             when = when.removeprefix({"month": "1 ", "quarter": "1 ", "year": "1 January "}.get(unit or "", ""))
             return Name(old.words, f"{when} = 100")
-        whole = f" within each {rows.name(self.within[0]).lower}" if self.within and len(self.within) == 1 else ""
-        share = f"Share{whole or ' of total'}" if old.words == "Count" else f"Share of {old.lower}"
+        if self.within:
+            part = "" if old.words == "Count" else f" of {bare}"
+            share = f"Share{part} within each {listing(rows.name(each).lower for each in self.within)}"
+        else:
+            share = f"Share of {'total' if old.words == 'Count' else old.lower}"
         return {
             "rolling": old.worded(f"{size}-{step} rolling mean of {old.lower}"),
             "cumulative": old.worded(f"Cumulative {bare}"),

@@ -85,7 +85,7 @@ def _misnamed_guides(evidence: Evidence) -> Iterator[tuple[str, Account, str]]:
 
 
 def _contradicts(label: str, account: Account, *, is_a_title: bool) -> bool:
-    if not account.verified or account.view is None or not label or account.description.startswith("histogram"):
+    if not account.verified or account.view is None or not label or account.is_a_histogram:
         return False
     if not is_a_title and re.search(r"(?i)\b(cumulative|running total)\b", label) and not account.form:
         steps = np.diff(account.drawn.values[np.argsort(account.drawn.x)])
