@@ -58,7 +58,7 @@ class Account:
 
     @property
     def is_a_histogram(self) -> bool:
-        return self.description.startswith("histogram")
+        return self.description.startswith("histogram of ")
 
     @property
     def scale(self) -> float:

@@ -59,6 +59,12 @@ def test_alt_text_calls_a_histogram_one(weather):
     assert "Alt text (a draft): Histogram: Distribution of wind." in (result.folder / "caption.txt").read_text()
 
 
+def test_a_column_s_name_makes_no_histogram():
+    table = pd.DataFrame({"day": [1, 2, 3, 4], "histogram_peak": [3.5, 5.1, 4.2, 8.3]})
+    result = figloop.plot(table, Chart(kind="line", x="day", y="histogram_peak"))
+    assert "Alt text (a draft): Line chart: " in (result.folder / "caption.txt").read_text()
+
+
 def test_thinned_ticks_keep_every_name(weather):
     result = figloop.plot(weather, Chart(kind="bar", x="date", y="precipitation", time_unit="month", aggregate="sum"))
     assert [row["x"] for row in values(result)] == list(pd.date_range("2012", "2015-12", freq="MS").strftime("%b %Y"))
