@@ -253,7 +253,7 @@ class Run(BaseModel):
 
     @property
     def unmet(self) -> list[str]:
-        """The parts of the latest request that were not carried out."""
+        """What was asked for and is not carried out."""
         best, latest = self.best, len(self.requests) - 1
         if best is not None and (best.request == latest or self.stop == Stop.APPROVED):
             return list(best.unmet)

@@ -49,7 +49,7 @@ class Result:
 
     @property
     def unmet(self) -> list[str]:
-        """The parts of the latest request that were not carried out."""
+        """What was asked for and is not carried out."""
         return self._run.unmet
 
     @property
