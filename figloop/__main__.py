@@ -11,7 +11,9 @@ def main() -> None:
 
     def interrupt(number: int, frame: object) -> None:
         interrupts.append(number)
+        # Finalizers and compiled modules print an interrupt themselves, through these hooks.
         sys.unraisablehook = lambda _: None
+        sys.excepthook = lambda *_: None
         raise KeyboardInterrupt
 
     for number in (signal.SIGINT, signal.SIGTERM):
