@@ -55,10 +55,7 @@ class Account:
     """What its error bars are: `SD`, `SEM`, `CI`, `IQR` or `range`."""
     refutation: str | None = None
     """How it disagrees with its claim or its Chart."""
-
-    @property
-    def is_a_histogram(self) -> bool:
-        return self.description.startswith("histogram of ")
+    is_a_histogram: bool = False
 
     @property
     def scale(self) -> float:

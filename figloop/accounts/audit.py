@@ -203,9 +203,13 @@ def _merged(stated: Account, recognized: Account) -> Account:
         has_better_words = recognized.rows is not None and bool(recognized.statistics or stated.basis == "claim")
         has_better_words &= "; " not in stated.description or stated.basis == "claim"  # Only a Chart knows its steps.
         has_better_words &= stated.basis == "claim" or stated.statistics <= recognized.statistics
-        words = (recognized if has_better_words else stated).description
+        worded = recognized if has_better_words else stated
         return replace(
-            recognized, basis=stated.basis, description=words, statistics=recognized.statistics | stated.statistics
+            recognized,
+            basis=stated.basis,
+            description=worded.description,
+            is_a_histogram=worded.is_a_histogram,
+            statistics=recognized.statistics | stated.statistics,
         )
     return stated if stated.verified or recognized.basis is None else replace(recognized, verified=False)
 

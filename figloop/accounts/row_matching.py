@@ -131,5 +131,6 @@ def as_histogram(view: TableView, drawn: Drawn) -> Account | None:
                         x_column=column,
                         scope=scope.rows,
                         rows=rows,
+                        is_a_histogram=True,
                     )
     return None

@@ -59,9 +59,10 @@ def test_alt_text_calls_a_histogram_one(weather):
     assert "Alt text (a draft): Histogram: Distribution of wind." in (result.folder / "caption.txt").read_text()
 
 
-def test_a_column_s_name_makes_no_histogram():
-    table = pd.DataFrame({"day": [1, 2, 3, 4], "histogram_peak": [3.5, 5.1, 4.2, 8.3]})
-    result = figloop.plot(table, Chart(kind="line", x="day", y="histogram_peak"))
+@pytest.mark.parametrize("column", ["histogram_peak", "histogram of loads"])
+def test_a_column_s_name_makes_no_histogram(column):
+    table = pd.DataFrame({"day": [1, 2, 3, 4], column: [3.5, 5.1, 4.2, 8.3]})
+    result = figloop.plot(table, Chart(kind="line", x="day", y=column))
     assert "Alt text (a draft): Line chart: " in (result.folder / "caption.txt").read_text()
 
 
