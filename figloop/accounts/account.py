@@ -56,6 +56,8 @@ class Account:
     refutation: str | None = None
     """How it disagrees with its claim or its Chart."""
     is_a_histogram: bool = False
+    has_unexplained_rows: bool = False
+    """It shows some rows, and no filter was found that picks them."""
 
     @property
     def scale(self) -> float:

@@ -209,6 +209,7 @@ def _merged(stated: Account, recognized: Account) -> Account:
             basis=stated.basis,
             description=worded.description,
             is_a_histogram=worded.is_a_histogram,
+            has_unexplained_rows=worded.has_unexplained_rows,
             statistics=recognized.statistics | stated.statistics,
         )
     return stated if stated.verified or recognized.basis is None else replace(recognized, verified=False)

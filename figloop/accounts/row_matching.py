@@ -39,7 +39,9 @@ def as_rows(view: TableView, drawn: Drawn) -> Account | None:
             # A few small whole numbers would be found in a table by chance.
             if len(np.unique(drawn.values[:1000])) > 2 and len(pairs) <= is_drawn.sum() and (drawn.values % 1).any():
                 exact, words = is_drawn if is_drawn.sum() == len(pairs) else None, f"{words}, for some rows"
-                fallback = fallback or replace(plain, description=words, x_column=along, scope=exact, rows=exact)
+                fallback = fallback or replace(
+                    plain, description=words, x_column=along, scope=exact, rows=exact, has_unexplained_rows=True
+                )
         known = values[np.isfinite(values)]
         if len(known) == len(drawn.values) and np.allclose(np.sort(known), np.sort(drawn.values), 1e-6, 0):
             words = f"{plain.description}, at places that the table does not give"

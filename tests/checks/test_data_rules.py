@@ -93,6 +93,21 @@ def test_made_up_and_typed_in_values_are_errors(weather, code):
     assert found(weather, code) == ["error data-not-used"]
 
 
+def test_a_formula_that_meets_some_rows_by_chance_is_an_error():
+    dose = list(range(1, 11))
+    response = [1.25, 7.1, 3.75, 0.4, 9.9, 7.5, 2.2, 10, 4.6, 8.3]
+    pd.DataFrame({"dose": dose, "response": response}).to_csv("doses.csv", index=False)
+    code = """
+        import matplotlib.pyplot as plt, numpy as np
+        x = np.array([1, 3, 6, 8])
+        plt.plot(x, x * 5 / 4)
+    """
+    write("plot.py", code)
+    assert "data-not-used" in [
+        each.rule for each in figloop.check("plot.py", data="doses.csv") if each.severity == "error"
+    ]
+
+
 def test_a_ragged_still_series_beside_a_real_one_is_a_warning(weather):
     code = """
         plt.plot(df.wind)
