@@ -3,6 +3,7 @@
 import pytest
 from autogen_core.models import UserMessage
 
+import figloop
 from figloop.configs.model_list import find_entries
 from figloop.errors import ConfigError, ModelError
 from figloop.models.client import ModelClient
@@ -115,3 +116,14 @@ async def test_mistral_gets_the_limit_under_its_older_name():
 def test_what_anthropic_ignores_is_noted(where):
     (entry,) = find_entries([{"model": "m", "seed": 0, "reasoning_effort": "high", "max_tokens": 9} | where])
     assert list(entry.remarks) == ['The OpenAI-compatible endpoint of m ignores "reasoning_effort" and "seed".']
+
+
+def test_another_vendors_keys_are_masked_in_a_dumped_agent():
+    secret = "wJalrXUtnFEMI7K7MDENG"
+    entries = [
+        {"model": "claude", "api_type": "bedrock", "aws_secret_key": secret},
+        {"model": "proxied", "extra_body": {"aws_secret_access_key": secret, "eos_token": "<|endoftext|>"}},
+    ]
+    dumped = figloop.FigureCreator(config=entries).dump_component().model_dump_json()
+    assert secret not in dumped
+    assert "<|endoftext|>" in dumped
