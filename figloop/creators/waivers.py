@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from figloop.critics.critic import verdict_on
 from figloop.doubts import UNMENDED, Choice, Doubt, distinct
 from figloop.records import Answer, Finding, Review, Round
 from figloop.runs.journal import Journal
@@ -49,5 +50,4 @@ def without_waived(measured: Review, answers: Sequence[Answer]) -> tuple[Review,
     waivers = {answer.doubt.words for answer in answers if answer.waives}
     waived = tuple(finding for finding in measured.findings if str(finding) in waivers)
     kept = tuple(finding for finding in measured.findings if finding not in waived)
-    verdict = "revise" if any(finding.severity == "error" for finding in kept) else "approved"
-    return measured.model_copy(update={"findings": kept, "verdict": verdict}), waived
+    return measured.model_copy(update={"findings": kept, "verdict": verdict_on(kept)}), waived

@@ -7,7 +7,8 @@ from typing import Protocol, runtime_checkable
 from figloop.checks.evidence import Evidence
 from figloop.checks.run_rules import findings_in
 from figloop.checks.truth import in_doubt
-from figloop.records import MEASURING_CRITIC, Finding, Review
+from figloop.errors import InputError
+from figloop.records import MEASURING_CRITIC, Finding, Review, Verdict
 
 CUT_OFF = " [The reply was cut off.]"
 
@@ -24,8 +25,17 @@ class Critic(Protocol):
 def measured_review(evidence: Evidence) -> Review:
     """A round has its Doubts as questions, so they are no findings here."""
     findings = [finding for finding in findings_in(evidence) if finding.rule != in_doubt.RULE.name]
-    has_errors = any(finding.severity == "error" for finding in findings)
-    return Review(critic=MEASURING_CRITIC, verdict="revise" if has_errors else "approved", findings=tuple(findings))
+    return Review(critic=MEASURING_CRITIC, verdict=verdict_on(findings), findings=tuple(findings))
+
+
+def verdict_on(findings: Iterable[Finding]) -> Verdict:
+    return "revise" if any(finding.severity == "error" for finding in findings) else "approved"
+
+
+def refuse_the_measuring_critics_name(name: str) -> None:
+    """Only findings count in a review of that name, so an objection in words would go unheard."""
+    if name == MEASURING_CRITIC:
+        raise InputError(f"{name!r} is the name of figloop's own critic. Give yours another name.")
 
 
 async def all_at_once(questions: Iterable[Awaitable[Review | None]]) -> list[Review]:

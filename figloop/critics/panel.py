@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from figloop.critics.critic import Critic
+from figloop.critics.critic import Critic, refuse_the_measuring_critics_name
 from figloop.critics.function_critic import CriticFunction, FunctionCritic
 from figloop.errors import InputError
 from figloop.records import MEASURING_CRITIC
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from figloop.models.roles import RoleModel
 
 MAX_CRITICS = 8
+_DEFAULT_NAME = "critic"
 # Copies of one model with one prompt would only agree with themselves, so each seat looks harder at one thing.
 _CONCERNS = [
     "accuracy: whether it answers the request, and says nothing false",
@@ -29,14 +30,24 @@ Critics = int | Sequence[str | Critic | CriticFunction]
 """So many vision critics; or a list of `NAME[@MODEL][=CONCERN]`, critic agents, and functions of the Evidence."""
 
 
+class _Seat(NamedTuple):
+    name: str
+    model: str | None
+    concern: str
+
+
 def asks_for_models(critics: Critics) -> bool:
-    return isinstance(critics, int) or any(isinstance(each, str) for each in critics)
+    return isinstance(critics, int) or any(isinstance(critic, str) for critic in critics)
 
 
 def own_critics(critics: Critics) -> list[Critic]:
     """Those that need no model of figloop's finding."""
-    listed = [] if isinstance(critics, int) else [each for each in critics if not isinstance(each, str)]
-    return [each if isinstance(each, Critic) else FunctionCritic(each) for each in listed]
+    listed = [] if isinstance(critics, int) else [critic for critic in critics if not isinstance(critic, str)]
+    agents = [critic.name for critic in listed if isinstance(critic, Critic)]
+    for name in agents:
+        refuse_the_measuring_critics_name(name)
+    taken = {MEASURING_CRITIC, _DEFAULT_NAME, *agents, *(seat.name for seat in _seats(critics))}
+    return [critic if isinstance(critic, Critic) else FunctionCritic(critic, taken) for critic in listed]
 
 
 def vision_critics(critics: Critics, find: Callable[[str | None], "RoleModel | None"]) -> list[Critic]:
@@ -45,9 +56,9 @@ def vision_critics(critics: Critics, find: Callable[[str | None], "RoleModel | N
 
     seats = _seats(critics)
     if not seats:
-        has_one = any(isinstance(each, VisionCritic) for each in own_critics(critics))
+        has_one = any(isinstance(critic, VisionCritic) for critic in own_critics(critics))
         found = None if has_one else find(None)
-        return [VisionCritic("critic", found.client, optional=not found.insisted)] if found else []
+        return [VisionCritic(_DEFAULT_NAME, found.client, optional=not found.insisted)] if found else []
     panel: list[Critic] = []
     for name, model, concern in seats:
         if (found := find(model)) is None:
@@ -58,17 +69,19 @@ def vision_critics(critics: Critics, find: Callable[[str | None], "RoleModel | N
     return panel
 
 
-def _seats(critics: Critics) -> list[tuple[str, str | None, str]]:
+def _seats(critics: Critics) -> list[_Seat]:
     if isinstance(critics, int):
         if not 1 <= critics <= MAX_CRITICS:
             raise InputError(f"--critics must be from 1 to {MAX_CRITICS}.")
-        return [(f"critic_{n + 1}", None, _CONCERNS[n] if critics > 1 else "") for n in range(critics)]
-    seats: list[tuple[str, str | None, str]] = []
-    for words in (each for each in critics if isinstance(each, str)):
+        concerns = _CONCERNS[:critics] if critics > 1 else [""]
+        return [_Seat(f"critic_{number}", None, concern) for number, concern in enumerate(concerns, 1)]
+    seats: list[_Seat] = []
+    for words in (critic for critic in critics if isinstance(critic, str)):
         match = re.fullmatch(r"([^@=]+)(?:@([^=]+))?(?:=(.*))?", words.strip(), re.DOTALL)
-        if not match or match[1].strip() in (MEASURING_CRITIC, *(seat[0] for seat in seats)):
+        if not match or match[1].strip() in (MEASURING_CRITIC, *(seat.name for seat in seats)):
             raise InputError(f"--critic {words!r} needs the form NAME[@MODEL][=CONCERN], with a name of its own.")
-        seats.append((match[1].strip(), (match[2] or "").strip() or None, (match[3] or "").strip()))
+        name, model, concern = (part.strip() for part in match.groups(""))
+        seats.append(_Seat(name, model or None, concern))
     if len(seats) > MAX_CRITICS:
         raise InputError(f"A panel may have {MAX_CRITICS} critics. Name fewer.")
     return seats

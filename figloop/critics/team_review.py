@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from autogen_agentchat.messages import BaseChatMessage
 from autogen_core import Image
 
+from figloop.critics.critic import refuse_the_measuring_critics_name
 from figloop.critics.endings import ending_after
 from figloop.critics.rulings import with_rulings
 from figloop.records import Review, Round, Stop, Usage
@@ -29,17 +30,28 @@ class VisionCriticState(AgentState):
 
     def hear(self, messages: Sequence[BaseChatMessage]) -> None:
         for message in messages:
-            parts, post, coders = parts_of(message), FigurePost.on(message), DraftPost.on(message)
-            places = [place for place, part in enumerate(parts) if isinstance(part, Image)]
-            if post:
-                self.answer = self.answer if post.folder and post == self.post else None
-                self.post, self.shown, self.is_outdated = post, parts[places[0] :] if places else [], False
-            elif places and not (self.post and self.post.folder):
-                self.post, self.shown, self.is_outdated, self.answer = None, [parts[places[-1]]], False, None
-            is_a_request = bool(words_of(message)) and (is_from_user(message.source) or not self.requests)
-            self.requests = [*self.requests, *([without_url_secrets(words_of(message))] if is_a_request else [])]
-            if self.post and not post and (is_a_request or (coders and coders.draft and self.answer)):
+            self._see_pictures_in(message)
+            words = words_of(message)
+            is_a_request = bool(words) and (is_from_user(message.source) or not self.requests)
+            if is_a_request:
+                self.requests = [*self.requests, without_url_secrets(words)]
+            drafted = DraftPost.on(message)
+            is_a_revision = drafted and drafted.draft and self.answer
+            if self.post and not FigurePost.on(message) and (is_a_request or is_a_revision):
                 self.is_outdated = True
+
+    def _see_pictures_in(self, message: BaseChatMessage) -> None:
+        """Once a commander has posted, no other member's picture is up for review."""
+        parts = parts_of(message)
+        places = [place for place, part in enumerate(parts) if isinstance(part, Image)]
+        if post := FigurePost.on(message):
+            if not (post.folder and post == self.post):
+                self.answer = None
+            self.post, self.is_outdated = post, False
+            self.shown = parts[places[0] :] if places else []
+        elif places and not (self.post and self.post.folder):
+            self.post, self.answer, self.is_outdated = None, None, False
+            self.shown = [parts[places[-1]]]
 
     @property
     def request(self) -> str:
@@ -50,6 +62,7 @@ def record(post: FigurePost, review: Review, usage: Usage) -> Round | None:
     """The team may end on this review, so the commander cannot be left to write it down."""
     if post.folder is None or post.round is None:
         return None
+    refuse_the_measuring_critics_name(review.critic)
     with commanders_journal(post.folder) as journal:
         run, round = journal.run, journal.run.rounds[post.round]
         reviews = (*round.reviews, review)

@@ -5,7 +5,9 @@ import pytest
 
 import figloop
 from figloop.critics.merged_points import merged_critique
+from figloop.errors import InputError
 from figloop.records import Review
+from figloop.testing import ScriptedModel
 from tests.support.scripts import reply
 
 
@@ -38,6 +40,24 @@ def test_named_critics_have_their_own_models_and_concerns(cli, models, red):
     ]
     assert "error bars" in server.to("coder")[0].text
     assert done.returncode == 1
+
+
+@pytest.mark.slowish
+def test_a_function_named_critic_still_judges_after_an_answer(models, sales):
+    def critic(evidence):
+        return "The logo is missing."
+
+    models([reply(title) for title in "ABCD"], ["NO_ISSUES"] * 4)
+    assert figloop.plot(sales, "revenue by region", out="run", critics=[critic]).doubts
+    answered = figloop.improve("run", answer=1, critics=[critic], rounds=1)
+    assert not answered.approved
+    assert [error.rule for error in answered.rounds[3].errors] == ["critic"]
+
+
+def test_no_agent_may_pass_for_the_measuring_critic(sales):
+    critic = figloop.VisionCritic("measuring", ScriptedModel(["The title is misleading."]))
+    with pytest.raises(InputError, match="another name"):
+        figloop.plot(sales, "revenue by region", critics=[critic])
 
 
 def test_a_fault_in_other_words_is_one_point_and_another_axis_is_not():

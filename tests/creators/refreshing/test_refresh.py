@@ -148,6 +148,17 @@ def test_new_data_does_not_approve_what_a_critic_sent_back(models):
 
 
 @pytest.mark.slowish
+def test_a_function_named_critic_does_not_replace_the_models_objection(models):
+    def critic(evidence):
+        return []
+
+    models([reply()], ["The title is misleading."])
+    figloop.plot(write("sales.csv", BEFORE), REQUEST, out="a", rounds=1, critics=[critic])
+    write("sales.csv", AFTER)
+    assert not figloop.refresh("a", critics=[critic])[0].result.approved
+
+
+@pytest.mark.slowish
 def test_a_check_that_now_fails_goes_to_the_coder(models):
     claimed = f"```python\n# shows: {TOTALS}\n{script()}```"
     frozen = claimed.replace(".sum()", '.sum()[["North", "South"]]')
