@@ -65,11 +65,13 @@ class VisionCritic(StorableAgent):
     async def review(self, evidence: Evidence, measured: Sequence[Finding]) -> Review | None:
         from figloop.critics.briefing import briefing_on  # The coder's first request does not wait for the checks.
 
-        briefing = await asyncio.to_thread(briefing_on, evidence, measured)
+        briefing, shown = await asyncio.gather(
+            asyncio.to_thread(briefing_on, evidence, measured), asyncio.to_thread(pictures_of, evidence)
+        )
         if earlier := self._review_of_the_same(briefing, evidence.earlier_reviews):
             return earlier
         try:
-            return await self._ask(evidence.request, briefing, await asyncio.to_thread(pictures_of, evidence))
+            return await self._ask(evidence.request, briefing, shown)
         except ImagesRefusedError as error:
             if self._optional and evidence.scene.medium != "picture" and not evidence.accounts:
                 tell_user(f"Only the measuring critic reviews the figure. {error}")

@@ -1,14 +1,17 @@
 """Runs Queries: figloop's own in this process, and anyone else's in the sandbox."""
 
+import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 from pydantic import BaseModel
 from sqlglot import exp
 
@@ -59,9 +62,18 @@ async def run(queries: Sequence[Query]) -> list[Answer]:
 
 def run_here(queries: Sequence[Query]) -> list[Answer]:
     assert all(query.is_trusted for query in queries)
-    with worker.connect() as database:
-        answers = worker.answers(database, [query.sql for query in queries], _tables_for(queries), _NUMBERING)
-    return [Answer.model_validate(answer) for answer in answers]
+    with _database(os.getpid()).cursor() as connection:
+        found = worker.answers(connection, [query.sql for query in queries], _tables_for(queries), _NUMBERING)
+    answers = [Answer.model_validate(answer) for answer in found]
+    if any(answer.error for answer in answers):  # Some errors leave a database unusable.
+        _database.cache_clear()
+    return answers
+
+
+@cache
+def _database(pid: int) -> DuckDBPyConnection:
+    """Opening one takes longer than most queries. It stays empty: each connection sees only its own tables."""
+    return worker.connect()
 
 
 async def _run_in_the_sandbox(queries: Sequence[Query]) -> list[Answer]:

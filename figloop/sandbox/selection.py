@@ -13,6 +13,8 @@ from figloop.sandbox.backends import BASIC, LINUX, NONO, Backend
 from figloop.sandbox.worker import linux_guards
 from figloop.sandbox.workers import worker_for
 
+_TO_READ_TABLES = ("pandas", "pyarrow.pandas_compat")
+
 
 def backend_for(python: Path | None = None) -> Backend:
     asked = os.environ.get("FIGLOOP_SANDBOX")
@@ -34,7 +36,7 @@ def is_guarded(python: Path | None = None) -> bool:
     return backend_for(python).is_a_sandbox
 
 
-def warm_up(python: Path | None = None, preload: tuple[str, ...] = ("pandas",)) -> None:
+def warm_up(python: Path | None = None, preload: tuple[str, ...] = _TO_READ_TABLES) -> None:
     """Start the worker now, so that its imports overlap with other work."""
     worker_for(python, backend_for(python), list(preload), take=False)
 

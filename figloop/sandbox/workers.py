@@ -74,10 +74,11 @@ class Worker:
         self._lock = threading.Lock()
         self._gone = self._dismissed = False
         mode = "fork" if backend.forks else "spawn"
+        guards = [f"_figloop.sandbox.worker.{backend.module}"] if backend.forks else []  # Or each fork loads them.
         try:
             with (self.root / "log").open("wb") as log:
                 self._process = subprocess.Popen(
-                    [python, "-c", _BOOTSTRAP, PACKAGE, mode, self.root, *preload],
+                    [python, "-c", _BOOTSTRAP, PACKAGE, mode, self.root, *guards, *preload],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=log,

@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pandas as pd
 import pytest
 
 from figloop.accounts.recomputed import recompute_here
 from figloop.accounts.table_view import TableView
 from figloop.errors import InputError
+from figloop.queries.engine import run_here
 from figloop.queries.query import Query
 from figloop.queries.words import in_words, is_said_in_full, rows_in_words
 from figloop.tables.table import Table
@@ -115,3 +118,14 @@ def test_a_part_of_a_period_is_that_of_the_date_only_if_the_period_lies_within_i
     of_the_date = in_words(parsed("SELECT month(day), sum(qty) FROM df GROUP BY 1"))
     of_the_period = in_words(parsed(f"SELECT month(date_trunc('{period}', day)), sum(qty) FROM df GROUP BY 1"))
     assert (of_the_period == of_the_date) == is_the_same
+
+
+def test_queries_at_the_same_time_each_read_their_own_table():
+    def total(amount):
+        table = Table("t.csv", pd.DataFrame({"amount": [amount, 1]}), b"", ())
+        broken = Query.parse("SELECT sum(amount::date) FROM df", {"df": table}, is_trusted=True)
+        query = Query.parse("SELECT sum(amount) FROM df", {"df": table}, is_trusted=True)
+        return run_here([query, broken] if amount % 10 == 0 else [query])[0].columns[0].numbers[0]
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(total, range(40))) == list(range(1, 41))

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import ctypes
 import os
+from functools import cache
 from typing import Any
+
+
+@cache
+def _c_library() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
 
 
 def call(function: str, *arguments: Any) -> int:
     """Call a function of the C library; raise OSError if it fails."""
-    native = getattr(ctypes.CDLL(None, use_errno=True), function)
+    native = getattr(_c_library(), function)
     result: int = native(*(ctypes.c_long(each) if isinstance(each, int) else each for each in arguments))
     if result < 0:
         code = ctypes.get_errno()

@@ -67,7 +67,9 @@ def _warm_up(modules: list[str]) -> None:
     job.load_task("render.probe.capture")  # What nearly every job does.
     _preload(modules)
     figure = plt.figure(figsize=(1, 1))
-    figure.add_subplot().plot([0, 1])
+    axes = figure.add_subplot(title="a", xlabel="a")  # Each fork would otherwise look up the fonts of these texts.
+    axes.plot([0, 1], label="a")
+    axes.legend()
     Image.preinit()
     figure.savefig(io.BytesIO(), format="png")
     plt.close(figure)
