@@ -11,9 +11,9 @@ import pandas as pd
 
 Cycle = Literal["months", "days"]
 
-MONTHS = tuple(pd.date_range("2024-01-01", periods=12, freq="MS").month_name())
+MONTHS = tuple(pd.Timestamp(2024, month, 1).month_name() for month in range(1, 13))
 """In English, from January."""
-WEEKDAYS = tuple(pd.date_range("2024-01-01", periods=7).day_name())
+WEEKDAYS = tuple(pd.Timestamp(2024, 1, day).day_name() for day in range(1, 8))
 """In English, from Monday."""
 
 _LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "cs", "tr", "ru")

@@ -8,6 +8,8 @@ from keyword import iskeyword
 import pandas as pd
 
 from figloop.tables.private_columns import private_columns, shape_of, with_shapes, withheld
+from figloop.tables.profile import Profile
+from figloop.tables.profile.roles import remembered
 from figloop.tables.short_form import facts_of, relations_of
 from figloop.tables.table import Table
 from figloop.text import count_of, literal, one_line, shorten
@@ -38,24 +40,30 @@ def _stem_of(table: Table) -> str:
 
 def describe_tables(tables: Sequence[Table]) -> list[str]:
     """A paragraph for each, and one for how they relate."""
-    relations = "\n".join(relations_of(tables))
-    return [*map(describe_table, tables, variables_for(tables)), *([relations] if relations else [])]
+    return [*map(describe_table, tables, variables_for(tables)), *_relations(tables)]
 
 
 def describe_for_queries(tables: Sequence[Table]) -> list[str]:
     """For a reader who writes SQL, and so loads nothing."""
-    paragraphs = [
-        f"The SQL table {variable} is {table.title}, with {count_of(len(table.frame), 'row')}.\n{_contents(table)}"
-        for table, variable in zip(tables, variables_for(tables), strict=True)
-    ]
-    return [*paragraphs, *filter(None, ["\n".join(relations_of(tables))])]
+    return [*map(_describe_for_a_query, tables, variables_for(tables)), *_relations(tables)]
+
+
+def _relations(tables: Sequence[Table]) -> list[str]:
+    """One paragraph, or none."""
+    sentences = relations_of(tables)
+    return ["\n".join(sentences)] if sentences else []
+
+
+def _describe_for_a_query(table: Table, variable: str) -> str:
+    heading = f"The SQL table {variable} is {table.title}, with {count_of(len(table.frame), 'row')}."
+    return f"{heading}\n{_contents(table.profile)}"
 
 
 def describe_table(table: Table, variable: str) -> str:
     heading = f"Table {table.title}: {count_of(len(table.frame), 'row')}. Load it with:"
     loading = table.load_lines(variable)
     keeping = [_KEEP_THE_COMMENT] if loading[len(table.template) :] else []
-    return "\n".join([heading, *loading, *keeping, _contents(table), *_look(table)])
+    return "\n".join([heading, *loading, *keeping, _contents(table.profile), *_look(table)])
 
 
 def _look(table: Table) -> list[str]:
@@ -74,8 +82,10 @@ def _look(table: Table) -> list[str]:
     return [f"In every figure, {rule} {literal(given)}" for rule, given in rules.items() if given]
 
 
-def _contents(table: Table) -> str:
-    frame = table.frame
+@remembered
+def _contents(profile: Profile) -> str:
+    """The coder and the analyst are both told this."""
+    table, frame = profile.table, profile.table.frame
     lines = ["Columns:", *(describe_column(table, name) for name in frame.columns[:MAX_COLUMNS])]
     lines += [f"Note from reading it: {_in_whole_steps(withheld(note, [table]))}" for note in table.notes[:_NOTES]]
     if (hidden := len(frame.columns) - MAX_COLUMNS) > 0:

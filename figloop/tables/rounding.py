@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float64]
 
-def last_digit(values: NDArray[np.float64]) -> float:
+
+def last_digit(values: Floats) -> float:
     """The unit to which they were rounded."""
     known = values[np.isfinite(values)][:2000]
     return next((10.0**-places for places in range(7) if np.allclose(known, known.round(places), 0, 1e-9)), 1e-7)
 
 
-def common_step(values: NDArray[np.float64]) -> float:
+def common_step(values: Floats) -> float:
     """Of which they are all multiples, as of 5 in a census."""
     unit = last_digit(values.ravel())
     multiples = np.nan_to_num(values.ravel()[:5000] / unit).clip(-1e17, 1e17).round().astype(int)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Protocol, runtime_checkable
 from urllib.parse import unquote, urlsplit
 
 import pandas as pd
@@ -17,12 +18,12 @@ from figloop.confinement import UNCONFINED, Confinement
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
 from figloop.notes import tell_user
+from figloop.tables import formats
 from figloop.tables.conventions import with_notes_beside
-from figloop.tables.extracts.database_tables import DATABASE_SUFFIXES
+from figloop.tables.extracts.database_files import DATABASE_SUFFIXES
 from figloop.tables.extracts.extract import extracts_of, is_extracted
 from figloop.tables.extracts.patterns import is_a_pattern, matches
 from figloop.tables.reading.archives import MAX_BYTES, TABLE_SUFFIXES
-from figloop.tables.reading.arrow_frames import ArrowFrame, from_arrow
 from figloop.tables.reading.frames import table_from_frame
 from figloop.tables.reading.parser import format_of, parse_table
 from figloop.tables.table import Table
@@ -30,6 +31,14 @@ from figloop.tables.table import Table
 SUFFIXES = (*TABLE_SUFFIXES, ".gz", ".zip")
 STANDARD_INPUT = "-"
 _SUFFIX_OF = {"delimited": ".csv", "excel": ".xlsx", "json": ".json", "parquet": ".parquet"}
+
+
+@runtime_checkable
+class ArrowFrame(Protocol):
+    """Such as a frame of Polars."""
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
+
 
 TableSource = str | os.PathLike[str] | pd.DataFrame
 Data = TableSource | ArrowFrame | Sequence[TableSource | ArrowFrame]
@@ -51,7 +60,7 @@ def _as_source(source: object) -> TableSource:
     if isinstance(source, pd.Series):
         return source.to_frame()
     if isinstance(source, ArrowFrame):
-        return from_arrow(source)
+        return formats.from_arrow(source)
     lazy = f" Call collect() on the {type(source).__name__} first." if hasattr(source, "collect") else ""
     raise InputError(f"The data must be a path, a URL, a DataFrame or a list of those.{lazy}")
 

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pandas as pd
 import pytest
 
@@ -70,3 +73,16 @@ def test_a_table_that_another_program_holds_says_so(sales, monkeypatch):
     monkeypatch.setattr(type(sales), "open", locked)
     with pytest.raises(InputError, match="Close any program"):
         sources.read_table(sales)
+
+
+@pytest.mark.slowish
+def test_a_plain_csv_file_loads_no_reader_of_another_format(sales):
+    program = """
+import sys
+from figloop.tables.arrays.data_file import data_file_from
+from figloop.tables.sources import read_table
+print(data_file_from(sys.argv[1]), read_table(sys.argv[1]).format)
+print([module for module in sys.modules if module.startswith("figloop.tables.formats.")])
+"""
+    printed = subprocess.run([sys.executable, "-c", program, sales], capture_output=True, text=True, check=True).stdout
+    assert printed.splitlines() == ["None delimited", "[]"]

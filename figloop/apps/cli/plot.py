@@ -26,7 +26,7 @@ def plot(
 
     warm_up()  # It imports matplotlib while this process imports pandas.
     from figloop.api import plot as api
-    from figloop.tables.extracts.database_tables import DATABASE_SUFFIXES
+    from figloop.tables.extracts.database_files import DATABASE_SUFFIXES
     from figloop.tables.sources import SUFFIXES
 
     *data, request = arguments

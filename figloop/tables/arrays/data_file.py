@@ -7,21 +7,23 @@ import zipfile
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeGuard
+from typing import TYPE_CHECKING, Any, Self, TypeGuard
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from figloop.errors import FigloopError, InputError
-from figloop.tables.arrays.contents import Array, Contents
-from figloop.tables.arrays.readers import geojson, is_a_map, reader_for
-from figloop.tables.extracts.database_tables import is_a_database
+from figloop.tables import formats
+from figloop.tables.extracts.database_files import is_a_database
 from figloop.tables.reading.archives import MAX_BYTES
-from figloop.tables.reading.file_kinds import START
+from figloop.tables.reading.file_kinds import START, holds_arrays
 from figloop.tables.sources import Data, TableSource, as_list, free_name
 from figloop.tables.table import Table
 from figloop.text import literal, one_line, shorten
+
+if TYPE_CHECKING:
+    from figloop.tables.arrays.contents import Array, Contents
 
 Arrays = NDArray[Any] | Mapping[str, NDArray[Any]]
 AnyData = Data | Arrays | Sequence[TableSource | Arrays]
@@ -34,7 +36,7 @@ _TOO_LARGE = f"is larger than {MAX_BYTES // 2**20} MB, the limit. Save the part 
 class DataFile:
     name: str
     content: bytes
-    contents: Contents
+    contents: "Contents"
     path: Path | None = None
     source: str = ""
     """What the user named, as an absolute path. Empty for arrays from Python."""
@@ -42,14 +44,14 @@ class DataFile:
     @classmethod
     def of(cls, name: str, content: bytes, path: Path | None = None, source: str = "") -> Self | None:
         """None if it is of no such kind."""
-        read = reader_for(content[:START]) or (geojson if is_a_map(content) else None)
         try:
-            return cls(name, content, read(name, content), path, source) if read else None
+            contents = formats.read_arrays(name, content)
         except FigloopError:
             raise
         except Exception as error:  # Each library has errors of its own for a damaged file.
             cause = one_line(str(error), 120)
             raise InputError(f"{name} cannot be read ({cause}). Fetch it again, or save it again.") from None
+        return cls(name, content, contents, path, source) if contents else None
 
     def as_table(self) -> Table:
         """For a refresh to compare: it has a column for each array, and no rows."""
@@ -92,7 +94,7 @@ def data_file_from(source: object, taken: Collection[str] = ()) -> DataFile | No
         return None
     with path.open("rb") as file:
         start = file.read(START)
-    if not reader_for(start) and not re.match(rb"(\xef\xbb\xbf)?\s*\{", start):
+    if not holds_arrays(start) and not re.match(rb"(\xef\xbb\xbf)?\s*\{", start):
         return None
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} {_TOO_LARGE}")
@@ -121,7 +123,7 @@ def _saved_together(arrays: Mapping[str, NDArray[Any]]) -> bytes:
     return file.getvalue()
 
 
-def _described(array: Array, values: NDArray[Any] | None) -> str:
+def _described(array: "Array", values: NDArray[Any] | None) -> str:
     facts = [f"{shorten(array.dtype, 300)}, shape {array.shape}"]
     facts += [f"dimensions {literal([shorten(name, 60) for name in array.dimensions])}"] if array.dimensions else []
     facts += [f"{key} {literal(shorten(words, 100))}" for key, words in array.attributes.items()]

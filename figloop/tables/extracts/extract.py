@@ -8,8 +8,8 @@ from pathlib import Path
 
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
-from figloop.tables.extracts.combined_files import combined
-from figloop.tables.extracts.database_tables import is_a_database, tables_in
+from figloop.tables import formats
+from figloop.tables.extracts.database_files import is_a_database
 from figloop.tables.extracts.patterns import is_a_pattern, matches, name_for, root_of
 from figloop.tables.reading.archives import MAX_BYTES
 
@@ -37,12 +37,12 @@ def extracts_of(path: Path, part: str | None, settings: Settings, *, only_one: b
     if not is_a_pattern(path):
         return [
             Extract(_file_name(table), content, f"{place}#{table}", (path.resolve(),), path)
-            for table, content in tables_in(path, part, only_one=only_one).items()
+            for table, content in formats.tables_in(path, part, only_one=only_one).items()
         ]
     files = matches(path)
     if not files:
         raise InputError(f"No file matches {path}. Check the pattern.")
-    content = combined(_contents(path, files, part), settings)
+    content = formats.combined(_contents(path, files, part), settings)
     name, source = _file_name(name_for(path)), f"{place}#{part}" if part else place
     return [Extract(name, content, source, tuple(file.resolve() for file in files), root_of(path) / name)]
 
@@ -54,7 +54,7 @@ def _contents(pattern: Path, files: Sequence[Path], part: str | None) -> Iterato
         for file in files:
             name = file.relative_to(root_of(pattern)).as_posix()
             if is_a_database(file):
-                (content,) = tables_in(file, part, only_one=True).values()
+                (content,) = formats.tables_in(file, part, only_one=True).values()
                 yield name, content, None
             else:
                 yield name, file.read_bytes(), part

@@ -61,7 +61,7 @@ class Dates:
 
     def incomplete(self, period: str) -> list[pd.Period]:
         """The first week, month, quarter or year if the dates start well into it, and the last if they stop short."""
-        days = self.moments.normalize().unique()
+        days = self._days
         periods = days.to_period(_FREQUENCIES[period])
         if periods.nunique() in (1, len(days)):
             return []
@@ -69,14 +69,18 @@ class Dates:
         if self.step in ("month", "quarter") and not self.has_gaps:
             whole = round(_DAYS_IN["quarter" if period == "quarter" else "year"] / np.median(self._spacings))
             return [end for end in (first, last) if (periods == end).sum() < whole]
-        allowed = max(_usual_pause(days), (last.end_time - last.start_time) * _LEAST_MISSING)
+        allowed = max(self._usual_pause, (last.end_time - last.start_time) * _LEAST_MISSING)
         missing = {first: days[0] - first.start_time, last: last.end_time - days[-1]}
         return [end for end, length in missing.items() if length > allowed]
 
+    @cached_property
+    def _days(self) -> pd.DatetimeIndex:
+        return self.moments.normalize().unique()
 
-def _usual_pause(days: pd.DatetimeIndex) -> pd.Timedelta:
-    """Orders do not come every day, so so long a silence at an end means nothing."""
-    pauses = np.diff(days.to_numpy()) / np.timedelta64(1, "D")
-    are_many = len(days) >= _MANY_DAYS and (days.day != 1).any()
-    longest = 2 * np.quantile(pauses, 0.95) if are_many else pauses.max()
-    return pd.Timedelta(days=1.1 * float(longest))
+    @cached_property
+    def _usual_pause(self) -> pd.Timedelta:
+        """Orders do not come every day, so so long a silence at an end means nothing."""
+        pauses = np.diff(self._days.to_numpy()) / np.timedelta64(1, "D")
+        are_many = len(self._days) >= _MANY_DAYS and (self._days.day != 1).any()
+        longest = 2 * np.quantile(pauses, 0.95) if are_many else pauses.max()
+        return pd.Timedelta(days=1.1 * float(longest))

@@ -4,7 +4,7 @@ import re
 
 from figloop.tables import column_names
 from figloop.tables.column_names import stems_in, words_of
-from figloop.tables.profile.roles import Roles
+from figloop.tables.profile.roles import Roles, remembered
 from figloop.tables.unit_words import CURRENCIES, is_surely_a_unit
 
 _MOST_UNITS = 200
@@ -25,6 +25,7 @@ def find_unit_column(roles: Roles, measure: str) -> str | None:
     return None
 
 
+@remembered
 def _labels(roles: Roles, column: str) -> list[str]:
     return [str(label) for label in roles.sample[column].dropna().unique()[:_MOST_UNITS]]
 

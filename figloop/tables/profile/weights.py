@@ -1,12 +1,11 @@
 """What a column of ratios or means must be weighted by, for its rows to be combined."""
 
 import numpy as np
-import pandas as pd
 
 from figloop.tables import column_names
 from figloop.tables.column_names import words_of
-from figloop.tables.profile.roles import MOST_COLUMNS, Roles
-from figloop.tables.rounding import last_digit
+from figloop.tables.profile.roles import MOST_COLUMNS, Roles, remembered
+from figloop.tables.rounding import Floats, last_digit
 
 _ROWS, _FEWEST_ROWS = 200, 4
 _SCALES = (1, 100, 1000, 100_000, 1_000_000)
@@ -21,12 +20,24 @@ def find_denominator(roles: Roles, column: str) -> str | None:
     denominators = [other for other in others if _may_divide(roles, other, column)]
     if not denominators:
         return None
-    rows = roles.sample[[column, *others]]
-    rows = rows[rows[column].notna() & (rows[column] != 0)]
-    rows = rows.iloc[:: len(rows) // _ROWS + 1].astype(float)
-    if rows[column].nunique() < _FEWEST_ROWS:
+    ratios = _values(roles, column)
+    rows = np.flatnonzero(~np.isnan(ratios) & (ratios != 0))
+    rows = rows[:: len(rows) // _ROWS + 1]
+    ratios = ratios[rows]
+    unit = last_digit(ratios)
+    if len(np.unique(ratios)) < _FEWEST_ROWS or np.ptp(ratios) < _LEAST_SPREAD * unit:
         return None
-    return next((other for other in denominators if _divides(rows, other, column)), None)
+    values = np.array([_values(roles, other)[rows] for other in others])
+    for denominator in denominators:
+        place = others.index(denominator)
+        if _divides(np.delete(values, place, axis=0), values[place], ratios, unit):
+            return denominator
+    return None
+
+
+@remembered
+def _values(roles: Roles, column: str) -> Floats:
+    return roles.sample[column].to_numpy(float, na_value=np.nan)
 
 
 def _may_divide(roles: Roles, denominator: str, ratio: str) -> bool:
@@ -39,13 +50,12 @@ def _may_divide(roles: Roles, denominator: str, ratio: str) -> bool:
     return is_named or (not roles.is_whole(ratio) and bool(is_per_its_unit or is_per_an_amount))
 
 
-def _divides(rows: pd.DataFrame, denominator: str, ratio: str) -> bool:
-    ratios = rows[ratio].to_numpy()
-    unit = last_digit(ratios)
-    if rows[denominator].nunique() < 2 or np.ptp(ratios) < _LEAST_SPREAD * unit:
+def _divides(numerators: Floats, denominator: Floats, ratios: Floats, unit: float) -> bool:
+    """Whether one of the numerators, over the denominator, gives the ratios."""
+    if len(np.unique(denominator[~np.isnan(denominator)])) < 2:
         return False
     with np.errstate(all="ignore"):
-        quotients = rows.drop(columns=[ratio, denominator]).to_numpy().T / rows[denominator].to_numpy()
+        quotients = numerators / denominator
         slack = unit / 2 + _ROUNDING_OF_PARTS * np.abs(ratios)
         matches = (np.abs(scale * quotients - ratios) <= slack for scale in _SCALES)
         return any((match.mean(axis=1) >= _LEAST_MATCHING).any() for match in matches)

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 
 from figloop.tables.reading.cells import Kind, Row, filled, look_of, reach
 
 _COLUMNS = 40
 """So many are enough to judge a row."""
+_MANY_WIDE_ROWS = 0.3  # Of all rows.
+_VALUES_PER_WORD = 1.5
 _COMMENT = re.compile(r"#+\s|##|//|#+$|%+\s|!\s")
 
 
@@ -78,28 +80,48 @@ def _is_a_table(block: Sequence[Row]) -> bool:
 
 
 def body_of(rows: Sequence[Row]) -> Body:
-    """Of the first table, or else the weightiest block. Wide rows weigh more, since a preamble can be long."""
-    used = [row for row in rows if filled(row) and not is_comment(row)] or [row for row in rows if filled(row)]
-    runs = [len(list(run)) for is_wide, run in groupby(used, lambda row: filled(row) > 1) if is_wide]
-    is_padded = all(len(row) > 1 for row in used[-3:])
-    least = 2 if runs and (max(runs) > 2 or sum(runs) > 0.3 * len(used) or is_padded) else 1
-    blocks = [
-        [row for row in block if filled(row) >= least and not is_comment(row)]
-        for _, block in groupby(rows, lambda row: filled(row) > 0)
-    ]
-    sizes = [sum(filled(row) ** 2 for row in block[1:]) for block in blocks]
-    tables = [block for block, size in zip(blocks, sizes, strict=True) if 3 * size >= max(sizes) and _is_a_table(block)]
-    block = next(iter(tables), blocks[sizes.index(max(sizes))])
-    block = block if len(block) > 2 else [row for row in used if filled(row) >= least]
-    sample = block[max(len(block) // 2, min(1, len(block) - 1)) :]
+    block = _main_block(rows)
+    lower_half = block[len(block) // 2 :]  # It is clear of the header.
     weights = Counter[int]()
-    for row in sample:
-        weights[reach(row)] += filled(row) ** 2
+    for row in lower_half:
+        weights[reach(row)] += _weight(row)
     width = weights.most_common(1)[0][0]
-    sample = [row for row in sample if reach(row) > width / 2]
-    kinds, typed = [kinds_of(row) for row in sample], dict[int, Kind]()
-    for place in range(min(max(map(len, sample)), _COLUMNS)):
-        counts = Counter(row[place] for row in kinds if place < len(row))
-        if counts["number"] + counts["date"] > 1.5 * counts["word"]:
+    sample = [row for row in lower_half if reach(row) > width / 2]
+    usual = sorted(map(filled, sample))[len(sample) // 2]
+    return Body(width, usual, _typed_columns(sample), block)
+
+
+def _weight(row: Row) -> int:
+    """Wide rows weigh more, since a preamble can be long."""
+    return filled(row) ** 2
+
+
+def _main_block(rows: Sequence[Row]) -> list[Row]:
+    """Of the blocks between blank rows, the first table, or else the weightiest. Too short a one gives way to all."""
+    stretches = [list(stretch) for is_filled, stretch in groupby(rows, lambda row: filled(row) > 0) if is_filled]
+    blocks = [[row for row in stretch if not is_comment(row)] for stretch in stretches]
+    used = list(chain(*blocks)) or list(chain(*stretches))
+    if _has_several_columns(used):
+        blocks = [[row for row in block if filled(row) > 1] for block in blocks]
+        used = [row for row in used if filled(row) > 1]
+    main = blocks[0]
+    if len(blocks) > 1:
+        weights = [sum(map(_weight, block[1:])) for block in blocks]
+        weighty = (block for block, weight in zip(blocks, weights, strict=True) if 3 * weight >= max(weights))
+        main = next(filter(_is_a_table, weighty), blocks[weights.index(max(weights))])
+    return main if len(main) > 2 else used
+
+
+def _has_several_columns(rows: Sequence[Row]) -> bool:
+    runs = [len(list(run)) for is_wide, run in groupby(rows, lambda row: filled(row) > 1) if is_wide]
+    is_padded = all(len(row) > 1 for row in rows[-3:])
+    return bool(runs) and (max(runs) > 2 or sum(runs) > _MANY_WIDE_ROWS * len(rows) or is_padded)
+
+
+def _typed_columns(rows: Sequence[Row]) -> dict[int, Kind]:
+    typed: dict[int, Kind] = {}
+    for place, kinds in enumerate(zip_longest(*map(kinds_of, rows))):
+        counts = Counter(kinds)
+        if counts["number"] + counts["date"] > _VALUES_PER_WORD * counts["word"]:
             typed[place] = "date" if counts["date"] else "number"
-    return Body(width, sorted(map(filled, sample))[len(sample) // 2], typed, block)
+    return typed

@@ -14,7 +14,7 @@ import pandas as pd
 
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
-from figloop.tables.reading.aligned import aligned_grid
+from figloop.tables import formats
 from figloop.tables.reading.archives import File
 from figloop.tables.reading.body import body_of
 from figloop.tables.reading.cells import Row
@@ -23,30 +23,41 @@ from figloop.tables.reading.load_steps import LoadSteps
 from figloop.text import count_of, one_line
 
 _DELIMITERS = "\t;|,"
-_SNIFFED = 2**18
+_SNIFFED, _SNIFFED_LINES = 2**18, 400
+_LONG_LINE, _SNIFFED_LONG_LINES = 500, 40
+_SOME_ROWS, _MANY_ROWS, _LEAD_OVER_A_COMMA = 0.1, 0.4, 0.15  # Shares of the rows.
 _ODD_QUOTES = re.compile(r'^[^"\n]*+(?:"[^"\n]*+"[^"\n]*+)*+"', re.MULTILINE)
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**30))
 
 
-def delimiter_of(text: str) -> str | None:
-    """Excel's `sep=` line, else the one that splits the most rows alike. A comma, found in numbers too, comes last."""
+def _delimiter_of(text: str) -> str | None:
+    """Excel's `sep=` line, else the one that splits the most rows alike."""
     if stated := re.match(r'"?sep=(.)', text, re.IGNORECASE):
         return stated[1]
-    lines = [line for line in text[:_SNIFFED].splitlines() if line.strip() and not line.startswith(("# ", "#\t"))]
-    lines = lines[:400] if max(map(len, lines[:400]), default=0) < 500 else lines[:40]
+    start = text[:_SNIFFED]
+    used = (line for line in start.splitlines() if line.strip() and not line.startswith(("# ", "#\t")))
+    lines = list(islice(used, _SNIFFED_LINES))
+    if any(len(line) >= _LONG_LINE for line in lines):
+        lines = lines[:_SNIFFED_LONG_LINES]
+    scores = {delimiter: _evenness(lines, delimiter) for delimiter in _DELIMITERS if delimiter in start}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else None
 
-    def evenness(delimiter: str) -> float:
-        rows = [*islice(csv.reader(lines, delimiter=delimiter), 400)]
-        widths = Counter(
-            len(row) for row in (rows if len(rows) > len(lines) / 20 else (e.split(delimiter) for e in lines))
-        )
-        width, count = max(((w, n) for w, n in widths.items() if w > 1), key=lambda each: each[1], default=(0, 0))
-        share = count / max(1, widths.total())
-        return share + 0.15 * (delimiter != ",") if share >= 0.4 or (count > 2 and width > 2 and share > 0.1) else 0
 
-    best = max(_DELIMITERS, key=evenness)
-    return best if evenness(best) else None
+def _evenness(lines: Sequence[str], delimiter: str) -> float:
+    """The share of rows that have the usual width, or 0 if they are too few. A comma, found in numbers too, lags."""
+    rows = list(csv.reader(lines, delimiter=delimiter))
+    if len(rows) <= len(lines) / 20:  # A stray quote has swallowed them.
+        rows = [line.split(delimiter) for line in lines]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0
+    width, count = widths.most_common(1)[0]
+    share = count / len(rows)
+    is_a_table_in_a_text = count > 2 and width > 2 and share > _SOME_ROWS
+    if share < _MANY_ROWS and not is_a_table_in_a_text:
+        return 0
+    return share if delimiter == "," else share + _LEAD_OVER_A_COMMA
 
 
 def read_delimited(file: File, text: str, encoding: str, settings: Settings) -> LoadSteps:
@@ -58,9 +69,9 @@ def read_delimited(file: File, text: str, encoding: str, settings: Settings) -> 
     if re.search("\r(?!\n)", start[:-1]) and "\r\n" not in start and start.count("\r") > start.count("\n") / 2:
         options["lineterminator"] = "\r"  # Or pandas miscounts the blank lines that it skips.
     text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n")
-    delimiter, lines = delimiter_of(text), text.split("\n")
+    delimiter, lines = _delimiter_of(text), text.split("\n")
     try:
-        grid = None if delimiter else aligned_grid(file, lines, options, partial(_read, file))
+        grid = None if delimiter else formats.aligned_grid(file, lines, options, partial(_read, file))
         grid = grid or _grid(file, text, lines, delimiter or ",", options)
         loading = read_grid(grid, settings)
     except pd.errors.EmptyDataError:

@@ -16,6 +16,9 @@ class FileKind(NamedTuple):
     what: str
     advice: str
 
+    def starts(self, content: bytes) -> bool:
+        return bool(re.match(self.signature, content[:START], re.DOTALL))
+
 
 _AS_CSV = "Save its table as CSV or Excel."
 _BY_ITS_PATH = "Give it unpacked and by its path, as in shop.db#orders."
@@ -77,13 +80,21 @@ _PACKAGES = (
 )
 
 
-def kind_of_file(content: bytes) -> FileKind | None:
-    return next((kind for kind in _KINDS if re.match(kind.signature, content[:START], re.DOTALL)), None)
+def holds_arrays(content: bytes) -> bool:
+    """Its start is enough."""
+    return is_npz(content) or any(kind.starts(content) for kind in (NPY, HDF5, NETCDF, IMAGE))
+
+
+def is_npz(content: bytes) -> bool:
+    """A zip archive, whose header names a NumPy array first."""
+    first_name = content[30 : 30 + int.from_bytes(content[26:28], "little")]
+    return content.startswith(b"PK\3\4") and first_name.endswith(b".npy")
 
 
 def refuse_other_kinds(name: str, content: bytes) -> None:
-    if kind := kind_of_file(content):
-        raise InputError(f"{name} is {kind.what}, not a table. {kind.advice}")
+    for kind in _KINDS:
+        if kind.starts(content):
+            raise InputError(f"{name} is {kind.what}, not a table. {kind.advice}")
 
 
 def refuse_other_packages(name: str, members: Sequence[str]) -> None:

@@ -1,6 +1,5 @@
 """Turns a file's bytes into a Table. The format is told from the content, since names mislead."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -13,22 +12,20 @@ from figloop.configs.encoding import encoding_of
 from figloop.configs.settings import Settings
 from figloop.configs.table_options import stated
 from figloop.errors import InputError
+from figloop.tables import formats
 from figloop.tables.conventions import Conventions, with_saved_answers
 from figloop.tables.reading.archives import File, unpacked
 from figloop.tables.reading.columns import settle_columns
 from figloop.tables.reading.delimited import read_delimited
 from figloop.tables.reading.file_kinds import refuse_other_kinds
-from figloop.tables.reading.json_records import read_json, shape_of
 from figloop.tables.reading.load_steps import LoadSteps, named, settings_for
-from figloop.tables.reading.origin import Origin
 from figloop.tables.reading.outlines import fill_outline
 from figloop.tables.reading.stated_steps import drop_repeats, fill_blanks
 from figloop.tables.reading.stray_rows import drop_stray_rows
 from figloop.tables.reading.subtotals import drop_subtotals
 from figloop.tables.reading.totals import totals_in
-from figloop.tables.reading.workbooks import read_workbook
 from figloop.tables.table import FRAME, Format, Table, as_text
-from figloop.text import literal, one_line
+from figloop.text import literal
 
 TABLE_COLUMN = "Table"
 
@@ -118,38 +115,22 @@ def _note(file: File, loading: LoadSteps) -> tuple[str, ...]:
 def _read(file: File, format: Format, sheet: str | None, settings: Settings) -> LoadSteps:
     refuse_other_kinds(file.name, file.content)
     if format == "excel":
-        return read_workbook(file, sheet, settings)
+        return formats.read_workbook(file, sheet, settings)
     if sheet is not None:
         raise InputError(f"{file.name} is no workbook, so it has no sheet {sheet!r}. Leave out the #.")
     if format == "parquet":
-        return _read_parquet(file, settings)
+        return formats.read_parquet(file, settings)
     encoding = next(reversed(stated(settings.encoding, file.name)), None) or encoding_of(file.content)
     try:
         text = file.content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
         or_else = option_advice(", or name its encoding with --encoding")
         raise InputError(f"{file.name} is not text in {encoding}. Save its table as CSV{or_else}.") from None
-    loading = (read_json if format == "json" else read_delimited)(file, text, encoding, settings)
+    loading = (formats.read_json if format == "json" else read_delimited)(file, text, encoding, settings)
     loading.encoding = encoding
     if not encoding.lower().replace("-", "").startswith("utf8"):
         hint = "" if settings.encoding else option_advice(" (--encoding names another)")
         loading.notes.insert(0, f"read the text as {encoding}{hint}")
-    return loading
-
-
-def _read_parquet(file: File, settings: Settings) -> LoadSteps:
-    try:
-        frame = pd.read_parquet(io.BytesIO(file.content))
-    except (ValueError, OSError, NotImplementedError) as error:
-        raise InputError(f"{file.name} is not a Parquet file that can be read ({one_line(str(error), 80)}).") from None
-    loading = LoadSteps(frame, [f"{FRAME} = pd.read_parquet({file.argument})"], settings)
-    origin = loading.origin = Origin.of(file.content)
-    loading.separator, loading.remarks, loading.titles = origin.separator, origin.remarks, origin.titles
-    loading.units, loading.notes = dict(origin.units), list(origin.notes)
-    if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex):
-        loading.do(f"{FRAME} = {FRAME}.reset_index()")
-    elif not frame.index.is_unique:
-        loading.do(f"{FRAME} = {FRAME}.reset_index(drop=True)")
     return loading
 
 
@@ -177,7 +158,7 @@ def _unpack_keys(loading: LoadSteps) -> None:
 def _keep_lists(loading: LoadSteps) -> None:
     for name in (name for name, dtype in loading.frame.dtypes.items() if str(dtype) == "object"):
         if nested := [each for each in loading.frame[name][:1000] if isinstance(each, list | dict)]:
-            loading.shapes[str(name)] = shape_of(max(nested, key=len))
+            loading.shapes[str(name)] = formats.structure_of(max(nested, key=len))
 
 
 def stacked(tables: Sequence[Table]) -> Table | None:

@@ -16,29 +16,33 @@ _MONTH = "|".join(name[:3] for name in MONTHS)
 _WITH_A_MONTH = re.compile(rf"\d\d?[- ](?:{_MONTH})|(?:{_MONTH})(?: \d\d?|[-–](?:{_MONTH}) \d+)")
 _MOST_PERIODS = 5000
 _FREQUENCIES = {"years": r"\d{4}", "quarters": r"\d{4}[ -]?Q[1-4]", "months": r"\d{4}(?:[ -][A-Za-z]{3}|[-M]\d\d)"}
+_PERIOD = re.compile(rf"(?={YEAR})(?:{'|'.join(_FREQUENCIES.values())})")
 
 
 def keep_one_frequency(loading: LoadSteps, column: str, values: Sequence[str]) -> Sequence[str]:
     """Where years stand beside their own quarters or months. Gives the distinct cells that are left."""
-    if (
-        not values
-        or not re.match(YEAR, values[0])
-        or len(values) > _MOST_PERIODS
-        or not all(re.match(YEAR, e) for e in values)
-    ):
+    periods = _by_frequency(values)
+    if len(periods) < 2:
         return values
-    groups = {unit: [each for each in values if re.fullmatch(form, each)] for unit, form in _FREQUENCIES.items()}
-    groups = {unit: found for unit, found in groups.items() if found}
-    if len(groups) < 2 or sum(map(len, groups.values())) < len(values):
-        return values
-    said = loading.said(column, "years", "quarters", "months")
-    unit = said if said in groups else [*groups][-1]
-    if said not in groups:
-        question = f"The column {quoted(column)} mixes periods, as in {named(each[0] for each in groups.values())}."
-        loading.ask(column, "mixed-periods", question, list(reversed(groups)))
+    unit = loading.said(column, "years", "quarters", "months")
+    if unit not in periods:
+        examples = named(cells[0] for cells in periods.values())
+        finest_first = list(reversed(periods))
+        loading.ask(
+            column, "mixed-periods", f"The column {quoted(column)} mixes periods, as in {examples}.", finest_first
+        )
+        unit = finest_first[0]
     test = f'{cell(column)}.str.fullmatch(r"{_FREQUENCIES[unit]}", na=False)'
     loading.skip(f"{FRAME} = {FRAME}[{test}].copy()", "row", f"not {unit}")
-    return groups[unit]
+    return periods[unit]
+
+
+def _by_frequency(values: Sequence[str]) -> dict[str, list[str]]:
+    """Years come first. Empty unless every cell is a year, a quarter or a month."""
+    if len(values) > _MOST_PERIODS or not all(map(_PERIOD.fullmatch, values)):
+        return {}
+    periods = {unit: [value for value in values if re.fullmatch(form, value)] for unit, form in _FREQUENCIES.items()}
+    return {unit: cells for unit, cells in periods.items() if cells}
 
 
 def keep_in_file_order(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:

@@ -7,11 +7,10 @@ from numpy.typing import NDArray
 from figloop.tables.column_names import holds_labels, is_a_firm, is_time
 from figloop.tables.reading.load_steps import LoadSteps, cell, named
 from figloop.tables.reading.total_words import AVERAGE, PARTIAL, SUMMARY
-from figloop.tables.rounding import is_the_sum, last_digit
+from figloop.tables.rounding import Floats, is_the_sum, last_digit
 from figloop.tables.table import FRAME, text_columns
 from figloop.text import literal
 
-Floats = NDArray[np.float64]
 _MOST_LABELS, _MOST_ROWS, _MOST_MEASURES = 5000, 2000, 8
 
 
@@ -36,7 +35,9 @@ def drop_subtotals(loading: LoadSteps) -> None:
     frame = loading.frame
     worded = {name: _worded(frame[name]) for name in labels}
     is_worded = np.any([frame[name].isin(found) for name, found in worded.items()], axis=0)
-    is_blank = frame[labels].isna().any(axis=1).to_numpy() & ~is_worded
+    is_blank = np.any([frame[name].isna() for name in labels], axis=0) & ~is_worded
+    if not (is_worded.any() or is_blank.any()):
+        return
     values = [frame[each].to_numpy(float, na_value=np.nan) for each in measures]
     sums = np.zeros(len(frame), bool)
     if 0 < is_blank.sum() <= min(_MOST_ROWS, len(frame) / 3):

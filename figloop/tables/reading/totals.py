@@ -20,8 +20,11 @@ from figloop.tables.table import Totals
 from figloop.text import quoted
 
 _MOST_LABELS, _MOST_ROWS, _MOST_CELLS = 4000, 50_000, 5_000_000
+_MOST_COLUMNS, _MOST_KEYS = 40, 10
 _FEWEST_NESTED, _DEEPEST = 6, 6
 _UNLISTED = 0.1  # The share of a country that may lie in none of its regions.
+_NEAR = 0.02  # Of a total.
+_MOSTLY = 0.9  # Of the rows.
 _SURE, _LIKELY = 1e-3, 0.02
 """How probable a match may be by chance."""
 
@@ -94,24 +97,35 @@ def _is_its_twin(frame: pd.DataFrame, column: str, other: str) -> bool:
 
 def _grids(frame: pd.DataFrame, column: str, measures: Sequence[str]) -> tuple[dict[str, pd.DataFrame], bool]:
     """For each measure, the other keys down and the labels across; and whether each of those cells is one row."""
-    kinds = {str(name): dtype.kind for name, dtype in frame.dtypes[:40].items()}
-    others = [name for name, kind in kinds.items() if kind not in "iufb" or is_time(name)][:10]
-    sample = frame[list(dict.fromkeys([column, *others, *measures]))].dropna(subset=column)
-    keys = [each for each in others if each != column and not goes_with(sample, column, each)]
-    needed: list[str] = []
-    for key in sorted(keys, key=lambda each: not is_time(each)):  # A column of flags or notes is no key.
-        repeats = sample.duplicated([column, *needed]).sum()
-        needed += [key] if repeats and sample.duplicated([column, *needed, key]).sum() < repeats else []
-    groups = sample.groupby(needed, dropna=False, observed=True).ngroup() if needed else pd.Series(0, sample.index)
-    sample = sample[groups < _MOST_CELLS // sample[column].nunique()]
-    table = sample[list(measures)].groupby([groups[sample.index], sample[column]])
-    sums = table.sum(min_count=1)
-    (down, across), (rows, labels) = sums.index.codes, sums.index.levels  # type: ignore[attr-defined]
-    cells = np.full((len(measures), len(rows), len(labels)), np.nan)
+    frame = frame.dropna(subset=column) if frame[column].hasnans else frame
+    label_places, labels = frame[column].factorize(sort=True)
+    keys = _other_keys(frame, column)
+    groups = frame.groupby(keys, dropna=False, observed=True).ngroup().to_numpy() if keys else np.zeros(len(frame), int)
+    is_kept = groups < _MOST_CELLS // len(labels)
+    places = (groups * len(labels) + label_places)[is_kept]
+    sums = frame.loc[is_kept, list(measures)].groupby(places).sum(min_count=1)
+    down, across = np.divmod(sums.index.to_numpy(), len(labels))
+    cells = np.full((len(measures), down.max() + 1, len(labels)), np.nan)
     cells[:, down, across] = sums.to_numpy(float, na_value=np.nan).T
     cells[np.isinf(cells)] = np.nan
-    grids = {name: pd.DataFrame(each, columns=labels) for name, each in zip(measures, cells, strict=True)}
-    return grids, len(sums) == len(sample)
+    present = np.unique(across)
+    grids = {
+        name: pd.DataFrame(grid[:, present], columns=labels[present])
+        for name, grid in zip(measures, cells, strict=True)
+    }
+    return grids, len(sums) == len(places)
+
+
+def _other_keys(frame: pd.DataFrame, column: str) -> list[str]:
+    """Those that tell the rows of one label apart. Times are tried first, so that flags or notes are not needed."""
+    kinds = {str(name): dtype.kind for name, dtype in frame.dtypes[:_MOST_COLUMNS].items()}
+    possible = [name for name, kind in kinds.items() if kind not in "iufb" or is_time(name)][:_MOST_KEYS]
+    keys, repeats = list[str](), len(frame) - frame[column].nunique()
+    for key in sorted(possible, key=lambda name: not is_time(name)):
+        if repeats and key != column and (fewer := frame.duplicated([column, *keys, key]).sum()) < repeats:
+            keys.append(key)
+            repeats = fewer
+    return keys
 
 
 def _totals_of(
@@ -123,10 +137,8 @@ def _totals_of(
     for grid in grids.values():
         if totals := _by_its_sum(grid, column, labels, worded, regions):
             return totals
-    amounts = [grid.reindex(columns=labels) for measure, grid in grids.items() if adds_up(measure) is not False]
-    for grid in [pd.concat(amounts), amounts[0]] if amounts[1:] else amounts:
-        if nested := _nested(grid, column, worded):
-            return nested
+    if nested := _nested_amounts(grids, column, labels, worded):
+        return nested
     if worded and not _may_be_grand(worded[0]):
         return Totals(tuple(worded))
     may_go_by_its_word = worded and len(labels) > 2 and not is_a_firm(column)
@@ -139,7 +151,9 @@ def _by_its_sum(
     grid: pd.DataFrame, column: str, labels: list[str], worded: list[str], regions: list[str]
 ) -> Totals | None:
     """A label that is worded as a total, or else the largest, which the others add up to."""
-    candidates = dict.fromkeys([*worded, *grid.abs().sum().nlargest(1).index])
+    sizes = np.nansum(np.abs(grid.to_numpy()), axis=0)
+    largest = [grid.columns[sizes.argmax()]] if len(sizes) else []
+    candidates = dict.fromkeys([*worded, *largest])
     subtotals = dict.fromkeys([(), tuple(regions), (*regions, *filter(PARTIAL.fullmatch, labels))])
     for grand, groups in product(candidates, subtotals):
         wholes = tuple(dict.fromkeys([grand, *worded, *groups]))
@@ -158,24 +172,35 @@ def _chance_of_the_sum(grid: pd.DataFrame, grand: str, wholes: Sequence[str]) ->
     """How easily the others would add up to it so well by accident. None if they do not."""
     if grand not in grid:
         return None
-    parts = grid.loc[:, ~grid.columns.isin(wholes)]
-    if not (np.abs(np.nansum(parts, axis=1) - grid[grand]) <= 0.02 * grid[grand].abs()).any():
+    cells = grid.to_numpy(float)
+    totals = grid[grand].to_numpy(float)
+    parts = np.nan_to_num(cells[:, [label not in wholes for label in grid.columns.tolist()]])
+    sums = parts.sum(axis=1)
+    can_tell = ~np.isnan(totals) & (totals != 0) & (np.count_nonzero(parts, axis=1) > 1)
+    comes_near = np.abs(sums - totals) <= _NEAR * np.abs(totals)
+    if not (can_tell.any() and comes_near.any()):
         return None
-    known = grid[grand].notna() & (grid[grand] != 0) & (parts.fillna(0).ne(0).sum(axis=1) > 1)
-    total, unit = grid.loc[known, grand].to_numpy(), last_digit(grid.to_numpy().ravel())
-    sums = parts[known].sum(axis=1).to_numpy()
-    matches = is_the_sum(total, sums, parts.shape[1], unit)
-    if not len(total) or matches.mean() < 0.9:
+    totals, sums = totals[can_tell], sums[can_tell]
+    matches = is_the_sum(totals, sums, parts.shape[1], last_digit(cells.ravel()))
+    if matches.mean() < _MOSTLY:
         return None
-    step = common_step(grid[known].to_numpy())
-    chances = np.clip((step + 2 * np.abs(total - sums)) / np.abs(total), 0, 0.5)[matches]
-    return float(np.prod(chances))
+    misses = common_step(cells[can_tell]) + 2 * np.abs(totals - sums)
+    return float(np.prod(np.clip(misses / np.abs(totals), 0, 0.5)[matches]))
+
+
+def _nested_amounts(grids: dict[str, pd.DataFrame], column: str, labels: list[str], worded: list[str]) -> Totals | None:
+    """By all the measures that add up, or else by the first alone."""
+    if len(labels) < _FEWEST_NESTED:
+        return None
+    amounts = [grid.reindex(columns=labels) for measure, grid in grids.items() if adds_up(measure) is not False]
+    trials = [pd.concat(amounts), amounts[0]] if len(amounts) > 1 else amounts
+    return next(filter(None, (_nested(grid, column, worded) for grid in trials)), None)
 
 
 def _nested(grid: pd.DataFrame, column: str, worded: list[str]) -> Totals | None:
     """Wholes within wholes. `grid` has the labels across, in the file's order."""
     sizes = grid.mean().fillna(0)
-    if len(sizes) < _FEWEST_NESTED or sizes.max() < 2 * sizes.median() or sizes.max() <= 0:
+    if sizes.max() < 2 * sizes.median() or sizes.max() <= 0:
         return None
     parts, largest = parts_of_wholes(grid), str(sizes.idxmax())
     wholes = tuple(dict.fromkeys([*worded, *filter(parts.get, sizes.index)]))

@@ -12,7 +12,7 @@ import pytest
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables.description import describe_tables
-from figloop.tables.extracts import database, database_tables
+from figloop.tables.formats import database, database_tables
 from figloop.tables.reading.parser import parse_table
 from figloop.tables.sources import added_tables, read_table
 from tests.support.shop import MARCH, REVENUES, SHOP, run_sql

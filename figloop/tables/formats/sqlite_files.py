@@ -12,23 +12,13 @@ from typing import TypeVar
 import pandas as pd
 
 from figloop.errors import InputError
-from figloop.tables.extracts.database import Database, identifier, private_copy, state_of, time_limit
+from figloop.tables.extracts.database_files import open_sqlite
+from figloop.tables.formats.database import Database, identifier, private_copy, state_of, time_limit
 from figloop.tables.reading.origin import ForeignKey, Origin
 from figloop.text import one_line
 
 Found = TypeVar("Found")
-_SMALLEST_FILE = 512
 _BESIDE = ("-wal", "-shm", "-journal")
-
-
-def is_sqlite(path: Path) -> bool:
-    """SQLite is asked, since opening and closing the file in any other way drops the locks that this process has."""
-    try:
-        with closing(_connect(path, "immutable=1")) as connection:
-            connection.execute("PRAGMA schema_version")
-    except sqlite3.Error as error:  # Without its log, a database that is in use may look damaged.
-        return error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT
-    return path.stat().st_size >= _SMALLEST_FILE
 
 
 def read_sqlite(path: Path, read: Callable[[Database], Found]) -> Found:
@@ -55,12 +45,8 @@ def read_sqlite(path: Path, read: Callable[[Database], Found]) -> Found:
         raise InputError(f"{path.name} cannot be read ({one_line(str(error), 120)}). {advice}") from None
 
 
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&{mode}", uri=True, isolation_level=None)
-
-
 def _read(path: Path, mode: str, read: Callable[[Database], Found]) -> Found:
-    with closing(_connect(path, mode)) as connection, time_limit(path, connection.interrupt):
+    with closing(open_sqlite(path, mode)) as connection, time_limit(path, connection.interrupt):
         connection.execute("BEGIN")  # All tables are read as of one moment.
         return read(_SQLite(connection))
 

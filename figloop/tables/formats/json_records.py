@@ -126,11 +126,13 @@ def _building(data: Any) -> str:
     return f"{frame}{'.rename(index=int)' if are_epochs else ''}.reset_index()"
 
 
-def shape_of(value: Any, depth: int = 4) -> str:
+def structure_of(value: Any, depth: int = 4) -> str:
     """Such as `[{"id": number, "tags": [text]}]`."""
     if isinstance(value, dict):
-        fields = (f"{literal(shorten(key, 30))}: {shape_of(each, depth - 1)}" for key, each in [*value.items()][:12])
+        fields = (
+            f"{literal(shorten(key, 30))}: {structure_of(each, depth - 1)}" for key, each in [*value.items()][:12]
+        )
         return "{" + (", ".join(fields) if depth else "…") + "}"
     if isinstance(value, list):
-        return f"[{shape_of(value[0], depth - 1) if value and depth else ''}]"
+        return f"[{structure_of(value[0], depth - 1) if value and depth else ''}]"
     return {str: "text", bool: "true or false", type(None): "null"}.get(type(value), "number")

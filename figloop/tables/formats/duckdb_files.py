@@ -1,35 +1,24 @@
 """Reads a DuckDB file without changing it. Its views reach no other file, and no address."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+import duckdb
 import pandas as pd
 
 from figloop.errors import InputError
-from figloop.tables.extracts.database import Database, identifier, private_copy, time_limit
-from figloop.tables.reading.file_kinds import DUCKDB, START, kind_of_file
+from figloop.tables.formats.database import Database, identifier, private_copy, time_limit
 from figloop.tables.reading.origin import ForeignKey, Origin
 from figloop.text import one_line
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 Found = TypeVar("Found")
 
 
-def is_duckdb(path: Path) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        return kind_of_file(file.read(START)) is DUCKDB
-    return False
-
-
 def read_duckdb(path: Path, read: Callable[[Database], Found]) -> Found:
-    import duckdb
-
     path = path.resolve()
     try:
         with ExitStack() as stack:
@@ -44,9 +33,7 @@ def read_duckdb(path: Path, read: Callable[[Database], Found]) -> Found:
         raise InputError(f"{path.name} cannot be read ({cause}). Save the rows as a table, or as Parquet.") from None
 
 
-def _connect(path: Path) -> "DuckDBPyConnection":
-    import duckdb
-
+def _connect(path: Path) -> duckdb.DuckDBPyConnection:
     config: dict[str, str | bool | int | float | list[str]] = {
         "temp_directory": "",
         "autoinstall_known_extensions": False,
@@ -59,12 +46,12 @@ def _connect(path: Path) -> "DuckDBPyConnection":
 
 @dataclass(frozen=True)
 class _DuckDB:
-    connection: "DuckDBPyConnection"
+    connection: duckdb.DuckDBPyConnection
 
     def names(self) -> dict[str, bool]:
         return {name: kind == "VIEW" for name, (_, _, kind) in self._places.items()}
 
-    def execute(self, sql: str) -> "DuckDBPyConnection":
+    def execute(self, sql: str) -> duckdb.DuckDBPyConnection:
         return self.connection.execute(sql)
 
     def frame(self, sql: str) -> pd.DataFrame:

@@ -1,7 +1,5 @@
 """Polars, Arrow and other frames, as pandas has them."""
 
-from typing import Protocol, runtime_checkable
-
 import pandas as pd
 import pyarrow as pa
 
@@ -9,12 +7,7 @@ from figloop.errors import InputError
 from figloop.text import one_line
 
 
-@runtime_checkable
-class ArrowFrame(Protocol):
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
-
-
-def from_arrow(given: ArrowFrame) -> pd.DataFrame:
+def from_arrow(given: object) -> pd.DataFrame:
     try:
         rows = pa.chunked_array(given)
         if pa.types.is_struct(rows.type):

@@ -8,13 +8,14 @@ from collections import defaultdict
 from typing import Any
 
 import pandas as pd
+import python_calamine as calamine
 
 from figloop.command_line import option_advice
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
 from figloop.tables.column_names import holds_labels, is_time
+from figloop.tables.formats.cell_formats import CellFormats, cell_formats
 from figloop.tables.reading.archives import File
-from figloop.tables.reading.cell_formats import CellFormats, cell_formats
 from figloop.tables.reading.cells import Row
 from figloop.tables.reading.grids import Grid, LazyRows, read_grid
 from figloop.tables.reading.load_steps import CELLS, LoadSteps, cell, named, settings_for
@@ -27,8 +28,6 @@ _COVER = re.compile(r"(?i)(table of )?contents?|index|notes?|read ?me|cover( ?sh
 
 
 def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadSteps:
-    import python_calamine as calamine
-
     name = file.name
     try:
         _check_size(file)

@@ -16,7 +16,6 @@ from figloop.tables.arrays.contents import Array, Contents
 from figloop.tables.reading import file_kinds
 from figloop.text import count_of, listing, literal, shorten
 
-Reader = Callable[[str, bytes], Contents]
 _MEANINGS = ("units", "long_name", "standard_name", "calendar")
 _CODING = ("scale_factor", "add_offset", "_FillValue", "missing_value")
 _FEATURES_SAMPLED = 200
@@ -24,19 +23,20 @@ _PADDING = bytes(2**13)
 """netCDF4 reads past the end of a small file in memory, and then fails."""
 
 
-def reader_for(start: bytes) -> Reader | None:
-    """By the first bytes of a file."""
-    if start.startswith(b"PK\3\4"):
-        first_name = start[30 : 30 + int.from_bytes(start[26:28], "little")]
-        return _npz if first_name.endswith(b".npy") else None
+def read_arrays(name: str, content: bytes) -> Contents | None:
+    """None if the file is of no such kind."""
+    if file_kinds.is_npz(content):
+        return _npz(name, content)
     readers = {
         file_kinds.NPY: _npy,
         file_kinds.NETCDF: _classic_netcdf,
         file_kinds.HDF5: _hdf5,
         file_kinds.IMAGE: _image,
     }
-    kind = file_kinds.kind_of_file(start)
-    return readers.get(kind) if kind else None
+    for kind, read in readers.items():
+        if kind.starts(content):
+            return read(name, content)
+    return _geojson(name, content) if _is_a_map(content) else None
 
 
 def _npy(name: str, content: bytes) -> Contents:
@@ -147,7 +147,7 @@ def _image(name: str, content: bytes) -> Contents:
         return Contents.of(f"a {image.format} image in mode {image.mode}", line, [array], *remarks)
 
 
-def is_a_map(content: bytes) -> bool:
+def _is_a_map(content: bytes) -> bool:
     """GeoJSON with only points in it, such as a list of earthquakes, is a table of records."""
     geometries = (feature.get("geometry") for feature in _features(content))
     return any(isinstance(geometry, dict) and geometry.get("type") != "Point" for geometry in geometries)
@@ -168,7 +168,7 @@ def _features(content: bytes) -> list[dict[str, Any]]:
     return [{"geometry": found}] if "type" in found and "coordinates" in found else []
 
 
-def geojson(name: str, content: bytes) -> Contents:
+def _geojson(name: str, content: bytes) -> Contents:
     from shapely import total_bounds
     from shapely.geometry import shape
 

@@ -11,8 +11,9 @@ import pandas as pd
 from figloop.command_line import option_advice
 from figloop.configs.settings import Settings
 from figloop.errors import InputError
+from figloop.tables.formats.parquet import as_parquet
 from figloop.tables.reading.load_steps import LoadSteps, named
-from figloop.tables.reading.origin import Origin, as_parquet
+from figloop.tables.reading.origin import Origin
 from figloop.tables.reading.parser import cells_of
 from figloop.text import count_of, listing, quoted
 

@@ -1,30 +1,24 @@
 """Takes tables out of a database file."""
 
-import os
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from figloop.errors import InputError
-from figloop.tables.extracts.database import Database, identifier
-from figloop.tables.extracts.duckdb_files import is_duckdb, read_duckdb
-from figloop.tables.extracts.sqlite_files import is_sqlite, read_sqlite
-from figloop.tables.reading.origin import as_parquet
+from figloop.tables import formats
+from figloop.tables.extracts.database_files import is_sqlite
+from figloop.tables.formats.database import Database, identifier
+from figloop.tables.formats.parquet import as_parquet
 from figloop.text import listing, one_line, quoted
 
-DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3", ".duckdb")
 MAX_CELLS = 20_000_000
 MAX_TABLES = 30
 
 
-def is_a_database(path: Path) -> bool:
-    return os.path.isfile(path) and (is_sqlite(path) or is_duckdb(path))
-
-
 def tables_in(path: Path, wanted: str | None, *, only_one: bool = False) -> dict[str, bytes]:
     """As Parquet, by their names: the table or view that is `wanted`, or else every table that has rows."""
-    read = read_sqlite if is_sqlite(path) else read_duckdb
+    read = formats.read_sqlite if is_sqlite(path) else formats.read_duckdb
     return read(path, partial(_extracted, path.name, wanted, only_one))
 
 

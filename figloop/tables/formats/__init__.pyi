@@ -1,0 +1,11 @@
+from .aligned import aligned_grid as aligned_grid
+from .arrays import read_arrays as read_arrays
+from .arrow_frames import from_arrow as from_arrow
+from .combined_files import combined as combined
+from .database_tables import tables_in as tables_in
+from .duckdb_files import read_duckdb as read_duckdb
+from .json_records import read_json as read_json
+from .json_records import structure_of as structure_of
+from .parquet import read_parquet as read_parquet
+from .sqlite_files import read_sqlite as read_sqlite
+from .workbooks import read_workbook as read_workbook
