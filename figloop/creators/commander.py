@@ -133,7 +133,7 @@ class Commander:
             ending = Stop.BUDGET if isinstance(error, BudgetError) else Stop.ERROR, str(error)
         finally:
             self.reader.stop()
-            self.journal.finish(*ending, meter.usage)
+            self.journal.finish(*ending, meter.usage - self._charged)
 
     async def _loop(self, task: Task) -> Ending:
         self.reader.begin(
@@ -311,10 +311,11 @@ class Commander:
     def _complete(self, round: Round) -> Round:
         now, usage = time.monotonic(), current_meter().usage
         seconds = float(f"{round.seconds + now - self._since:.2f}")
-        round = round.model_copy(update={"usage": round.usage + usage - self._charged, "seconds": seconds})
+        spent = usage - self._charged
+        round = round.model_copy(update={"usage": round.usage + spent, "seconds": seconds})
         self._since, self._charged = now, usage
         self._line[-1] = round
-        self.journal.complete(round)
+        self.journal.complete(round, spent)
         return round
 
 

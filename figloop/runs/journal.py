@@ -91,8 +91,9 @@ class Journal:
         self.run.rounds[round.index : round.index + 1] = [round]
         self._has_unsaved_rounds = True
 
-    def complete(self, round: Round) -> None:
+    def complete(self, round: Round, spent: Usage) -> None:
         """The round has all the reviews that it gets. The listener hears of it once it is recorded."""
+        self.run.usage += spent
         if round.size and round.request is not None and not round.awaits_review:
             self.run.chosen = None
         self.put(round, {})
@@ -110,6 +111,7 @@ class Journal:
         self.listener(Working(step=step))
 
     def finish(self, stop: Stop, reason: str, usage: Usage) -> None:
+        """`usage` is what was spent since the last round was complete."""
         self.run.stop, self.run.reason = stop, printable(reason)
         self.run.usage += usage
         if self.run.unreviewed and self.run.chosen is None:

@@ -102,6 +102,8 @@ def test_kill_9_leaves_no_process_and_a_run_to_go_on_from(sales, models, tmp_pat
     wait_until(lambda: not any(each.is_running() and each.status() != "zombie" for each in children))
     server.replies["coder"].append(pandas_reply("Second"))  # The critique of the first figure still stands.
     assert cli("improve", "run").returncode == 0
+    run = SavedRun(tmp_path / "run").run
+    assert run.rounds[0].usage.calls and run.usage.calls == sum(round.usage.calls for round in run.rounds)
 
 
 @pytest.mark.slowish
