@@ -67,7 +67,11 @@ def _camel_parts(text: str, start: int) -> list[Word]:
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """Lower case, without accents, in the singular."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(each))
+    plain = "".join(
+        character
+        for character in unicodedata.normalize("NFKD", word.casefold())
+        if not unicodedata.combining(character)
+    )
     if plain in _SINGULARS:
         return _SINGULARS[plain]
     if len(plain) > 4 and plain.endswith("ies") and plain != "series":

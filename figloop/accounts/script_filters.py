@@ -32,7 +32,7 @@ ATTRIBUTES = {part: attribute for attribute, part in _PARTS.items()}
 _MOST = 6
 
 
-class Filter(NamedTuple):
+class ScriptFilter(NamedTuple):
     column: str
     part: str
     """Of a date, or empty."""
@@ -40,7 +40,7 @@ class Filter(NamedTuple):
     value: Any
 
 
-def filters_in(script: str, columns: Collection[str]) -> list[Filter]:
+def filters_in(script: str, columns: Collection[str]) -> list[ScriptFilter]:
     with suppress(SyntaxError, ValueError, RecursionError):
         tree = ast.parse(script)
         names = {
@@ -56,7 +56,7 @@ class _Reader(NamedTuple):
     columns: Collection[str]
     names: dict[str, ast.expr]
 
-    def filters(self, tree: ast.AST) -> Iterator[Filter]:
+    def filters(self, tree: ast.AST) -> Iterator[ScriptFilter]:
         negated = {node.operand for node in ast.walk(tree) if isinstance(node, ast.UnaryOp)}
         for node in ast.walk(tree):
             if isinstance(node, ast.Compare) and type(node.ops[0]) in _OPERATORS:
@@ -73,14 +73,14 @@ class _Reader(NamedTuple):
                 elif method in ("eq", "ne"):
                     yield from self._filter(subject, "is" if method == "eq" else "is not", first)
 
-    def _filter(self, subject: ast.expr, test: str, given: ast.expr) -> Iterator[Filter]:
+    def _filter(self, subject: ast.expr, test: str, given: ast.expr) -> Iterator[ScriptFilter]:
         column, part = _column_and_part(subject)
         with suppress(ValueError, TypeError):
             value = ast.literal_eval(self.names.get(given.id, given) if isinstance(given, ast.Name) else given)
             value = tuple(value) if isinstance(value, list | set) else value
-            hash(value)  # A Filter is kept in sets, so this refuses a dict.
+            hash(value)  # A ScriptFilter is kept in sets, so this refuses a dict.
             if column is not None and column in self.columns:
-                yield Filter(column, part, test, value)
+                yield ScriptFilter(column, part, test, value)
 
 
 def _column_and_part(subject: ast.expr) -> tuple[str | None, str]:

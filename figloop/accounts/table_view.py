@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from figloop.accounts.keys import Key
-from figloop.accounts.script_filters import ATTRIBUTES, TESTS, Filter, filters_in
+from figloop.accounts.script_filters import ATTRIBUTES, TESTS, ScriptFilter, filters_in
 from figloop.accounts.times import days_of, period_starts, times_of
 from figloop.queries import dates
 from figloop.render.scene import Floats
@@ -49,7 +49,7 @@ class Grouping:
 @dataclass(frozen=True, eq=False)
 class Subset:
     rows: Rows
-    filters: tuple[Filter, ...] = ()
+    filters: tuple[ScriptFilter, ...] = ()
 
 
 class TableView:

@@ -91,8 +91,8 @@ async def check_files(
                     yield checked
                 work.pop(0)
         finally:
-            for each in work:
-                each.cancel()
+            for task in work:
+                task.cancel()
 
 
 async def _tables(data: "Data | None", settings: Settings) -> list["Table"]:
@@ -107,7 +107,7 @@ def _scripts_at(name: str) -> list[tuple[str, bool]]:
     """Each script, and whether the user named that very file."""
     found = []
     for folder, subfolders, files in os.walk(name):
-        subfolders[:] = sorted(each for each in subfolders if _may_hold_source(Path(folder, each)))
+        subfolders[:] = sorted(subfolder for subfolder in subfolders if _may_hold_source(Path(folder, subfolder)))
         found += [
             (str(Path(folder, file)), False)
             for file in sorted(files)
@@ -165,8 +165,8 @@ def check(
 
     async def only_file() -> CheckedFile:
         (only,) = [
-            each
-            async for each in check_files([os.fspath(figure)], options | {"timeout": timeout}, data, python, args=args)
+            file
+            async for file in check_files([os.fspath(figure)], options | {"timeout": timeout}, data, python, args=args)
         ]
         return only
 

@@ -49,10 +49,10 @@ async def _opened(source: PictureSource, data: Data | None) -> tuple[Image, Figu
         return _of_a_run(Path(source))
     if not (isinstance(source, str | os.PathLike) and Path(source).suffix in (".py", ".ipynb")):
         return await load_picture(source), None
-    (checked,) = [each async for each in check_files([os.fspath(source)], {}, data)]
+    (checked,) = [file async for file in check_files([os.fspath(source)], {}, data)]
     if checked.error:
         raise InputError(f"{source}: {checked.error}")
-    shot = max(checked.shots, key=lambda each: (bool(each.saved_as), each.order))
+    shot = max(checked.shots, key=lambda shot: (bool(shot.saved_as), shot.order))
     account = as_lines(checked.sources) if len(checked.shots) == 1 else ""
     words = _in_words(shot.scene.texts_with_numbers, shot.scene.caption_text)
     facts = FigureFacts(account, values_csv(series_in(shot.scene)), words)

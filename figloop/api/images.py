@@ -137,9 +137,9 @@ def review(
             reviews = await all_at_once(critic.look(picture, checked_request(request), context) for critic in panel)
         finally:
             await models.close()
-        approved = all(each.verdict == "approved" for each in reviews)
+        approved = all(review.verdict == "approved" for review in reviews)
         critique = merged_critique(reviews) or "\n".join(
-            each.critique for each in reviews if each.verdict != "approved"
+            review.critique for review in reviews if review.verdict != "approved"
         )
         if not approved and not critique.strip():
             raise ModelError('The critic gave no verdict. Raise its "max_tokens", or use another model.')

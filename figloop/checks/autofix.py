@@ -62,7 +62,7 @@ class AutoFixer:
         if target is None:
             return None
         for rule in dict.fromkeys(name for place, name, _ in current.errors if place == figure):
-            faults = {key: each.fault for key, each in current.errors.items() if key[:2] == (figure, rule)}
+            faults = {key: error.fault for key, error in current.errors.items() if key[:2] == (figure, rule)}
             firsts = [fix for fault in faults.values() for fix in islice(fault.fixes(target), 1)]
             # Panels often share one fault, and one rendering can prove the fix for all of them.
             if len(firsts) > 1 and (better := await self._first_that_helps([merged(firsts)], current, target)):

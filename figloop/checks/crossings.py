@@ -15,7 +15,7 @@ def crossing(scene: Scene, text: Text, outlines: Floats | None = None) -> list[M
     is_a_trial, outlines = outlines is not None, text.outlines if outlines is None else outlines
     box = geometry.grown(geometry.extent(outlines.reshape(-1, 2)) or text.box, 5 * scene.point)
     strokes = [
-        each for each in scene.marks if each.kind in ("line", "segments", "points") and _is_strong(scene, each, text)
+        mark for mark in scene.marks if mark.kind in ("line", "segments", "points") and _is_strong(scene, mark, text)
     ]
     found = []
     for mark in strokes:

@@ -15,14 +15,16 @@ from figloop.tables.calendar_words import places_in
 def is_a_decoration(mark: Mark, neighbours: Sequence[Mark]) -> bool:
     if has_label(mark) or len(neighbours) > 200:
         return False
-    others = [each for each in neighbours if each is not mark and is_data(each)]
+    others = [other for other in neighbours if other is not mark and is_data(other)]
     if mark.kind == "bars":
-        return _is_a_backdrop(mark, [each for each in neighbours[neighbours.index(mark) + 1 :] if is_data(each)])
+        return _is_a_backdrop(mark, [other for other in neighbours[neighbours.index(mark) + 1 :] if is_data(other)])
     if mark.kind == "points":
-        return any(_highlights(mark, each) for each in others if len(mark.y) < len(each.y) / 2 and len(each.y) < 10**5)
-    if mark.kind == "line" and mark.look.color[3] < 0.3 and any(_glows_under(mark, each) for each in others):
+        return any(
+            _highlights(mark, other) for other in others if len(mark.y) < len(other.y) / 2 and len(other.y) < 10**5
+        )
+    if mark.kind == "line" and mark.look.color[3] < 0.3 and any(_glows_under(mark, other) for other in others):
         return True
-    return mark.kind == "line" and _is_a_guide(mark) and any(not _is_straight(each) for each in others)
+    return mark.kind == "line" and _is_a_guide(mark) and any(not _is_straight(other) for other in others)
 
 
 def _is_a_backdrop(bars: Mark, later: Sequence[Mark]) -> bool:
@@ -60,9 +62,9 @@ def is_a_ramp(names: Sequence[str], looks: Sequence[Look]) -> bool:
     """The names run in order, and the colours go steadily from one end to another."""
     if len(looks) < 4 or not _are_in_order(names):
         return False
-    shades = [colors.over(each.color, (1, 1, 1)) for each in looks]
+    shades = [colors.over(look.color, (1, 1, 1)) for look in looks]
     steps = [colors.difference(one, other) for one, other in pairwise(shades)]
-    widest = max(colors.difference(shades[0], each) for each in shades)
+    widest = max(colors.difference(shades[0], shade) for shade in shades)
     goes_on = all(
         colors.difference(a, c) > 0.9 * colors.difference(a, b)
         for a, b, c in zip(shades, shades[1:], shades[2:], strict=False)
@@ -76,7 +78,7 @@ def _are_in_order(names: Sequence[str]) -> bool:
     if places and places == sorted({*places}):
         return True
     numbers = [
-        [float(each) for each in re.findall(r"(?<![\d.])-?\d+\.?\d*(?:e-?\d+)?", name.replace("−", "-"))]
+        [float(number) for number in re.findall(r"(?<![\d.])-?\d+\.?\d*(?:e-?\d+)?", name.replace("−", "-"))]
         for name in names
     ]
     return all(numbers) and numbers in (sorted(numbers), sorted(numbers, reverse=True))

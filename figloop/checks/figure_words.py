@@ -25,7 +25,7 @@ def headings(evidence: Evidence) -> Iterator[Heading]:
             yield Heading(text, accounts)
         elif text.role == "title" and text.panel is not None:
             group = scene.panels[text.panel].group
-            if under := [each for each in accounts if scene.panels[each.drawn.panel].group == group]:
+            if under := [account for account in accounts if scene.panels[account.drawn.panel].group == group]:
                 yield Heading(text, under)
 
 
@@ -39,7 +39,7 @@ def value_label(scene: Scene, drawn: Drawn) -> str:
 def axis_label(scene: Scene, drawn: Drawn, axis: Axis) -> str:
     """Its own, or that of a panel that shares it."""
     letter = letter_of(scene, drawn, axis)
-    shared = {each.axis(letter).label for each in scene.panels if each.axis(letter).shared == axis.shared} - {""}
+    shared = {panel.axis(letter).label for panel in scene.panels if panel.axis(letter).shared == axis.shared} - {""}
     return axis.label or (shared.pop() if len(shared) == 1 else "")
 
 

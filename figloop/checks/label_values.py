@@ -31,7 +31,7 @@ def dates(labels: list[str]) -> list[tuple[str, list[float]]]:
             moments = [datetime.strptime(label.strip(), spelling) for label in labels]
         except ValueError:
             continue
-        readings.append((spelling, [(each - datetime(1970, 1, 1)).total_seconds() / 86400 for each in moments]))
+        readings.append((spelling, [(moment - datetime(1970, 1, 1)).total_seconds() / 86400 for moment in moments]))
     return readings
 
 

@@ -30,17 +30,17 @@ def as_a_series(drawn: Drawn, scene: Scene) -> Series:
 
 def listed_series(evidence: Evidence) -> list[Series]:
     """For values.csv. A box plot is its medians, and not each stroke of its boxes and violins."""
-    boxes = [each.drawn for each in evidence.accounts if each.drawn.shape == "box"]
-    panels = {each.panel for each in boxes}
+    boxes = [account.drawn for account in evidence.accounts if account.drawn.shape == "box"]
+    panels = {box.panel for box in boxes}
     strokes = {
-        series.mark for each in boxes for series in each.series if not series.named or series.mark.kind != "points"
+        series.mark for box in boxes for series in box.series if not series.named or series.mark.kind != "points"
     }
     strokes |= {mark for mark in evidence.scene.marks if mark.panel in panels and mark.kind == "area"}
     if evidence.accounts:  # Error bars and bands are in details.csv, and decoration is nowhere.
-        drawn = {series.mark for each in evidence.accounts for series in each.drawn.series}
+        drawn = {series.mark for account in evidence.accounts for series in account.drawn.series}
         strokes |= {mark for mark in evidence.scene.marks if mark not in drawn}
-    kept = [each for each in evidence.series if each.mark not in strokes]
-    return [*(as_a_series(each, evidence.scene) for each in boxes), *kept]
+    kept = [series for series in evidence.series if series.mark not in strokes]
+    return [*(as_a_series(box, evidence.scene) for box in boxes), *kept]
 
 
 def details_of(evidence: Evidence) -> list[tuple[Series, Sequence[Floats]]]:

@@ -60,7 +60,7 @@ def in_panel(scene: Scene, panel: int | None) -> str:
         return ""
     if scene.panels[panel].kind == "colorbar":
         return " on the colour bar"
-    if len({each.group for each in scene.panels if each.kind != "colorbar"}) < 2:
+    if len({panel.group for panel in scene.panels if panel.kind != "colorbar"}) < 2:
         return ""
     name = panel_name(scene, panel)
     return f" in panel {name if name.isdecimal() or panel_letter(scene, panel) else quoted(name)}"

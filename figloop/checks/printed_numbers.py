@@ -46,7 +46,7 @@ def numbers_on(scene: Scene, drawn: Drawn) -> Iterator[tuple[int, Printed]]:
     if drawn.shape == "wedge":
         yield from _on_a_pie(scene, drawn)
     regions = _regions(scene, drawn)
-    notes = [each for each in geometry.visible_texts(scene) if each.role == "note" and each.panel == drawn.panel]
+    notes = [text for text in geometry.visible_texts(scene) if text.role == "note" and text.panel == drawn.panel]
     for text in notes if len(regions) else ():
         if number := printed(text):
             x, y = _middle(text)
@@ -74,7 +74,7 @@ def _regions(scene: Scene, drawn: Drawn) -> Floats:
         return np.empty((0, 4))
     if drawn.shape == "field" and len(drawn.x) > 1 and len(rows := np.unique(mark.base)) > 1:
         row = mark.base[mark.y == drawn.values[0]]
-        row = row[[np.array_equal(mark.y[(mark.base == each) & np.isfinite(mark.y)], drawn.values) for each in row]][:1]
+        row = row[[np.array_equal(mark.y[(mark.base == base) & np.isfinite(mark.y)], drawn.values) for base in row]][:1]
         spots = [
             (drawn.x + side * np.diff(np.unique(mark.x)).min() / 2, row + side * np.diff(rows).min() / 2)
             for side in (-1, 1)
@@ -108,13 +108,13 @@ def _on_a_pie(scene: Scene, drawn: Drawn) -> Iterator[tuple[int, Printed]]:
     wedges = [mark for mark in scene.marks if mark.kind == "wedge" and mark.panel == drawn.panel]
     if len(wedges) != len(drawn.values):
         return
-    notes = [each for each in geometry.visible_texts(scene) if each.role == "note" and each.panel == drawn.panel]
+    notes = [text for text in geometry.visible_texts(scene) if text.role == "note" and text.panel == drawn.panel]
     for text in notes:
         if (number := printed(text)) and number.is_percent:
             holding = [place for place, wedge in enumerate(wedges) if geometry.contains(wedge.pixels, _middle(text))]
             yield from [(holding[0], number)] if len(holding) == 1 else []
     for place, label in enumerate(drawn.labels or ()):
         share = re.search(r"[\d.]+\s?%", label)
-        shown = next((each for each in scene.texts if each.content == label), None)
+        shown = next((text for text in scene.texts if text.content == label), None)
         if share and shown and share.start() and (number := printed(shown, share[0])):
             yield place, number

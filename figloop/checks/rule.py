@@ -30,7 +30,7 @@ class Fault:
 
     @property
     def lines(self) -> list[int]:
-        return [each.line for each in (*self.parts, *self.texts) if each.line]
+        return [part.line for part in (*self.parts, *self.texts) if part.line]
 
 
 @dataclass(frozen=True)

@@ -59,13 +59,13 @@ def measure(evidence: Evidence) -> list[Measured]:
 
 def findings_in(evidence: Evidence) -> list[Finding]:
     """Errors first."""
-    findings = [_finding(each, evidence) for each in measure(evidence)]
+    findings = [_finding(measured, evidence) for measured in measure(evidence)]
     for other in evidence.others:  # Their boxes would be drawn on the wrong picture.
         where = f"in the figure {quoted(other.name)}" if other.name else f"in figure {other.number}"
         unplaced = {"box": None} | ({"line": None} if other.name else {})
         own = (_finding(measured, other) for measured in measure(other))
         findings += [found.model_copy(update=unplaced | {"message": f"{where}, {found.message}"}) for found in own]
-    return sorted(findings, key=lambda each: each.severity)
+    return sorted(findings, key=lambda finding: finding.severity)
 
 
 def _finding(measured: Measured, evidence: Evidence) -> Finding:
@@ -92,6 +92,6 @@ def _on_the_picture(box: Box | None, scene: Scene) -> Box | None:
 
 def as_list(findings: Sequence[Finding]) -> str:
     """Findings as a model reads them."""
-    lines = [f"- {each.severity} ({each.rule}): {each.message}" for each in findings[:_FINDINGS_SHOWN]]
+    lines = [f"- {finding.severity} ({finding.rule}): {finding.message}" for finding in findings[:_FINDINGS_SHOWN]]
     hidden = len(findings) - len(lines)
     return "\n".join([*lines, *([f"- and {hidden} more"] if hidden else [])])

@@ -14,7 +14,7 @@ from figloop.checks.numbers import numbers_in, unchecked_numbers
 from figloop.checks.run_rules import findings_in, rule_named
 from figloop.checks.sources import sources_of, unchecked_spreads
 from figloop.configs.constraints import Constraints
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.configs.settings import Settings
 from figloop.doubts import Doubt, distinct
 from figloop.editing.final_script import is_model_written
@@ -87,12 +87,12 @@ async def rerun_on(
     return captured.shot if figure is None else captured.shots[figure]
 
 
-def unchecked_in(scene: Scene, figure: int | None = None, journal: Journal | None = None) -> list[str]:
-    count = sum(bool(each.unknown) or (each.kind == "other" and each.child is None) for each in scene.panels)
+def unchecked_in(scene: Scene, figure: int | None = None, journal: JournalRules | None = None) -> list[str]:
+    count = sum(bool(panel.unknown) or (panel.kind == "other" and panel.child is None) for panel in scene.panels)
     parts = [f"the marks in {count_of(count, 'panel')}, such as contours, 3D or a map"] if count else []
     return [
-        f"Not checked{f' in figure {figure}' if figure is not None else ''}: {each}."
-        for each in (*scene.unchecked, *parts, *unchecked_for(scene, journal))
+        f"Not checked{f' in figure {figure}' if figure is not None else ''}: {part}."
+        for part in (*scene.unchecked, *parts, *unchecked_for(scene, journal))
     ]
 
 

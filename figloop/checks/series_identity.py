@@ -31,18 +31,22 @@ class Entry:
 def drawn_series(scene: Scene, group: int) -> list[Mark]:
     marks = scene.marks_by_group[group]
     shown = [m for m in marks if is_data(m) and m.kind != "field" and m.look.color[3] and geometry.is_in_view(scene, m)]
-    return [each for each in shown if not is_a_decoration(each, marks)]
+    return [mark for mark in shown if not is_a_decoration(mark, marks)]
 
 
 def is_in_a_ramp(scene: Scene, mark: Mark) -> bool:
     keys = [[key for key in legend.keys if key.look] for legend in scene.legends]
-    ramps = [each for each in keys if is_a_ramp([key.label for key in each], [key.look for key in each if key.look])]
-    return any(key.look and same_color(key.look.color, mark.look.color) for each in ramps for key in each)
+    ramps = [
+        legend_keys
+        for legend_keys in keys
+        if is_a_ramp([key.label for key in legend_keys], [key.look for key in legend_keys if key.look])
+    ]
+    return any(key.look and same_color(key.look.color, mark.look.color) for ramp in ramps for key in ramp)
 
 
 def same_style(one: Look, other: Look) -> bool:
     """In everything but colour."""
-    shape = [(each.family, each.dashes, each.marker, each.hatch, each.hollow) for each in (one, other)]
+    shape = [(look.family, look.dashes, look.marker, look.hatch, look.hollow) for look in (one, other)]
     sizes = [(one.width, other.width, 1.6), (one.size, other.size, 1.2)]
     return shape[0] == shape[1] and all(max(a, b) <= factor * min(a, b) for a, b, factor in sizes)
 
@@ -72,9 +76,9 @@ def rivals(scene: Scene, group: int) -> Iterator[tuple[Entry, Entry]]:
     words = {text.content for text in notes_in(scene, group)}
     lists = [_legend_entries(legend, marks) for legend in scene.legends if _serves(scene, legend, group)]
     for entries in lists or [_unlisted_entries(scene, marks)]:
-        if is_a_ramp([each.name for each in entries], [each.look for each in entries]):
+        if is_a_ramp([entry.name for entry in entries], [entry.look for entry in entries]):
             continue  # The order is the message, and neighbours are meant to be alike.
-        unlabelled = [entry for entry in entries[:_MOST_KEYS] if not any(entry.name in each for each in words)]
+        unlabelled = [entry for entry in entries[:_MOST_KEYS] if not any(entry.name in text for text in words)]
         for one, other in combinations(unlabelled, 2):
             if one.name != other.name and {*one.marks}.isdisjoint(other.marks):
                 yield one, other

@@ -13,27 +13,29 @@ def sources_of(evidence: Evidence) -> list[Source]:
     """Past the limit, the last entry stands for all the rest."""
     if (audit := evidence.audit) is None:
         return list(evidence.array_sources)
-    several = len({each.drawn.series[0].panel for each in audit.accounts}) > 1
+    several = len({account.drawn.series[0].panel for account in audit.accounts}) > 1
     # The outlines of violins and the like are many series, of which there is nothing to say.
-    unnamed = [each for each in audit.accounts if each.basis is None and each.drawn.title.startswith("series ")]
-    unnamed = [each for each in unnamed if not audit.is_still(each)]
+    unnamed = [
+        account for account in audit.accounts if account.basis is None and account.drawn.title.startswith("series ")
+    ]
+    unnamed = [account for account in unnamed if not audit.is_still(account)]
     sources = [
         Source(
-            series=one_line((f"{each.drawn.series[0].panel}: " if several else "") + each.drawn.title, 80),
-            origin=audit.describe(each),
-            verified=audit.is_verified(each),
-            basis=each.basis,
-            coverage=each.coverage,
+            series=one_line((f"{account.drawn.series[0].panel}: " if several else "") + account.drawn.title, 80),
+            origin=audit.describe(account),
+            verified=audit.is_verified(account),
+            basis=account.basis,
+            coverage=account.coverage,
         )
-        for each in audit.accounts
-        if each not in unnamed[1:]
+        for account in audit.accounts
+        if account not in unnamed[1:]
     ]
     if unnamed[1:]:
-        place = [each for each in audit.accounts if each not in unnamed[1:]].index(unnamed[0])
+        place = [account for account in audit.accounts if account not in unnamed[1:]].index(unnamed[0])
         sources[place] = sources[place].model_copy(update={"series": f"{len(unnamed):,} unnamed series"})
     if len(sources) > MAX_LISTED:
         rest = sources[MAX_LISTED - 1 :]
-        verified = sum(bool(each.verified) for each in rest)
+        verified = sum(bool(account.verified) for account in rest)
         origin = f"{verified:,} of them verified"
         sources[MAX_LISTED - 1 :] = [
             Source(series=f"{len(rest):,} more series", origin=origin, verified=verified == len(rest))
@@ -56,4 +58,4 @@ def unchecked_spreads(evidence: Evidence) -> list[str]:
 
 
 def as_lines(sources: Sequence[Source]) -> str:
-    return "\n".join(f"- {'verified' if each.verified else 'unchecked'}: {each}" for each in sources)
+    return "\n".join(f"- {'verified' if source.verified else 'unchecked'}: {source}" for source in sources)

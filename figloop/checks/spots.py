@@ -19,7 +19,7 @@ MAX_SPOTS = 3000
 def spots_json(evidence: Evidence) -> str:
     """A list of `box`, `series`, `x`, `y` and `rows`. A series that would pass the limit has none."""
     sizes: dict[tuple[Mark, float], dict[float, float]] = defaultdict(dict)
-    for account in (each for each in evidence.accounts if each.verified and len(each.drawn.x) <= MAX_SPOTS):
+    for account in (account for account in evidence.accounts if account.verified and len(account.drawn.x) <= MAX_SPOTS):
         counts = account.group_sizes
         if counts is None and account.rows is not None and not (account.statistics or account.form or account.model):
             counts = np.ones(len(account.drawn.x))
@@ -28,7 +28,7 @@ def spots_json(evidence: Evidence) -> str:
             for series in account.drawn.series:
                 sizes[series.mark, y][x] = count
     spots: list[dict[str, object]] = []
-    for series in (each for each in listed_series(evidence) if len(spots) + len(each.x) <= MAX_SPOTS):
+    for series in (series for series in listed_series(evidence) if len(spots) + len(series.x) <= MAX_SPOTS):
         boxes = np.round(list(_boxes(evidence.scene, series)), 1).tolist()
         values = zip(boxes, series.x.tolist(), series.y.tolist(), series.x_text, series.y_text, strict=False)
         for box, x, y, x_text, y_text in values:
@@ -41,13 +41,13 @@ def spots_json(evidence: Evidence) -> str:
 
 def _nearest(counts: dict[float, float], x: float) -> float:
     """A bar of a group is drawn beside its key."""
-    return counts.get(x if x in counts else min(counts, key=lambda each: abs(each - x), default=x), 0)
+    return counts.get(x if x in counts else min(counts, key=lambda key: abs(key - x), default=x), 0)
 
 
 def _boxes(scene: Scene, series: Series) -> Iterator[Floats]:
     mark, panel = series.mark, scene.panels[series.mark.panel]
     if mark.kind == "wedge":
-        for wedge in (each for each in scene.marks if each.panel == mark.panel and each.kind == "wedge"):
+        for wedge in (other for other in scene.marks if other.panel == mark.panel and other.kind == "wedge"):
             yield np.tile(np.nanmean(wedge.pixels, axis=0), 2)
     elif mark.kind == "bars" and len(mark.pixels) == 5 * len(series.x):
         for corners in mark.pixels.reshape(-1, 5, 2)[:, :4]:

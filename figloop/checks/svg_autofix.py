@@ -51,9 +51,9 @@ async def fix_drawing(
 def _faults(evidence: Evidence) -> set[Fault]:
     """Each rule with each text at fault, so that fixing one text of several counts as progress."""
     faults: set[Fault] = set()
-    for each in (each for each in measure(evidence) if each.severity == "error"):
-        places: list[object] = [*(text.place for text in each.fault.texts)] or [each.fault.subject]
-        faults |= {(each.rule.name, place if isinstance(place, int) else None) for place in places}
+    for error in (error for error in measure(evidence) if error.severity == "error"):
+        places: list[object] = [*(text.place for text in error.fault.texts)] or [error.fault.subject]
+        faults |= {(error.rule.name, place if isinstance(place, int) else None) for place in places}
     return faults
 
 
@@ -114,13 +114,13 @@ def _room(scene: Scene, text: Text, chain: Sequence[Element]) -> float:
 def _breaks(text: Element, room: float) -> list[list[str]]:
     """Its words in more and more lines, those with a margin first. None if some words have a style of their own."""
     lines = lines_of(text)
-    if len(text) not in (0, len(lines)) or any(len(each) for each in text) or len({e.get("style") for e in text}) > 1:
+    if len(text) not in (0, len(lines)) or any(len(line) for line in text) or len({e.get("style") for e in text}) > 1:
         return []
     words = " ".join(lines)
     ways = (wrapped(words, 1, width_of(words, 1) * share) for share in (0.8, 0.65, 0.5, 0.4, 0.3))
-    distinct = {len(each): each for each in ways if len(lines) < len(each) <= 5}.values()
-    limit = room * max(width_of(each, 1) for each in lines)
-    return sorted(distinct, key=lambda way: max(width_of(each, 1) for each in way) > limit)
+    distinct = {len(way): way for way in ways if len(lines) < len(way) <= 5}.values()
+    limit = room * max(width_of(line, 1) for line in lines)
+    return sorted(distinct, key=lambda way: max(width_of(line, 1) for line in way) > limit)
 
 
 def _shifts(scene: Scene, text: Text, rules: set[str]) -> Iterator[tuple[float, float]]:

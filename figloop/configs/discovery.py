@@ -34,7 +34,7 @@ class Service:
         try:
             reply = httpx2.get(f"{self.address}/models", headers=headers, timeout=_SECONDS, trust_env=not is_local)
             listed = reply.raise_for_status().json()["data"] or []
-            return sorted(str(each["id"]).removeprefix("models/") for each in listed)
+            return sorted(str(model["id"]).removeprefix("models/") for model in listed)
         except httpx2.HTTPStatusError as error:
             problem = f"answered {error.response.status_code}"
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ImportError):
@@ -46,7 +46,7 @@ class Service:
 
 def service_at(address: str) -> Service:
     address = address.rstrip("/")
-    known = next((each for each in with_keys() if each.address == address), None)
+    known = next((vendor for vendor in with_keys() if vendor.address == address), None)
     return known or Service(without_secrets(address), address, {"base_url": address})
 
 

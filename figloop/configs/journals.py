@@ -62,7 +62,7 @@ class Source(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Journal:
+class JournalRules:
     title: str
     columns: Mapping[float, float]
     """The width of so many columns."""
@@ -138,8 +138,8 @@ _NATURE_GUIDE = "https://research-figure-guide.nature.com/figures/"
 _IEEE_GUIDE = (
     "https://journals.ieeeauthorcenter.ieee.org/create-your-ieee-journal-article/create-graphics-for-your-article/"
 )
-JOURNALS: dict[str, Journal] = {
-    "nature": Journal(
+JOURNALS: dict[str, JournalRules] = {
+    "nature": JournalRules(
         "Nature",
         columns={1: 89, 1.5: 120, 2: 183},
         any_width=Span(120, 136),
@@ -164,7 +164,7 @@ JOURNALS: dict[str, Journal] = {
             ),
         ),
     ),
-    "science": Journal(
+    "science": JournalRules(
         "Science",
         # Its guide has two columns, and its instructions three. Both take 121 and 184 mm.
         columns={1: 90, 1.5: 121, 2: 184},
@@ -201,7 +201,7 @@ JOURNALS: dict[str, Journal] = {
             ),
         ),
     ),
-    "cell": Journal(
+    "cell": JournalRules(
         "Cell",
         columns={1: 85, 1.5: 114, 2: 174},
         height=200,
@@ -226,7 +226,7 @@ JOURNALS: dict[str, Journal] = {
             ),
         ),
     ),
-    "plos": Journal(
+    "plos": JournalRules(
         "PLOS",
         columns={1: 89, 1.5: 132, 2: 190.5},
         any_width=Span(66.8, 190.5),
@@ -250,7 +250,7 @@ JOURNALS: dict[str, Journal] = {
             ),
         ),
     ),
-    "ieee": Journal(
+    "ieee": JournalRules(
         "IEEE",
         columns={1: 88.9, 2: 182},
         height=220,

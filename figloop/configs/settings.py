@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, field_validator, model_validator
 
 from figloop.configs.files import first_problem, read_text
-from figloop.configs.journals import JOURNALS, Journal, JournalName
+from figloop.configs.journals import JOURNALS, JournalName, JournalRules
 from figloop.configs.table_options import Encodings, Entries, HeaderRows, Readings
 from figloop.errors import ConfigError
 from figloop.text import quoted
@@ -57,7 +57,7 @@ class Settings(BaseModel):
     """Those that the figures of a batch agree on, for categories that have none in `colors`."""
 
     @property
-    def journal_rules(self) -> Journal | None:
+    def journal_rules(self) -> JournalRules | None:
         return JOURNALS[self.journal] if self.journal else None
 
     @property
@@ -92,9 +92,9 @@ class Settings(BaseModel):
     @classmethod
     def _split_commas(cls, rules: object) -> object:
         listed = [rules] if isinstance(rules, str) else rules
-        if not isinstance(listed, list | tuple | set) or not all(isinstance(each, str) for each in listed):
+        if not isinstance(listed, list | tuple | set) or not all(isinstance(entry, str) for entry in listed):
             return rules
-        return [name.strip() for each in listed for name in each.split(",") if name.strip()]
+        return [name.strip() for entry in listed for name in entry.split(",") if name.strip()]
 
 
 def load_settings(*folders: Path, **given: Any) -> Settings:

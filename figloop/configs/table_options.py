@@ -26,14 +26,14 @@ Stated = str | float | Sequence[str | float] | Mapping[str, str | float | Sequen
 def entries_of(given: object) -> object:
     if isinstance(given, Mapping):
         listed = {name: value if isinstance(value, list | tuple) else [value] for name, value in given.items()}
-        return [f"{name}={each}" for name, values in listed.items() for each in values]
+        return [f"{name}={value}" for name, values in listed.items() for value in values]
     entries = given if isinstance(given, list | tuple) else [given]
-    return [str(each) if type(each) in (int, float) else each for each in entries]
+    return [str(entry) if type(entry) in (int, float) else entry for entry in entries]
 
 
 def stated(entries: Sequence[str], name: str) -> list[str]:
     """The values for all, and then those for this file or column. So the last one wins."""
-    pairs = [each.rpartition("=") for each in entries]
+    pairs = [entry.rpartition("=") for entry in entries]
     return [value.strip() for wanted in ("", name.lower()) for key, _, value in pairs if key.strip().lower() == wanted]
 
 
@@ -70,7 +70,7 @@ def last_said(entries: tuple[str, ...], column: str, readings: Collection[str]) 
 
 
 def _values(entries: tuple[str, ...]) -> list[str]:
-    return [each.rpartition("=")[2].strip() for each in entries]
+    return [entry.rpartition("=")[2].strip() for entry in entries]
 
 
 def _known_encodings(entries: tuple[str, ...]) -> tuple[str, ...]:
@@ -91,7 +91,7 @@ def _row_numbers(entries: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _known_readings(entries: tuple[str, ...]) -> tuple[str, ...]:
-    if not all(each.rpartition("=")[0].strip() for each in entries) or {*_values(entries)} - {*get_args(Reading)}:
+    if not all(entry.rpartition("=")[0].strip() for entry in entries) or {*_values(entries)} - {*get_args(Reading)}:
         raise ValueError(
             f"give COLUMN=READING or FILE:COLUMN=READING, where READING is one of {', '.join(get_args(Reading))}"
         )

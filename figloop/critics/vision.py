@@ -79,7 +79,7 @@ class VisionCritic(StorableAgent):
             if not evidence.accounts:
                 raise  # There is nothing that it could judge.
         tell_user(f"{self._client.name} does not accept pictures, so it judges the Account alone.")
-        words = [f"- {each.role}: {one_line(each.content)}" for each in evidence.scene.texts if "tick" not in each.role]
+        words = [f"- {text.role}: {one_line(text.content)}" for text in evidence.scene.texts if "tick" not in text.role]
         context = ("\n".join([_NO_PICTURE, *words[:40]]), *briefing.context)
         return await self._ask(evidence.request, briefing.model_copy(update={"context": context}), [])
 
@@ -157,7 +157,7 @@ class VisionCritic(StorableAgent):
 
     async def _answer(self, state: VisionCriticState, token: CancellationToken) -> tuple[tuple[str, str], Usage]:
         post = state.post
-        shown: list[str | Image] = [each if isinstance(each, str) else ModelImage.of(each) for each in state.shown]
+        shown: list[str | Image] = [part if isinstance(part, str) else ModelImage.of(part) for part in state.shown]
         briefing = post or Briefing()
         with tallying() as meter:
             earlier = self._review_of_the_same(briefing, [state.review] if state.review else [])

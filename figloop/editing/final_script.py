@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Mapping, Sequence
 
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.editing.source import ScriptSource, saves_or_shows, with_imports
 from figloop.records import Draft
 from figloop.render.capture import CapturedFigure
@@ -28,7 +28,7 @@ def deliverable(
     renamed: Mapping[str, str],
     *,
     as_utf8: bool = True,
-    journal: Journal | None = None,
+    journal: JournalRules | None = None,
 ) -> str:
     """The script, made to write figure.png, and marked if a model touched it: the mark travels with any copy."""
     script = draft.source
@@ -45,7 +45,7 @@ def deliverable(
     return _MODEL_MARK + without_model_mark(script) if draft.origin == "model" else script
 
 
-def _saving_for(journal: Journal, script: str, shot: CapturedFigure) -> str:
+def _saving_for(journal: JournalRules, script: str, shot: CapturedFigure) -> str:
     """The journal's file is written after the picture, whose layout it would otherwise move."""
     name = f"figure.{journal.formats[0]}"
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from figloop.configs.files import read_text
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.configs.settings import Settings
 from figloop.editing.page import Page, setting_lines
 from figloop.editing.sizes import read_size
@@ -31,7 +31,7 @@ class HouseStyle:
     dpi: int | None = None
     preset: str | None = None
     svg_text: bool = False
-    journal: Journal | None = None
+    journal: JournalRules | None = None
 
     @classmethod
     def from_settings(cls, settings: Settings) -> Self:
@@ -83,7 +83,7 @@ class HouseStyle:
                 parts.append("and no title")
         return ", ".join(parts)
 
-    def _journals_rules(self, journal: Journal) -> str:
+    def _journals_rules(self, journal: JournalRules) -> str:
         page, letters = self.page, journal.letters
         widths = f"{journal.width_for(1):g} in wide for one panel and {journal.width_for(2):g} in for more"
         rules = [
@@ -210,7 +210,7 @@ def _style_file(style: str) -> Path | None:
 
 
 def _refuse_what_it_does_not_take(
-    journal: Journal, settings: Settings, width: float | None, height: float | None, dpi: int | None
+    journal: JournalRules, settings: Settings, width: float | None, height: float | None, dpi: int | None
 ) -> None:
     if (width and not journal.takes_width(width)) or (height and not journal.takes_height(height)):
         raise InputError(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from figloop.configs.journals import SAME_METRICS, Journal
+from figloop.configs.journals import SAME_METRICS, JournalRules
 from figloop.errors import InputError
 from figloop.text import literal
 
@@ -34,12 +34,12 @@ class Page:
     has_title: bool = True
     is_given: bool = False
     """The user chose the size."""
-    journal: Journal | None = None
+    journal: JournalRules | None = None
     has_open_width: bool = False
     """The journal's width follows from the number of panels."""
 
     @classmethod
-    def for_journal(cls, journal: Journal, width: float | None, height: float | None, dpi: int | None) -> Self:
+    def for_journal(cls, journal: JournalRules, width: float | None, height: float | None, dpi: int | None) -> Self:
         paper = cls.of("paper", width or journal.width_for(1), height, dpi)
         return replace(paper, font=journal.label_size, journal=journal, has_open_width=width is None)
 

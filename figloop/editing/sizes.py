@@ -3,7 +3,7 @@
 import math
 import re
 
-from figloop.configs.journals import MM_AN_INCH, Journal, inches_of
+from figloop.configs.journals import MM_AN_INCH, JournalRules, inches_of
 from figloop.editing.page import PRINT_DPI
 from figloop.errors import InputError
 from figloop.text import listing
@@ -15,12 +15,12 @@ _INCHES = (0.5, 60.0)
 _PIXEL_DPI = 100
 
 
-def read_size(size: str, dpi: int | None, journal: Journal | None) -> tuple[float, float | None, int | None]:
+def read_size(size: str, dpi: int | None, journal: JournalRules | None) -> tuple[float, float | None, int | None]:
     """The width and any height in inches, and the dpi. A size in pixels always has one."""
     return _in_inches(_in_millimetres(size, journal), dpi, PRINT_DPI if journal else _PIXEL_DPI)
 
 
-def _in_millimetres(size: str, journal: Journal | None) -> str:
+def _in_millimetres(size: str, journal: JournalRules | None) -> str:
     """A width that is given in columns."""
     match = _COLUMNS.match(size.strip())
     if not match:

@@ -52,7 +52,7 @@ class CapturedFigure(Part):
 
     @property
     def save_lines(self) -> list[int]:
-        return [each.line for each in self.sites if each.line]
+        return [site.line for site in self.sites if site.line]
 
     @model_validator(mode="after")
     def _is_the_scenes_picture(self) -> Self:

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, StrictBytes
 
 from figloop.command_line import option_advice
-from figloop.configs.journals import MEGABYTE, Journal
+from figloop.configs.journals import MEGABYTE, JournalRules
 from figloop.configs.settings import Settings
 from figloop.errors import SandboxError
 from figloop.notes import tell_user
@@ -59,7 +59,7 @@ async def faithful_exports(
     return {str(kind): content for kind, content in result.files.items()}
 
 
-def _refuse_what_it_does_not_take(journal: Journal, result: _Result) -> None:
+def _refuse_what_it_does_not_take(journal: JournalRules, result: _Result) -> None:
     for kind, content in result.files.items():
         if kind not in journal.formats:
             continue

@@ -43,7 +43,7 @@ def as_script(notebook: dict[str, Any]) -> str:
                 "",
                 f"# %% Cell {number}",
                 *code,
-                *(each + _ADDED for each in (*ending, "plt.show()", 'plt.close("all")')),
+                *(line + _ADDED for line in (*ending, "plt.show()", 'plt.close("all")')),
             ]
     return "\n".join(lines) + "\n"
 
@@ -81,7 +81,7 @@ def _without_magics(lines: list[str]) -> list[str]:
 def place_of(script: str, line: int) -> tuple[int | None, int | None]:
     """The cell of a script's line, if it is a notebook's, and the line within that."""
     lines = script.split("\n")
-    starts = [(place, match) for place, each in enumerate(lines[:line], 1) if (match := _CELL.fullmatch(each))]
+    starts = [(place, match) for place, text in enumerate(lines[:line], 1) if (match := _CELL.fullmatch(text))]
     if MARK not in lines[:3] or not starts:
         return None, line
     return int(starts[-1][1][1]), None if "".join(lines[line - 1 : line]).endswith(_ADDED) else line - starts[-1][0]
@@ -103,15 +103,15 @@ def repaired(notebook: dict[str, Any], script: str) -> str | None:
     code = dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
     if [*map(str, code)] != _CELL.findall(as_script(notebook)):
         return None
-    cells = [dict(each) for each in notebook["cells"]]
-    imports = [each for each in opening.splitlines() if each.strip() and each not in _OPENING]
+    cells = [dict(cell) for cell in notebook["cells"]]
+    imports = [line for line in opening.splitlines() if line.strip() and line not in _OPENING]
     has_pyplot = False
     for number, text in code.items():
         own = [
-            each.partition(_WAS)[2] if _WAS in each else each for each in text.split("\n") if not each.endswith(_ADDED)
+            line.partition(_WAS)[2] if _WAS in line else line for line in text.split("\n") if not line.endswith(_ADDED)
         ]
         own = "\n".join(own).rstrip().split("\n")
-        has_pyplot |= any(re.search(r"import .*\bplt\b", each) for each in own)
+        has_pyplot |= any(re.search(r"import .*\bplt\b", line) for line in own)
         if own != (before := _lines_of(cells[number - 1])):
             if own[-1] != before[-1] and before[-1].isidentifier() and before[-1] in own:  # It is the cell's output.
                 own.append(own.pop(len(own) - 1 - own[::-1].index(before[-1])))

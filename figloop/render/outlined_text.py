@@ -21,15 +21,15 @@ _ROLES: dict[str, Role] = {"xtick": "xtick", "ytick": "ytick", "legend": "legend
 
 def is_from_matplotlib(root: Element) -> bool:
     return any(
-        each.get("id") == "figure_1" and any(e.get("id", "").startswith(("patch_", "axes_")) for e in each)
-        for each in root
+        child.get("id") == "figure_1" and any(e.get("id", "").startswith(("patch_", "axes_")) for e in child)
+        for child in root
     )
 
 
 def outlined_texts(root: Element, document: str, to_pixels: Transform, point: float) -> list[Text]:
     """`point` is the pixels to one."""
     words = {transform: html.unescape(content) for content, transform in _COMMENTED.findall(document)}
-    named = {f"#{each.get('id')}": each for each in root.iter() if "id" in each.attrib}
+    named = {f"#{element.get('id')}": element for element in root.iter() if "id" in element.attrib}
     glyphs: dict[str, Box | None] = {}
 
     def ink_of(use: Element) -> Box | None:
@@ -42,7 +42,7 @@ def outlined_texts(root: Element, document: str, to_pixels: Transform, point: fl
 
     texts: list[Text] = []
     for line, outer, role, clip in _lines(root, to_pixels, "other", None):
-        boxes = np.array([box for each in line if each.tag.endswith("use") and (box := ink_of(each))])
+        boxes = np.array([box for glyph in line if glyph.tag.endswith("use") and (box := ink_of(glyph))])
         if not len(boxes) or len(texts) >= _MOST_TEXTS:
             continue
         (left, bottom), (right, top) = boxes.reshape(-1, 2).min(axis=0), boxes.reshape(-1, 2).max(axis=0)
@@ -74,7 +74,7 @@ def _lines(
     group: Element, outer: Transform, role: Role, clip: str | None
 ) -> Iterator[tuple[Element, Transform, Role, str | None]]:
     """Each group of letters, which is scaled and turned upside down as a whole."""
-    for child in (each for each in group if each.tag.endswith("}g") or each.tag == "g"):
+    for child in (child for child in group if child.tag.endswith("}g") or child.tag == "g"):
         name = child.get("id", "").rpartition("_")[0]
         own = child.get("clip-path", "")[4:-1] or clip
         if re.search(r"scale\(\S+[ ,]+-", child.get("transform", "")) and not name:
@@ -98,5 +98,5 @@ def _bounds(path: Element) -> Box | None:
 
 
 def _frame(rect: Element, outer: Transform) -> Box | None:
-    x, y, width, height = (float(rect.get(each, 0)) for each in ("x", "y", "width", "height"))
+    x, y, width, height = (float(rect.get(name, 0)) for name in ("x", "y", "width", "height"))
     return (*outer.transformPoint((x, y)), *outer.transformPoint((x + width, y + height))) if width else None

@@ -79,7 +79,7 @@ async def _content_of(source: PictureSource, confinement: Confinement) -> tuple[
 def path_meant(words: str, folder: Path = Path()) -> Path:
     """As typed if that exists; else as a terminal escapes spaces, or as Windows writes folders."""
     words = os.path.expanduser(words.removeprefix("file://"))
-    readings = [folder / each for each in (words, words.replace("\\ ", " "), words.replace("\\", "/"))]
+    readings = [folder / spelling for spelling in (words, words.replace("\\ ", " "), words.replace("\\", "/"))]
     return next((path for path in readings if os.path.exists(path)), readings[0])
 
 

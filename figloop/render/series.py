@@ -94,7 +94,7 @@ def name_of(scene: Scene, mark: Mark) -> str | None:
 def keys_for(scene: Scene, panel: int) -> list[Key]:
     """The keys of the panel's own legends, else those of the others."""
     group = scene.panels[panel].group
-    own = [each for each in scene.legends if each.panel is not None and scene.panels[each.panel].group == group]
+    own = [legend for legend in scene.legends if legend.panel is not None and scene.panels[legend.panel].group == group]
     return [key for legend in own or scene.legends for key in legend.keys]
 
 

@@ -125,7 +125,7 @@ def _with_outlined_texts(scene: Scene, root: Element, document: str) -> Scene:
         if g.get("id", "").startswith(role)
         for e in g.iter("text")
     }
-    plain = [each.model_copy(update={"role": roles.get(each.place or 0, "other")}) for each in scene.texts]
+    plain = [text.model_copy(update={"role": roles.get(text.place or 0, "other")}) for text in scene.texts]
     return scene.model_copy(update={"texts": [*plain, *texts], "unchecked": unchecked})
 
 

@@ -13,7 +13,7 @@ def transform_of(element: Element) -> Transform:
     """Raises ValueError if it cannot be read."""
     whole = Identity
     for name, arguments in re.findall(r"(\w+)\s*\(([^)]*)\)", element.get("transform", "")):
-        match name, [float(each) for each in re.findall(NUMBER, arguments)]:
+        match name, [float(number) for number in re.findall(NUMBER, arguments)]:
             case "translate", [x, *y] if len(y) < 2:
                 whole = whole.translate(x, *y)
             case "scale", [x, *y] if len(y) < 2:

@@ -19,7 +19,7 @@ class Findings(list[Finding]):
 
         figures = []
         for number, shot in enumerate(self._shots):
-            if own := [each for each in self if each.figure == number]:
+            if own := [finding for finding in self if finding.figure == number]:
                 picture = annotated(pictures.decode(shot.png, "The figure", shot.scene.backdrop), own)
                 figures.append((base64.b64encode(pictures.encode(picture)).decode(), own))
         return templates().get_template("findings.html").render(figures=figures)

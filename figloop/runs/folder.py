@@ -95,7 +95,7 @@ class RunFolder:
         )
 
     def other_figures(self, under: str = "") -> list[str]:
-        names = (each.removeprefix(under) for each in self.digests if each.startswith(under))
+        names = (name.removeprefix(under) for name in self.digests if name.startswith(under))
         return list(filter(_OTHER_FIGURE.fullmatch, names))
 
     def was_changed(self, name: str) -> bool:

@@ -20,7 +20,7 @@ _LATEST_ROUNDS, _LATEST_WHILE_UNFINISHED = 5, 2
 def templates(*packages: str) -> Environment:
     """Those that show a run, and those of other packages that build on them."""
     environment = Environment(
-        loader=ChoiceLoader([PackageLoader(each) for each in ("figloop.runs", *packages)]),
+        loader=ChoiceLoader([PackageLoader(package) for package in ("figloop.runs", *packages)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

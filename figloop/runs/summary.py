@@ -49,11 +49,11 @@ def standing(run: Run) -> list[str]:
 
 def verification(sources: Sequence[Source]) -> list[str]:
     """The unchecked series first."""
-    ordered = sorted(sources, key=lambda each: bool(each.verified))
-    lines = [f"{'Verified' if each.verified else 'Unchecked'}: {each}" for each in ordered[:_SERIES_SHOWN]]
+    ordered = sorted(sources, key=lambda source: bool(source.verified))
+    lines = [f"{'Verified' if source.verified else 'Unchecked'}: {source}" for source in ordered[:_SERIES_SHOWN]]
     more = ordered[_SERIES_SHOWN:]
     return lines + (
-        [f"And {len(more)} more series, {sum(bool(each.verified) for each in more)} verified."] if more else []
+        [f"And {len(more)} more series, {sum(bool(source.verified) for source in more)} verified."] if more else []
     )
 
 

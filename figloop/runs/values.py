@@ -30,7 +30,7 @@ def details_csv(details: Iterable[tuple[Series, Sequence[Floats]]]) -> str:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(["panel", "series", "x", "y", "n", "low", "high"])
     for series, columns in details:
-        writer.writerows(_rows(series, series.y_text, *(as_text(each, None) for each in columns)))
+        writer.writerows(_rows(series, series.y_text, *(as_text(column, None) for column in columns)))
     return file.getvalue()
 
 

@@ -53,4 +53,6 @@ def extend_permission(script: str, edited: str) -> None:
 
 def _with_nothing_hidden(script: str) -> str:
     """A carriage return or a right-to-left mark could make it look like other code than it is."""
-    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in script)
+    return "".join(
+        character if character.isprintable() or character in "\n\t" else ascii(character)[1:-1] for character in script
+    )

@@ -59,7 +59,7 @@ def _members(group: int) -> list[int]:
 
 def _tree(pid: int) -> list[int]:
     with contextlib.suppress(psutil.Error, OSError):
-        return [pid, *(each.pid for each in psutil.Process(pid).children(recursive=True))]
+        return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
     return []
 
 

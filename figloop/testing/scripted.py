@@ -36,8 +36,8 @@ class Call:
     def _parts(self) -> list[object]:
         return [
             part
-            for each in self.messages
-            for part in ([each.content] if isinstance(each.content, str) else each.content)
+            for message in self.messages
+            for part in ([message.content] if isinstance(message.content, str) else message.content)
         ]
 
     @property

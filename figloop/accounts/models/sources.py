@@ -15,7 +15,7 @@ from figloop.accounts.models.names import level_named
 from figloop.accounts.recognition.proposals import Proposal, ProposalRunner
 from figloop.accounts.recognition.summaries import Summary
 from figloop.accounts.recomputed import Recomputed, Views
-from figloop.accounts.script_filters import Filter
+from figloop.accounts.script_filters import ScriptFilter
 from figloop.accounts.table_view import Grouping, Rows, Subset, TableView, slice_codes
 from figloop.accounts.times import MILLISECONDS_A_DAY
 from figloop.queries.details import ROWS
@@ -163,7 +163,7 @@ class TableSource:
             is_filled = table.frame[name].notna().to_numpy()
             if (rows & ~is_filled).any():
                 rows = rows & is_filled
-                filters.append(Filter(name, "", "is not", None))
+                filters.append(ScriptFilter(name, "", "is not", None))
         return Subset(rows, tuple(filters))
 
     def part_with(self, rows: Rows) -> Part:

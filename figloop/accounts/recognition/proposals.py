@@ -9,7 +9,7 @@ from sqlglot import exp
 from figloop.accounts.keys import Key
 from figloop.accounts.recognition.summaries import Summary
 from figloop.accounts.recomputed import Recomputed, Views, recompute_here
-from figloop.accounts.script_filters import Filter
+from figloop.accounts.script_filters import ScriptFilter
 from figloop.queries import dates
 from figloop.queries.nodes import FUNCTIONS, Node, column, filled
 from figloop.queries.query import Query, by_variable
@@ -32,7 +32,7 @@ class Proposal:
     keys: Sequence[Key]
     """The one along the axis first, unless the series counts rows in bins or has a value for each column."""
     summary: Summary
-    filters: Sequence[Filter] = ()
+    filters: Sequence[ScriptFilter] = ()
     columns: Sequence[str] = ()
     """Those that the series has a value for each of."""
     x_scale: float = 1
@@ -98,7 +98,7 @@ def _key(key: Key) -> Node:
     return filled(_PARTS[key.part], date=cells) if key.part else cells
 
 
-def _test(own: Filter, table: Table) -> Node:
+def _test(own: ScriptFilter, table: Table) -> Node:
     """As pandas has it, where a blank is not equal to anything."""
     subject = filled(_PARTS[own.part], date=column(own.column)) if own.part else column(own.column)
     values = own.value if isinstance(own.value, tuple) else (own.value,)

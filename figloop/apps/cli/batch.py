@@ -42,7 +42,7 @@ def batch(
 
     as_json, listed = options.pop("as_json"), read_jobs(file)
     for line, job in listed.items():
-        for missing in (each for each in job.named_files() if not os.path.exists(each)):
+        for missing in (file for file in job.named_files() if not os.path.exists(file)):
             terminal.show_note(f"{file}, line {line}: {missing} does not exist, so that job will fail.")
     with _progress(len(listed)) as show, suppress(KeyboardInterrupt):
         work = Batch(list(listed.values()), out.expanduser(), options, jobs, rate, scheduler, terminal.show_note, show)  # type: ignore[arg-type]

@@ -112,10 +112,10 @@ def unicorn(
     columns: dict[str, Any] = {agent: result}
     if agent == "model":
         columns = {"first draft": result["without_feedback"], "with feedback": result}
-    rows = [["mean score", *(f"{each['avg_score']:.2f}" for each in columns.values())]]
-    rows.append(["perfect runs", *(f"{each['perfect_runs']} of {result['runs']}" for each in columns.values())])
+    rows = [["mean score", *(f"{column['avg_score']:.2f}" for column in columns.values())]]
+    rows.append(["perfect runs", *(f"{column['perfect_runs']} of {result['runs']}" for column in columns.values())])
     rows += [
-        [f"failed {name}", *(str(each["fail_counts"][name]) for each in columns.values())]
+        [f"failed {name}", *(str(column["fail_counts"][name]) for column in columns.values())]
         for name in result["fail_counts"]
     ]
     terminal.show_table(["", *columns], rows)

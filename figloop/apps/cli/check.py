@@ -97,11 +97,11 @@ def check(
         raise InputError("None of the scripts there makes a figure. Check the path.")
     if as_json:
         terminal.show_json(records)
-    severities = [finding.severity for each in results for finding in each.findings]
-    failed = sum(each.error is not None for each in results)
+    severities = [finding.severity for checked in results for finding in checked.findings]
+    failed = sum(checked.error is not None for checked in results)
     counts = f"{count_of(severities.count('error'), 'error')} and {count_of(severities.count('warning'), 'warning')}"
     unchecked = f"; {failed} could not be checked" if failed else ""
-    partly = sum(bool(each.unchecked) for each in results)
+    partly = sum(bool(checked.unchecked) for checked in results)
     unchecked += f"; {partly} checked only in part" if partly else ""
     terminal.progress_console.print(
         terminal.styled(f"{counts} in {count_of(len(results) - failed, 'file')}{unchecked}.")
@@ -138,15 +138,23 @@ def _show_on_github(checked: "CheckedFile") -> None:
 
     if checked.error:
         command("error", checked.error, file=checked.file, title="not checked")
-    for each in checked.findings:
-        message = f"cell {each.cell}: {each.message}" if each.cell else each.message
-        command(each.severity, message, file=checked.file, line=None if each.cell else each.line, title=each.rule)
+    for finding in checked.findings:
+        message = f"cell {finding.cell}: {finding.message}" if finding.cell else finding.message
+        command(
+            finding.severity,
+            message,
+            file=checked.file,
+            line=None if finding.cell else finding.line,
+            title=finding.rule,
+        )
     for note in checked.unchecked:
         command("notice", note, file=checked.file)
 
 
 def _escaped(text: str, more: str = "") -> str:
-    return "".join(f"%{ord(each):02X}" if each in f"%\r\n{more}" else each for each in printable(text))
+    return "".join(
+        f"%{ord(character):02X}" if character in f"%\r\n{more}" else character for character in printable(text)
+    )
 
 
 def _write_pictures(checked: "CheckedFile", folder: Path, stem: str, *, marked: bool) -> list[Path]:

@@ -19,15 +19,17 @@ def doctor(config: flags.ConfigFile = None, model: flags.Model = None, as_json: 
 
     async def examine_and_show() -> list[Diagnosis]:
         found = []
-        async for each in examine(config, model):
-            found.append(each)
+        async for diagnosis in examine(config, model):
+            found.append(diagnosis)
             if not as_json:
-                state = (f"{each.state:8}", terminal.STYLES[each.state])
-                terminal.result_console.print(terminal.styled(state, (f"{each.subject}: ", "bold"), each.detail))
+                state = (f"{diagnosis.state:8}", terminal.STYLES[diagnosis.state])
+                terminal.result_console.print(
+                    terminal.styled(state, (f"{diagnosis.subject}: ", "bold"), diagnosis.detail)
+                )
         return found
 
     load_dotenv()
     diagnoses = run_blocking(examine_and_show())
     if as_json:
-        terminal.show_json([asdict(each) for each in diagnoses])
-    raise typer.Exit(any(each.state == "failed" for each in diagnoses))
+        terminal.show_json([asdict(diagnosis) for diagnosis in diagnoses])
+    raise typer.Exit(any(diagnosis.state == "failed" for diagnosis in diagnoses))

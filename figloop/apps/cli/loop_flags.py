@@ -68,10 +68,16 @@ def with_loop_options(*, without: tuple[str, ...] = ()) -> Callable[[Command], C
                 options[switch] = options.get(switch) or None
             run(**options)
 
-        own = [each for each in inspect.signature(run).parameters.values() if each.kind is not each.VAR_KEYWORD]
-        shared = [each for each in inspect.signature(_shared).parameters.values() if each.name not in without]
+        own = [
+            parameter
+            for parameter in inspect.signature(run).parameters.values()
+            if parameter.kind is not parameter.VAR_KEYWORD
+        ]
+        shared = [
+            parameter for parameter in inspect.signature(_shared).parameters.values() if parameter.name not in without
+        ]
         command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-        command.__annotations__ = {each.name: each.annotation for each in (*own, *shared)}
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
         return command
 
     return decorate

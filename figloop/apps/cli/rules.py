@@ -14,9 +14,9 @@ def rules(rule: Annotated[str | None, typer.Argument(metavar="[RULE]", help="The
     from figloop.checks.rules import RULES
     from figloop.checks.run_rules import rule_named
 
-    for each in RULES.values() if rule is None else [rule_named(rule)]:
+    for shown in RULES.values() if rule is None else [rule_named(rule)]:
         result_console.print(
-            styled((f"{each.name:20}", "bold"), (f"{each.severity:9}", STYLES[each.severity]), each.summary)
+            styled((f"{shown.name:20}", "bold"), (f"{shown.severity:9}", STYLES[shown.severity]), shown.summary)
         )
-        for paragraph in (each.description, f"What improve does: {each.fix}") if rule else ():
+        for paragraph in (shown.description, f"What improve does: {shown.fix}") if rule else ():
             result_console.print(styled("\n", textwrap.fill(paragraph, 100)))

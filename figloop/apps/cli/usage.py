@@ -7,14 +7,16 @@ from typer.core import TyperArgument, TyperCommand
 
 class PlainUsage(TyperCommand):
     def _arguments(self) -> list[TyperArgument]:
-        return [each for each in self.params if isinstance(each, TyperArgument)]
+        return [parameter for parameter in self.params if isinstance(parameter, TyperArgument)]
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return [*(each.metavar or "" for each in self._arguments()), "[OPTIONS]"]
+        return [*(argument.metavar or "" for argument in self._arguments()), "[OPTIONS]"]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        arguments = [(each.metavar, each.help) for each in self._arguments()]
-        options = [each.get_help_record(ctx) for each in self.get_params(ctx) if not isinstance(each, TyperArgument)]
+        arguments = [(argument.metavar, argument.help) for argument in self._arguments()]
+        options = [
+            option.get_help_record(ctx) for option in self.get_params(ctx) if not isinstance(option, TyperArgument)
+        ]
         for title, rows in (("Arguments", arguments), ("Options", options)):
             if rows:
                 with formatter.section(title):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from figloop.checks.ignore_comments import rules_named
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.records import MEASURING_CRITIC, Round, Run
 
 Outcome = Literal["met", "not met", "warning", "waived", "switched off", "not checked"]
@@ -17,7 +17,7 @@ class JournalCheck:
     findings: list[str]
 
 
-def journal_checks(journal: Journal, run: Run, round: Round) -> list[JournalCheck]:
+def journal_checks(journal: JournalRules, run: Run, round: Round) -> list[JournalCheck]:
     is_measured = run.medium == "plot" and any(review.critic == MEASURING_CRITIC for review in round.reviews)
     switched_off = {*round.settings.get("ignore", ()), *rules_named(round.draft.source)}
     checks = []
@@ -39,7 +39,7 @@ def journal_checks(journal: Journal, run: Run, round: Round) -> list[JournalChec
     return checks
 
 
-def _demands(journal: Journal) -> dict[str, str]:
+def _demands(journal: JournalRules) -> dict[str, str]:
     """By the rule that checks each."""
     demands = {
         "journal-size": f"One of its widths, and at most {journal.height:g} mm high",

@@ -30,7 +30,7 @@ def separated(target: Target, panel: int, crowded: list[Text]) -> Iterator[Fix]:
         yield from nudged(target, crowded)
         yield from leaders.with_leaders(target, crowded)
     sizes = [size for size in (8, 7, 6) if target.min_font_size <= size and _breathe_at(target, crowded, size)]
-    alike = [note for note in notes if note.size in {each.size for each in crowded}]
+    alike = [note for note in notes if note.size in {text.size for text in crowded}]
     smaller = [Fix("make the annotations smaller", text_style.restyled(target, alike, fontsize=size)) for size in sizes]
     yield from (
         [] if target.constraints.font_size else [fix for fix, size in zip(smaller, sizes, strict=True) if size > 6]
@@ -82,7 +82,9 @@ def _least_shift(target: Target, text: Text, taken: list[Box]) -> tuple[float, f
     if text.panel is not None and geometry.overlap(text.box, scene.panels[text.panel].box) == text.box:
         frame = scene.panels[text.panel].box
     near = [box for box in taken if geometry.overlap(box, geometry.grown(text.box, 4 * line))]
-    for shift in sorted(((x, y) for x in steps for y in steps), key=lambda each: math.hypot(1.5 * each[0], each[1])):
+    for shift in sorted(
+        ((x, y) for x in steps for y in steps), key=lambda offset: math.hypot(1.5 * offset[0], offset[1])
+    ):
         box = _shifted(text.box, shift)
         spaced = geometry.grown(box, 1.5 * scene.point if any(shift) else 0)
         if geometry.overlap(box, frame) != box or any(geometry.overlap(spaced, other) for other in near):
@@ -98,19 +100,19 @@ def _stays_with_its_mark(scene: Scene, text: Text, shift: tuple[float, float]) -
     if text.has_arrow:
         return True
     before = np.array([text.box[0] + text.box[2], text.box[1] + text.box[3]]) / 2
-    marks = [each for each in scene.marks if each.panel == text.panel and is_data(each)]
+    marks = [mark for mark in scene.marks if mark.panel == text.panel and is_data(mark)]
     for mark in marks:
         if mark.kind == "wedge" and (rim := mark.pixels[np.isfinite(mark.pixels).all(axis=1)]).size > 6:
             wedge, letters = shapely.Polygon(rim).buffer(0), shapely.Polygon(text.outlines[0] + shift)
             shares = [
-                wedge.intersection(each).area / letters.area for each in (shapely.Polygon(text.outlines[0]), letters)
+                wedge.intersection(shape).area / letters.area for shape in (shapely.Polygon(text.outlines[0]), letters)
             ]
             if max(shares) > 0 and min(shares) < 0.9:
                 return False
         if mark.kind == "bars":
             side, corners = int(mark.horizontal), geometry.bar_corners(mark)
             low, high = corners.min(axis=1), corners.max(axis=1)
-            was, now = ((low <= each) & (each <= high) for each in (before, before + shift))
+            was, now = ((low <= place) & (place <= high) for place in (before, before + shift))
             if (was[:, side] != now[:, side]).any() or (
                 now.all(axis=1) & ~was.all(axis=1) & was.all(axis=1).any()
             ).any():
@@ -141,7 +143,9 @@ def _upright(target: Target, panel: int, labels: list[Text]) -> Iterator[Fix]:
 def _pie_labels_to_legend(target: Target, panel: int, notes: list[Text]) -> Iterator[Fix]:
     """Thin slices have no room for labels wherever those are put."""
     wedges = [mark for mark in target.scene.marks if mark.panel == panel and mark.kind == "wedge"]
-    if len(notes) not in (len(wedges), 2 * len(wedges)) or any(each.panel == panel for each in target.scene.legends):
+    if len(notes) not in (len(wedges), 2 * len(wedges)) or any(
+        legend.panel == panel for legend in target.scene.legends
+    ):
         return
     axes = target.panel(panel)
     names = {wedge.label for wedge in wedges}

@@ -22,11 +22,11 @@ _DISTANCES = (1.5, 2.2, 3, 4, 5, 6.5, 8, 10)
 
 def with_leaders(target: Target, crowded: list[Text]) -> Iterator[Fix]:
     scene = target.scene
-    movable = [each for each in crowded if each.role == "note" and each.target and each.panel is not None]
-    if not 0 < len(movable) <= _MOST or len({each.panel for each in movable}) > 1:
+    movable = [text for text in crowded if text.role == "note" and text.target and text.panel is not None]
+    if not 0 < len(movable) <= _MOST or len({text.panel for text in movable}) > 1:
         return
     panel, axes = scene.panels[movable[0].panel or 0], target.panel(movable[0].panel or 0)
-    taken = [each.box for each in scene.texts if each not in movable] + [each.box for each in scene.legends]
+    taken = [text.box for text in scene.texts if text not in movable] + [legend.box for legend in scene.legends]
     leaders: list[shapely.LineString] = []
     system = "data" if _is_plain(panel) else "axes fraction"
     moves, lines = [], []
@@ -45,7 +45,7 @@ def with_leaders(target: Target, crowded: list[Text]) -> Iterator[Fix]:
         else:
             offset = round((to_x - x) / scene.point), round((y - to_y) / scene.point)
             moves.append(f"    ({target.text(text)}, {literal(_coordinates(panel, x, y))}, {literal(offset)}),")
-    label, point, shift = (target.variable(each) for each in ("label", "point", "offset"))
+    label, point, shift = (target.variable(name) for name in ("label", "point", "offset"))
     if moves:
         lines += [
             f"for {label}, {point}, {shift} in [",
@@ -63,7 +63,7 @@ def with_leaders(target: Target, crowded: list[Text]) -> Iterator[Fix]:
 
 def _is_plain(panel: Panel) -> bool:
     return panel.kind == "cartesian" and all(
-        each.scale == "linear" and each.kind != "date" for each in (panel.x, panel.y)
+        axis.scale == "linear" and axis.kind != "date" for axis in (panel.x, panel.y)
     )
 
 
@@ -91,13 +91,13 @@ def _free_place(
             direction = np.array([math.cos(angle), math.sin(angle)])
             x, y = text.target + direction * (distance * line + (half[0] - half[1]) * np.array([1, 0]))
             box = geometry.grown((x - half[0], y - half[1], x + half[0], y + half[1]), 1.5 * scene.point)
-            if geometry.overlap(box, frame) != box or any(geometry.overlap(box, each) for each in taken):
+            if geometry.overlap(box, frame) != box or any(geometry.overlap(box, other) for other in taken):
                 continue
             leader = shapely.LineString([text.target, (x, y)])
             clear = shapely.LineString([leader.interpolate(0.25 * line), shapely.Point(x, y)])
-            in_the_way = [*(shapely.box(*each) for each in taken), *leaders]
+            in_the_way = [*(shapely.box(*other) for other in taken), *leaders]
             is_crossed = shapely.intersects(clear, in_the_way).any() or any(
-                each.intersects(shapely.box(*box)) for each in leaders
+                leader.intersects(shapely.box(*box)) for leader in leaders
             )
             if not is_crossed and not covered_marks(scene, box, any_touch=True):
                 return box, leader

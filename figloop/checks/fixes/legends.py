@@ -45,13 +45,15 @@ def _free_spots(target: Target, legend: Legend, panel: Panel) -> list[str]:
     if width > right - left or height > bottom - top or panel.kind != "cartesian" or not panel.axis_on:
         return []
     others = [text.box for text in scene.texts if text.legend is None]
-    others += [each.box for each in scene.legends if each is not legend]
-    others += [each.box for each in scene.panels if each.group != panel.group]
+    others += [other.box for other in scene.legends if other is not legend]
+    others += [other.box for other in scene.panels if other.group != panel.group]
 
     def is_free(across: float, down: float) -> bool:
         x, y = left + across * (right - left - width), top + down * (bottom - top - height)
         box: Box = geometry.grown((x, y, x + width, y + height), 2 * scene.point)
-        return not covered_marks(scene, box, any_touch=True) and not any(geometry.overlap(box, each) for each in others)
+        return not covered_marks(scene, box, any_touch=True) and not any(
+            geometry.overlap(box, other) for other in others
+        )
 
     return [spot for spot, place in _SPOTS.items() if is_free(*place)]
 
@@ -59,7 +61,7 @@ def _free_spots(target: Target, legend: Legend, panel: Panel) -> list[str]:
 def _beside_the_panel(target: Target, legend: Legend, panel: Panel) -> Iterator[Fix]:
     scene, name = target.scene, target.legend(legend)
     left, top, right, bottom = panel.box
-    twins = [index for index, each in enumerate(scene.panels) if each.group == panel.group]
+    twins = [index for index, other in enumerate(scene.panels) if other.group == panel.group]
     around = [text.box for text in scene.texts if text.panel in twins and text.role != "title"]
     reach = geometry.union([panel.box, *around])
     width, height = legend.box[2] - legend.box[0], legend.box[3] - legend.box[1]

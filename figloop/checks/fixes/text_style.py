@@ -46,7 +46,7 @@ def _restyled_kind(target: Target, texts: list[Text], style: dict[str, object]) 
             f"{table}.auto_set_column_width(sorted({{column for _, column in {table}.get_celld()}}))",
         ]
     if first.role in ("cell", "other"):
-        contents, text = literal(sorted({each.content for each in texts})), target.variable("text")
+        contents, text = literal(sorted({text.content for text in texts})), target.variable("text")
         return [
             f"for {text} in {target.figure}.findobj(plt.Text):",
             f"    if {text}.get_text() in {contents}:",
@@ -57,7 +57,7 @@ def _restyled_kind(target: Target, texts: list[Text], style: dict[str, object]) 
 
 def boxed(target: Target, texts: list[Text]) -> Iterator[Fix]:
     """In white or black, whichever they stand out from."""
-    names = [target.text(each) for each in texts]
+    names = [target.text(text) for text in texts]
     ground = "white" if contrast(texts[0].color, (1, 1, 1)) > 2.5 else "black"
     box = literal({"facecolor": ground, "edgecolor": "none", "alpha": 0.85, "pad": 1})
     if all(names) and len(names) <= 12:

@@ -62,15 +62,15 @@ def _arguments(call: ast.Call, letter: str, labels: list[str]) -> list[ast.expr]
     if name == "annotate":
         point = keyword(call, "xy") or next(iter(call.args[1:2]), None)
         found = [point.elts[side]] if isinstance(point, ast.Tuple) and len(point.elts) == 2 else []
-    elif name == "plot" and len([each for each in call.args if not isinstance(each, ast.Constant)]) == 1:
+    elif name == "plot" and len([argument for argument in call.args if not isinstance(argument, ast.Constant)]) == 1:
         found = call.args[:1] if letter == "y" else []
     else:
         found = [call.args[place] for place in _ALONG[name][side] if place < len(call.args)]
     return [
-        each
-        for each in found
-        if not isinstance(each, ast.Starred)
-        and (not isinstance(each, ast.Constant) or (name in _MARK_NO_DATA and each.value in labels))
+        argument
+        for argument in found
+        if not isinstance(argument, ast.Starred)
+        and (not isinstance(argument, ast.Constant) or (name in _MARK_NO_DATA and argument.value in labels))
     ]
 
 

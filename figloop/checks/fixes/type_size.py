@@ -18,7 +18,7 @@ _USUAL_SHARE = 1 / 27
 
 
 def shrunk(target: Target) -> Iterator[Fix]:
-    sizes = [each.size for each in target.scene.texts if each.role not in ("note", "caption")]
+    sizes = [text.size for text in target.scene.texts if text.role not in ("note", "caption")]
     fitting = max(10, 72 * float(np.sqrt(np.prod(target.scene.inches))) * _USUAL_SHARE)
     if target.max_font_size < _LARGE_TYPE:  # A journal's own rule makes the type smaller, and by its own sizes.
         return

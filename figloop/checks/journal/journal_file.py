@@ -7,7 +7,7 @@ from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.journal.submitted import name_file, submitted_files
 from figloop.checks.rule import Fault, Rule
-from figloop.configs.journals import MEGABYTE, Journal
+from figloop.configs.journals import MEGABYTE, JournalRules
 from figloop.editing.final_script import flat_tiff
 from figloop.editing.page import EDITABLE_TEXT, setting_lines
 from figloop.editing.source import called
@@ -32,7 +32,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             yield Fault((file.name, "pixels"), message, fixes=partial(_flattening, file), parts=[file])
 
 
-def _flaws_of_pixels(file: SavedFile, scene: Scene, journal: Journal) -> Iterator[tuple[str, str]]:
+def _flaws_of_pixels(file: SavedFile, scene: Scene, journal: JournalRules) -> Iterator[tuple[str, str]]:
     """What it has, and what the journal takes."""
     if file.fonts is None and not journal.resolutions.holds(file.dpi, 0.5):
         yield f"{file.dpi:.0f} dpi", f"{journal.resolutions} dpi"

@@ -7,7 +7,7 @@ from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.part_names import name_texts
 from figloop.checks.rule import Fault, Rule
-from figloop.configs.journals import STAND_IN, Journal
+from figloop.configs.journals import STAND_IN, JournalRules
 from figloop.editing.page import ARIAL, setting_lines
 from figloop.render.scene import Text
 from figloop.text import listing, literal, quoted
@@ -38,7 +38,7 @@ def _some_of(texts: list[Text]) -> str:
     return f"the {name_texts(texts[:1])}" + (f" and {len(texts) - 1} more" if texts[1:] else "")
 
 
-def _in_another_typeface(journal: Journal, texts: list[Text]) -> str:
+def _in_another_typeface(journal: JournalRules, texts: list[Text]) -> str:
     names = sorted({name for text in texts for name in text.typefaces if not journal.takes_typeface(name)})
     missing = next((text.missing_fonts[0] for text in texts if text.missing_fonts), None)
     if missing and journal.takes_typeface(missing):

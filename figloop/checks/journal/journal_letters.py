@@ -7,7 +7,7 @@ from figloop.checks.fixes import layout, text_style
 from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.rule import Fault, Rule
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.render.panel_names import letter_texts
 from figloop.render.scene import Text
 from figloop.text import listing, quoted
@@ -33,14 +33,14 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         yield Fault("case", message, geometry.union(text.box for text in miswritten), texts=miswritten)
 
 
-def _has_the_size(text: Text, journal: Journal) -> bool:
+def _has_the_size(text: Text, journal: JournalRules) -> bool:
     style = journal.letters
     if "size" in style.demands:
         return abs(text.size - style.size) < 0.01 and text.is_bold == style.is_bold
     return text.size <= _LARGEST
 
 
-def _fixes(journal: Journal, texts: list[Text], target: Target) -> Iterator[Fix]:
+def _fixes(journal: JournalRules, texts: list[Text], target: Target) -> Iterator[Fix]:
     style = journal.letters
     lines = text_style.restyled(target, texts, fontsize=style.size, fontweight="bold" if style.is_bold else "normal")
     yield Fix(f"set the panel letters as {journal.title} does", lines, True, layout.free_part(target))

@@ -6,7 +6,7 @@ from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.part_names import name_mark
 from figloop.checks.rule import Fault, Rule
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.render.series import name_of
 from figloop.text import listing
 
@@ -32,7 +32,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         yield Fault("widths", message, fixes=partial(_fixes, journal, wrong), parts=marks)
 
 
-def _fixes(journal: Journal, wrong: list[float], target: Target) -> Iterator[Fix]:
+def _fixes(journal: JournalRules, wrong: list[float], target: Target) -> Iterator[Fix]:
     if max(wrong) >= _AS_WIDE_AS_A_BAR or len(wrong) > _MOST_WIDTHS:
         return
     least, most = journal.line_widths

@@ -7,7 +7,7 @@ from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.journal.submitted import name_file, submitted_files
 from figloop.checks.rule import Fault, Rule
-from figloop.configs.journals import MM_AN_INCH, Journal
+from figloop.configs.journals import MM_AN_INCH, JournalRules
 from figloop.render.panel_names import frames_in
 from figloop.render.scene import SavedFile
 from figloop.text import literal
@@ -31,7 +31,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             return
 
 
-def _fixes(journal: Journal, file: SavedFile, target: Target) -> Iterator[Fix]:
+def _fixes(journal: JournalRules, file: SavedFile, target: Target) -> Iterator[Fix]:
     width, height = target.scene.inches
     wanted = width if journal.takes_width(width) else journal.width_for(len(frames_in(target.scene)))
     size = wanted, min(round(height * wanted / width, 2), journal.most_inches)

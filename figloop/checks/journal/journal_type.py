@@ -8,7 +8,7 @@ from figloop.checks.fixes.fix import Fix
 from figloop.checks.fixes.target import Target
 from figloop.checks.part_names import by_kind, in_panel, name_texts, verb
 from figloop.checks.rule import Fault, Rule
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.render.panel_names import letter_texts
 from figloop.render.scene import Scene, Text
 from figloop.text import quoted
@@ -47,7 +47,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         yield Fault("scripts", message, raised[0].box, severity="warning", texts=raised)
 
 
-def _small_formulas(scene: Scene, journal: Journal) -> Iterator[Fault]:
+def _small_formulas(scene: Scene, journal: JournalRules) -> Iterator[Fault]:
     least = journal.type_sizes.least
     for text in scene.texts if journal.has_a_firm_floor else ():
         if text.smallest and round(text.smallest, 1) < least:
@@ -58,7 +58,7 @@ def _small_formulas(scene: Scene, journal: Journal) -> Iterator[Fault]:
             yield Fault(text.place, message, text.box, severity="warning")
 
 
-def _fixes(journal: Journal, texts: list[Text], target: Target) -> Iterator[Fix]:
+def _fixes(journal: JournalRules, texts: list[Text], target: Target) -> Iterator[Fix]:
     lines = text_style.restyled(target, texts, fontsize=journal.type_sizes.most)
     yield Fix(f"set the type in a size that {journal.title} takes", lines, True, layout.free_part(target))
 

@@ -2,12 +2,12 @@
 
 import os
 
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.render.scene import SavedFile, Scene
 from figloop.text import quoted
 
 
-def submitted_files(scene: Scene, journal: Journal) -> list[SavedFile]:
+def submitted_files(scene: Scene, journal: JournalRules) -> list[SavedFile]:
     return [file for file in scene.files if file.kind in journal.formats]
 
 
@@ -15,7 +15,7 @@ def name_file(file: SavedFile) -> str:
     return f"the file {quoted(os.path.basename(file.name))}" if file.name else "the figure"
 
 
-def unchecked_for(scene: Scene, journal: Journal | None) -> list[str]:
+def unchecked_for(scene: Scene, journal: JournalRules | None) -> list[str]:
     if journal is None:
         return []
     if scene.medium != "plot":

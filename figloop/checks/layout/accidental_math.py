@@ -16,13 +16,13 @@ _FORMULA = re.compile(r"(?<!\\)\$(.*?)(?<!\\)\$(?=(.?))")
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
-    garbled = [each for each in geometry.visible_texts(scene) if each.has_math and _is_about_money(each.content)]
+    garbled = [text for text in geometry.visible_texts(scene) if text.has_math and _is_about_money(text.content)]
     for subject, texts in by_kind(garbled).items():
         message = (
             f"in the {name_texts(texts)}{in_panel(scene, texts[0].panel)}, two dollar signs vanish and turn what is "
             r"between them into a formula: write \$ for each"
         )
-        yield Fault(subject, message, geometry.union(each.box for each in texts), partial(_fixes, texts), texts=texts)
+        yield Fault(subject, message, geometry.union(text.box for text in texts), partial(_fixes, texts), texts=texts)
 
 
 def _is_about_money(content: str) -> bool:
@@ -40,16 +40,16 @@ def _is_about_money(content: str) -> bool:
 
 def _fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
     first, description = texts[0], "print dollar signs as they are"
-    if any(re.search(r"[\\^]", each.content) for each in texts):
+    if any(re.search(r"[\\^]", text.content) for text in texts):
         return  # It has a real formula too.
     if first.role in ("xtick", "ytick") and first.panel is not None:
         yield Fix(
             description, [f"plt.setp({target.panel(first.panel)}.get_{first.role[0]}ticklabels(), parse_math=False)"]
         )
-    elif all(names := [target.text(each) for each in texts]):
+    elif all(names := [target.text(text) for text in texts]):
         yield Fix(description, [f"{name}.set_parse_math(False)" for name in names])
     else:
-        text, contents = target.variable("text"), literal(sorted({each.content for each in texts}))
+        text, contents = target.variable("text"), literal(sorted({text.content for text in texts}))
         lines = [f"for {text} in {target.figure}.findobj(plt.Text):", f"    if {text}.get_text() in {contents}:"]
         yield Fix(description, [*lines, f"        {text}.set_parse_math(False)"])
 

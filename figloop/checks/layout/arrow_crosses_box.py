@@ -13,7 +13,7 @@ from figloop.text import quoted
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
-    arrows = [each for each in scene.shapes or [] if each.is_an_arrow and len(each.stroke)]
+    arrows = [shape for shape in scene.shapes or [] if shape.is_an_arrow and len(shape.stroke)]
     labelled = {box.wkb: (box, text) for text in scene.texts[::-1] if arrows and (box := container_of(scene, text))}
     # A frame around other boxes is there to be crossed.
     boxes = [

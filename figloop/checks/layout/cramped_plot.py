@@ -30,7 +30,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 
 def _fixes(target: Target) -> Iterator[Fix]:
     yield from type_size.shrunk(target)
-    labels = [each for each in target.scene.texts if each.role == "ytick" and each.panel == 0]
+    labels = [text for text in target.scene.texts if text.role == "ytick" and text.panel == 0]
     yield from ticks.wrapped(target, labels, 0.3 * target.scene.size[0]) if labels else ()
     yield from layout.enlargements(target)
 

@@ -13,9 +13,9 @@ _SHARE = 0.05
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
-    marks = [each for each in scene.marks if is_data(each) and scene.panels[each.panel].kind == "cartesian"]
+    marks = [mark for mark in scene.marks if is_data(mark) and scene.panels[mark.panel].kind == "cartesian"]
     for group in scene.marks_by_group:
-        for mark in (each for each in marks if scene.panels[each.panel].group == group):
+        for mark in (mark for mark in marks if scene.panels[mark.panel].group == group):
             cut, count = _cut(scene, mark)
             if (
                 not cut

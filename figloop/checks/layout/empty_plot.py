@@ -37,7 +37,7 @@ def _excuse(scene: Scene, group: int | None) -> str | None:
     own = [text for text in scene.texts if text.panel is None or scene.panels[text.panel].group == group]
     words = [text.content for text in own if text.role in ("note", "caption", "title" if not scene.marks else "")]
     pattern = _FAILURE if scene.marks else f"{_FAILURE}|{_ABSENCE}"
-    return next((each for each in words if re.search(pattern, each, re.IGNORECASE)), None) if len(words) < 4 else None
+    return next((word for word in words if re.search(pattern, word, re.IGNORECASE)), None) if len(words) < 4 else None
 
 
 def _is_framed_and_known(scene: Scene, group: int) -> bool:
@@ -65,8 +65,10 @@ def _has_other_content(scene: Scene, group: int) -> bool:
     """A panel may be there to hold words, a legend or other panels."""
     box = scene.panels[group].box
     words = [text.box for text in scene.texts if text.role in ("note", "legend", "other", "caption")]
-    held = [each.box for each in scene.panels if each.group != group and geometry.overlap(each.box, box) == each.box]
-    return bool(held) or any(geometry.overlap(each, box) for each in words)
+    held = [
+        panel.box for panel in scene.panels if panel.group != group and geometry.overlap(panel.box, box) == panel.box
+    ]
+    return bool(held) or any(geometry.overlap(word, box) for word in words)
 
 
 RULE = Rule(

@@ -20,12 +20,12 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     names = {key.label for legend in scene.legends for key in legend.keys}
     for group in scene.marks_by_group if names else ():
         marks = series_identity.drawn_series(scene, group)
-        if not 1 < len(marks) <= _MOST_MARKS or any(len(each.pixels) > _MOST_POINTS for each in marks):
+        if not 1 < len(marks) <= _MOST_MARKS or any(len(mark.pixels) > _MOST_POINTS for mark in marks):
             continue
         for place, mark in enumerate(marks):
             name = name_of(scene, mark)
-            has_twins = any(each is not mark and name_of(scene, each) == name for each in marks)
-            covers = [each for each in marks[place + 1 :] if _is_opaque(each) and _may_cover(each, mark)]
+            has_twins = any(other is not mark and name_of(scene, other) == name for other in marks)
+            covers = [other for other in marks[place + 1 :] if _is_opaque(other) and _may_cover(other, mark)]
             if name in names and covers and not (has_twins or mark.look.haloed) and _is_hidden(scene, mark, covers):
                 message = (
                     f"{name_mark(scene, mark)}{in_panel(scene, mark.panel)} lies wholly behind "
@@ -45,13 +45,13 @@ def _may_cover(front: Mark, back: Mark) -> bool:
 
 
 def _is_hidden(scene: Scene, mark: Mark, covers: list[Mark]) -> bool:
-    own, fronts = geometry.extent(mark.pixels), [box for each in covers if (box := geometry.extent(each.pixels))]
+    own, fronts = geometry.extent(mark.pixels), [box for cover in covers if (box := geometry.extent(cover.pixels))]
     frame = scene.panels[mark.panel].box
     seen = own and geometry.overlap(geometry.grown(own, 0.1), frame)
     if not seen or not fronts or geometry.overlap(seen, geometry.grown(geometry.union(fronts), 3)) != seen:
         return False
     ink = _ink(scene, mark).intersection(shapely.box(*frame))
-    front = shapely.union_all([_ink(scene, each) for each in covers]).buffer(0.3)
+    front = shapely.union_all([_ink(scene, cover) for cover in covers]).buffer(0.3)
     return bool(ink.area and ink.difference(front).area < _SHOWS * ink.area)
 
 
@@ -59,12 +59,12 @@ def _ink(scene: Scene, mark: Mark) -> BaseGeometry:
     is_gap = ~np.isfinite(mark.pixels).all(axis=1)
     if mark.kind == "points":
         return shapely.MultiPoint(mark.pixels[~is_gap]).buffer(mark.look.size * scene.point / 2, quad_segs=2)
-    pieces = [each[np.isfinite(each).all(axis=1)] for each in np.split(mark.pixels, np.flatnonzero(is_gap))]
+    pieces = [piece[np.isfinite(piece).all(axis=1)] for piece in np.split(mark.pixels, np.flatnonzero(is_gap))]
     if mark.kind in ("line", "segments"):
-        return shapely.MultiLineString([each for each in pieces if len(each) > 1]).buffer(
+        return shapely.MultiLineString([piece for piece in pieces if len(piece) > 1]).buffer(
             mark.look.width * scene.point / 2, quad_segs=2
         )
-    return shapely.union_all([shapely.Polygon(each).buffer(0) for each in pieces if len(each) > 3])
+    return shapely.union_all([shapely.Polygon(piece).buffer(0) for piece in pieces if len(piece) > 3])
 
 
 RULE = Rule(

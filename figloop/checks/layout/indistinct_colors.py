@@ -43,7 +43,7 @@ def _fixes(group: int, pairs: list[tuple[Entry, Entry]], target: Target) -> Iter
     description = "give each series its own colour"
     edits = [series_style.respelled(target, entry.look.color, color) for entry, color in chosen.items()]
     if all(edits) and not target.constraints.colors:
-        yield Fix(description, edits=[edit for each in edits for edit in each])
+        yield Fix(description, edits=[edit for group in edits for edit in group])
     if not all(entry.marks for entry in chosen):
         return
     recolored, restyled = [], []
@@ -52,8 +52,8 @@ def _fixes(group: int, pairs: list[tuple[Entry, Entry]], target: Target) -> Iter
         recolored += series_style.recolored(target, entry.marks, keys, color)
         restyled += series_style.restyled(target, entry.marks, keys, turn)
         if entry.legend is None:  # On twin axes, the axis label's colour then says which line is which.
-            for each, own in ((pairs[0][0], pairs[0][0].look.color), (entry, color)):
-                recolored.append(f'{target.panel(each.marks[0].panel)}.yaxis.label.set_color("{colors.as_hex(own)}")')
+            for named, own in ((pairs[0][0], pairs[0][0].look.color), (entry, color)):
+                recolored.append(f'{target.panel(named.marks[0].panel)}.yaxis.label.set_color("{colors.as_hex(own)}")')
     if not target.constraints.colors:
         yield Fix(description, recolored)
     if restyled:

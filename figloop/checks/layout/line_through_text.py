@@ -15,12 +15,12 @@ _LEAST_CONTRAST = 2.2
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
     lines = [
-        each
-        for each in scene.shapes or []
-        if len(each.stroke) and len(each.behind)
-        if np.median(colors.contrast(colors.over(each.color, each.behind), each.behind)) >= _LEAST_CONTRAST
+        shape
+        for shape in scene.shapes or []
+        if len(shape.stroke) and len(shape.behind)
+        if np.median(colors.contrast(colors.over(shape.color, shape.behind), shape.behind)) >= _LEAST_CONTRAST
     ]
-    for text in (each for each in scene.texts if not each.haloed and not geometry.is_watermark(each)):
+    for text in (text for text in scene.texts if not text.haloed and not geometry.is_watermark(text)):
         height = min(text.size, 12) * scene.point
         core = shapely.Polygon(text.outlines[0]).buffer(-0.2 * height, join_style="mitre")
         for line in lines:

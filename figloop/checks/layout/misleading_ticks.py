@@ -22,7 +22,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     for place, panel in enumerate(scene.panels):
         for letter in "xy" if panel.kind in ("cartesian", "colorbar") else "":
             axis = panel.axis(letter)
-            texts = [each for each in scene.texts if each.panel == place and each.role == f"{letter}tick"]
+            texts = [text for text in scene.texts if text.panel == place and text.role == f"{letter}tick"]
             if axis.scale != "linear" or axis.kind in ("date", "category") or len(axis.ticks) < 3 or not texts:
                 continue
             if _splits_years(scene, place, letter):
@@ -42,12 +42,12 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 def _splits_years(scene: Scene, panel: int, letter: str) -> bool:
     axis = scene.panels[panel].axis(letter)
     marks = [
-        each for each in scene.marks if is_data(each) and scene.panels[each.panel].axis(letter).shared == axis.shared
+        mark for mark in scene.marks if is_data(mark) and scene.panels[mark.panel].axis(letter).shared == axis.shared
     ]
-    places = [each.x for each in marks if each.horizontal == (letter == "y")]
+    places = [mark.x for mark in marks if mark.horizontal == (letter == "y")]
     values = np.concatenate(places or [np.empty(0)])
     values = values[np.isfinite(values)]
-    is_of_bars = all(each.kind == "bars" for each in marks)
+    is_of_bars = all(mark.kind == "bars" for mark in marks)
     is_named = not axis.label or re.search(r"(?i)year|yr|date|time|season|jahr|ann[ée]e|año", axis.label)
     are_years = (
         len(values) > 1 and values.min() >= 1800 and values.max() <= 2100 and (is_of_bars or not (values % 1).any())
@@ -57,7 +57,7 @@ def _splits_years(scene: Scene, panel: int, letter: str) -> bool:
         is_named
         and are_years
         and axis.kind == "number"
-        and any(each % 1 or each < 1000 for each in numbers)
+        and any(number % 1 or number < 1000 for number in numbers)
         and any(at % 1 for at, _ in axis.ticks)
     )
 
@@ -66,17 +66,17 @@ def _rounding_unit(axis: Axis) -> float | None:
     """What one last digit of the labels stands for, if their rounding makes even steps read as uneven ones."""
     found = [_NUMBER.findall(label) for _, label in axis.ticks]
     endings = {_NUMBER.sub("", label) for place, label in axis.ticks if place}
-    if any(len(each) != 1 for each in found) or len(endings) > 1:
+    if any(len(numbers) != 1 for numbers in found) or len(endings) > 1:
         return None
     places = np.array([place for place, _ in axis.ticks])
     numbers = np.array(
         [
             float(match[0].replace("−", "-").replace(",", ""))
-            for _, each in axis.ticks
-            if (match := _NUMBER.search(each))
+            for _, label in axis.ticks
+            if (match := _NUMBER.search(label))
         ]
     )
-    digit = 10.0 ** -max(len(each[0]) for each in found)
+    digit = 10.0 ** -max(len(numbers[0]) for numbers in found)
     for power in (0, -2, 3, 6, 9, 12, -3, -6):
         exact = places / 10.0**power
         errors = np.abs(exact - numbers)
@@ -100,7 +100,7 @@ def _whole_years(panel: int, letter: str, target: Target) -> Iterator[Fix]:
 def _round_places(panel: int, letter: str, unit: float, target: Target) -> Iterator[Fix]:
     span = abs(float(np.subtract(*target.scene.panels[panel].axis(letter).limits)))
     step = next(
-        unit * each * 10**power for power in range(30) for each in (1, 2, 5) if span < 9 * unit * each * 10**power
+        unit * factor * 10**power for power in range(30) for factor in (1, 2, 5) if span < 9 * unit * factor * 10**power
     )
     if span >= 2 * step:
         line = f"{target.panel(panel)}.{letter}axis.set_major_locator(plt.MultipleLocator({step:.12g}))"

@@ -10,9 +10,9 @@ from figloop.render.scene import Mark, Scene
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
-    if scene.legends or any(each.kind == "colorbar" for each in scene.panels):
+    if scene.legends or any(panel.kind == "colorbar" for panel in scene.panels):
         return
-    for mark in filter(lambda each: _needs_a_scale(scene, each), scene.marks):
+    for mark in filter(lambda mark: _needs_a_scale(scene, mark), scene.marks):
         message = f"colours stand for values{in_panel(scene, mark.panel)}, and nothing says which: add a colour bar"
         yield Fault(mark.panel, message, scene.panels[mark.panel].box, parts=[mark])
         return
@@ -24,7 +24,7 @@ def _needs_a_scale(scene: Scene, mark: Mark) -> bool:
         return mark.mapped and len(mark.look.colors) > 12 and panel.axis_on
     is_a_chart = panel.axis_on and any(axis.label or axis.names for axis in (panel.x, panel.y))
     cells = mark.y[np.isfinite(mark.y)]
-    notes = sum(each.role == "note" and each.panel == mark.panel for each in scene.texts)
+    notes = sum(text.role == "note" and text.panel == mark.panel for text in scene.texts)
     return mark.kind == "field" and is_a_chart and len(np.unique(cells)) > 3 and notes < len(cells) / 3
 
 

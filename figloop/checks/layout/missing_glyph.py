@@ -17,7 +17,9 @@ def check(evidence: Evidence) -> Iterator[Fault]:
         if not group:
             continue
         characters = dict.fromkeys("".join(text.missing for text in group))
-        shown = listing((each if each.isprintable() else f"U+{ord(each):04X}" for each in characters), 6)
+        shown = listing(
+            (character if character.isprintable() else f"U+{ord(character):04X}" for character in characters), 6
+        )
         fonts = sorted({font for text in group for font in text.fonts if font})
         others = f" and {len(group) - 1} more" if len(group) > 1 else ""
         remedy = (

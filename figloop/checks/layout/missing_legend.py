@@ -36,18 +36,18 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 def _left_out(scene: Scene, group: int, marks: list[Mark]) -> list[Mark]:
     """Series in a colour of their own, and in the very style of one that has a key."""
     keys = [key.look for legend in scene.legends for key in legend.keys]
-    series = [each for each in marks if _is_a_series(each) and each.kind != "wedge" and not each.look.colors]
+    series = [mark for mark in marks if _is_a_series(mark) and mark.kind != "wedge" and not mark.look.colors]
     if None in keys or len(series) > _ENSEMBLE or _names_a_style(scene):
         return []
     known = [color for key in keys if key for color in (key.color, key.edge, key.marker_color, *key.colors) if color]
-    named = [each for each in series if any(same_color(each.look.color, color) for color in known)]
+    named = [mark for mark in series if any(same_color(mark.look.color, color) for color in known)]
     notes = series_identity.notes_in(scene, group)
     left = [
         mark
         for mark in series
         if mark not in named and np.ptp(mark.look.color[:3]) > 0.15 and not _has_a_coloured_axis(scene, mark)
-        if not any(colors.difference(mark.look.color, each) < 12 for each in known)
-        if any(_are_peers(mark, each) for each in named)
+        if not any(colors.difference(mark.look.color, color) < 12 for color in known)
+        if any(_are_peers(mark, other) for other in named)
         and not series_identity.is_labelled_directly(scene, mark, notes)
     ]
     is_plain = len(left) == 1 and len(named) < 2  # "The other one".
@@ -64,7 +64,7 @@ def _names_a_style(scene: Scene) -> bool:
 
 
 def _has_a_legend(scene: Scene, group: int) -> bool:
-    return any(each.panel is None or scene.panels[each.panel].group == group for each in scene.legends)
+    return any(legend.panel is None or scene.panels[legend.panel].group == group for legend in scene.legends)
 
 
 def _by_kind(marks: list[Mark]) -> list[list[Mark]]:
@@ -124,8 +124,8 @@ def _unnamed(scene: Scene, group: int, marks: list[Mark]) -> int:
     if marks[0].kind == "wedge":
         return 0 if notes or len(marks) == 2 else len(marks)
     if marks[0].kind == "bars":  # A bar's value is not its name.
-        values = {f"{each:.0f}" for mark in marks for each in mark.y}
-        notes = [each for each in notes if each.content.strip() not in values]
+        values = {f"{value:.0f}" for mark in marks for value in mark.y}
+        notes = [note for note in notes if note.content.strip() not in values]
     named = [mark for mark in looks if _has_a_coloured_axis(scene, mark)]
     near = [mark for mark in looks if mark not in named and series_identity.is_labelled_directly(scene, mark, notes)]
     # One may go without: it is then "the other one".
@@ -169,9 +169,9 @@ def _are_two_groups(points: Mark) -> bool:
     is_first = points.shades == 0
     if len(is_first) != len(points.y) or not 0.15 < is_first.mean() < 0.85:
         return False
-    sides = [(each[is_first], each[~is_first]) for each in (points.x, points.y)]
+    sides = [(values[is_first], values[~is_first]) for values in (points.x, points.y)]
     is_split = [np.nanmax(a) <= np.nanmin(b) or np.nanmax(b) <= np.nanmin(a) for a, b in sides]
-    return not any(is_split) and all(np.ptp(each[:3]) > 0.1 for each in points.look.colors)
+    return not any(is_split) and all(np.ptp(color[:3]) > 0.1 for color in points.look.colors)
 
 
 def _has_a_coloured_axis(scene: Scene, mark: Mark) -> bool:

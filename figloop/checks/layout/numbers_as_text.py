@@ -34,7 +34,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 def _fault(scene: Scene, marks: list[Mark], letter: str) -> Fault | None:
     index = marks[0].panel
     axis = scene.panels[index].axis(letter)
-    places, labels = (list(each) for each in zip(*sorted(axis.names), strict=True))
+    places, labels = (list(column) for column in zip(*sorted(axis.names), strict=True))
     numbers = label_values.numbers(labels)
     readings: list[tuple[str | None, list[float]]] = [(None, numbers)] if numbers else [*label_values.dates(labels)]
     problems = [
@@ -42,7 +42,7 @@ def _fault(scene: Scene, marks: list[Mark], letter: str) -> Fault | None:
     ]
     if not problems or not all(problems):
         return None
-    spelling = min(readings, key=lambda each: np.abs(np.diff(each[1])).sum())[0]
+    spelling = min(readings, key=lambda way: np.abs(np.diff(way[1])).sum())[0]
     what = "numbers" if numbers else "dates"
     message = (
         f"the {letter} axis{in_panel(scene, index)} shows {what} as text ({listing(map(quoted, labels), 3)}), so it is "

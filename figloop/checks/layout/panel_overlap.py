@@ -26,7 +26,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     }
     # Panels that were put over each other, as in a ridge plot or an inset, are meant to share their room.
     stacked = {
-        each for pair in combinations(framed, 2) if _cuts(scene, *map(framed.__getitem__, pair)) for each in pair
+        place for pair in combinations(framed, 2) if _cuts(scene, *map(framed.__getitem__, pair)) for place in pair
     }
     for one, other in combinations(sorted(stacked), 2):
         if _collide(scene, one, other):
@@ -50,16 +50,16 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             f"the {name_texts(texts)}{in_panel(scene, first.panel)} {verb(texts, 'prints', 'print')} inside panel "
             f"{panel_name(scene, victim)}{more}: make room between the panels"
         )
-        yield Fault(None, message, geometry.union(each.box for each in texts), _fixes, texts=texts)
+        yield Fault(None, message, geometry.union(text.box for text in texts), _fixes, texts=texts)
 
 
 def _collide(scene: Scene, one: int, other: int) -> bool:
     """Two framed panels of like size, each with its own ticks, of which neither lies within the other."""
-    boxes = [scene.panels[each].box for each in (one, other)]
+    boxes = [scene.panels[place].box for place in (one, other)]
     if (part := geometry.overlap(*boxes)) is None or not _cuts(scene, *boxes):
         return False
-    shared, small, large = sorted((each[2] - each[0]) * (each[3] - each[1]) for each in (part, *boxes))
-    ticks = {(each.panel, each.role) for each in scene.texts}
+    shared, small, large = sorted((box[2] - box[0]) * (box[3] - box[1]) for box in (part, *boxes))
+    ticks = {(text.panel, text.role) for text in scene.texts}
     are_whole = all(scene.panels[e].spines and {(e, "xtick"), (e, "ytick")} <= ticks for e in (one, other))
     return are_whole and shared < 0.5 * small and large < 2.5 * small
 

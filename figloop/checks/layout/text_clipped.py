@@ -86,7 +86,9 @@ def _text_fixes(texts: list[Text], target: Target) -> Iterator[Fix]:
 
 
 def _brought_in(target: Target, text: Text) -> list[str]:
-    left, top, right, bottom = (max(0, each + 3 * target.scene.point) for each in _overhang(target.scene, text.box))
+    left, top, right, bottom = (
+        max(0, overhang + 3 * target.scene.point) for overhang in _overhang(target.scene, text.box)
+    )
     return text_style.moved(target, text, left - right, top - bottom)
 
 

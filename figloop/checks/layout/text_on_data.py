@@ -19,8 +19,8 @@ _FEW_POINTS = 3
 
 def check(evidence: Evidence) -> Iterator[Fault]:
     scene = evidence.scene
-    notes = [each for each in geometry.visible_texts(scene) if each.role in ("note", "caption")][:_MOST_TEXTS]
-    bare = [each for each in notes if not (each.haloed or each.boxed or geometry.is_watermark(each))]
+    notes = [text for text in geometry.visible_texts(scene) if text.role in ("note", "caption")][:_MOST_TEXTS]
+    bare = [note for note in notes if not (note.haloed or note.boxed or geometry.is_watermark(note))]
     if len(scene.marks) > _MOST_MARKS:
         return
     crossed = {text: marks for text in bare if len(text.content.strip()) > 1 and (marks := crossing(scene, text))}
@@ -30,7 +30,7 @@ def check(evidence: Evidence) -> Iterator[Fault]:
             f"{'an error bar' if mark.helper else name_mark(scene, mark)} runs through the {name_texts(texts)}"
             f"{in_panel(scene, texts[0].panel)}: move the text clear of it"
         )
-        yield Fault(subject, message, geometry.union(each.box for each in texts), partial(_fixes, texts), texts=texts)
+        yield Fault(subject, message, geometry.union(text.box for text in texts), partial(_fixes, texts), texts=texts)
     covering = {text: marks for text in notes if text.boxed and (marks := _points_under(scene, text))}
     for subject, texts in by_kind(list(covering)).items():
         message = (

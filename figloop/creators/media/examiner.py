@@ -24,7 +24,7 @@ from figloop.checks.numbers import numbers_in, unchecked_numbers, unchecked_stat
 from figloop.checks.scripts import rerun_on, unchecked_in
 from figloop.checks.sources import has_unchecked_arrays, sources_of, unchecked_spreads
 from figloop.checks.spots import spots_json
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.configs.settings import Settings
 from figloop.creators.media.authorship import drawn_by_a_model, owing_a_claim
 from figloop.creators.media.stale_numbers import Listed, with_stale_numbers
@@ -181,7 +181,7 @@ class Examiner:
         return draft.model_copy(update={"unmet": tuple(dict.fromkeys([*draft.unmet, f"the font {font}"]))})
 
 
-def _goes_without(font: str, scene: Scene, journal: Journal | None) -> bool:
+def _goes_without(font: str, scene: Scene, journal: JournalRules | None) -> bool:
     """For a journal, a font that is missing or that it does not take is changed to Arial."""
     if journal and font in ("Arial", "Helvetica", "sans-serif"):
         return False

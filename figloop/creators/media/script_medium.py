@@ -81,7 +81,7 @@ class ScriptMedium:
         original = await self._run(draft)
         if original.error:
             return None
-        places = [original.shots.index(each) for each in judged_in(original, self.script)]
+        places = [original.shots.index(shot) for shot in judged_in(original, self.script)]
         seconds = _FIXING_TIMEOUTS * self.policy.limits.seconds * min(len(places), 5)
         fixer = AutoFixer(evidence, lambda script: self._run(draft.with_source(script)), seconds, places)
         fixed = await fixer.fix(original)

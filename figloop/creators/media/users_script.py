@@ -25,11 +25,11 @@ class UsersScript:
         if self.figure is None:
             return captured.shot
         for place, shot in enumerate(captured.shots):
-            names = [Path(each) for each in shot.saved_as]
-            if self.figure in (str(place), *(text for each in names for text in (str(each), each.name, each.stem))):
+            names = [Path(name) for name in shot.saved_as]
+            if self.figure in (str(place), *(text for path in names for text in (str(path), path.name, path.stem))):
                 return shot
         known = (
-            f"{place}{f' ({each.saved_as[0]})' if each.saved_as else ''}" for place, each in enumerate(captured.shots)
+            f"{place}{f' ({shot.saved_as[0]})' if shot.saved_as else ''}" for place, shot in enumerate(captured.shots)
         )
         raise InputError(f"The script makes no figure {self.figure!r}. Give --figure as one of {listing(known, 20)}.")
 

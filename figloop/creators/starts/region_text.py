@@ -32,9 +32,9 @@ def pointed_at(box: Box, size: tuple[int, int], scene: Scene | None) -> str:
 def _things(box: Box, scene: Scene) -> list[str]:
     if scene.shapes is not None:
         shapes = [
-            each for each in scene.shapes if (own := geometry.extent(each.outline)) and geometry.overlap(own, box)
+            shape for shape in scene.shapes if (own := geometry.extent(shape.outline)) and geometry.overlap(own, box)
         ]
-        return [f"the {each.tag} {quoted(each.id or each.content)}" for each in reversed(shapes)]
+        return [f"the {shape.tag} {quoted(shape.id or shape.content)}" for shape in reversed(shapes)]
     texts: dict[str, list[str]] = {}
     for text in geometry.visible_texts(scene):
         if geometry.overlap(text.box, box):

@@ -90,8 +90,8 @@ class FromScript:
         notes += _notes_on(script, captured) if not captured.error else []
 
         def medium(folder: RunFolder) -> ScriptMedium:
-            for each in inputs.folders:
-                (folder.path / each).mkdir(parents=True, exist_ok=True)
+            for subfolder in inputs.folders:
+                (folder.path / subfolder).mkdir(parents=True, exist_ok=True)
             own = replace(policy, inputs=folder.paths(files))
             strict = _for_a_model(own, inputs)
             return ScriptMedium(strict, options.settings, house, tables, own, inputs.renamed, script, {text: captured})
@@ -131,5 +131,5 @@ def _for_a_model(own: Policy, inputs: ScriptInputs) -> Policy:
     """Once a model has edited it, the script reads only what it read before."""
     if (home := own.home) is None:
         return own
-    folders = tuple(home.cwd / each for each in inputs.folders)
+    folders = tuple(home.cwd / name for name in inputs.folders)
     return replace(own, home=replace(home, readable=tuple(inputs.files.values()), folders=folders))

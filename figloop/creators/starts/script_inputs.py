@@ -70,6 +70,10 @@ def paths_spelled_in(script: str, cwd: Path) -> dict[str, Path]:
         constants = [node.value for node in ast.walk(ScriptSource(script).tree) if isinstance(node, ast.Constant)]
     except SyntaxError:
         return {}
-    words = [each for each in constants if isinstance(each, str) and 0 < len(each) < 500 and each.isprintable()]
-    paths = {each: os.path.normpath(cwd / os.path.expanduser(each)) for each in words}
-    return {each: Path(path) for each, path in paths.items() if os.path.isfile(path)}
+    words = [
+        constant
+        for constant in constants
+        if isinstance(constant, str) and 0 < len(constant) < 500 and constant.isprintable()
+    ]
+    paths = {word: os.path.normpath(cwd / os.path.expanduser(word)) for word in words}
+    return {word: Path(path) for word, path in paths.items() if os.path.isfile(path)}

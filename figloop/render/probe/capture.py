@@ -98,7 +98,7 @@ class FigureRecorder:
         plt.savefig = lambda *arguments, **options: plt.gcf().savefig(*arguments, **options)
 
     def shoot_open_figures(self, *, at_end: bool = False) -> None:
-        for manager in sorted(Gcf.get_all_fig_managers(), key=lambda each: each.num):
+        for manager in sorted(Gcf.get_all_fig_managers(), key=lambda manager: manager.num):
             self._show(manager.canvas.figure, at_end=at_end)
 
     def read_last_caption(self) -> None:
@@ -171,7 +171,7 @@ class FigureRecorder:
             "png": png,
             "scene": scene,
             "saved_as": [] if saved_as is None else [saved_as],
-            "order": max((each["order"] for each in self.shots), default=0) + 1,
+            "order": max((earlier["order"] for earlier in self.shots), default=0) + 1,
             "sites": [site for site in found if site],
             "options": {key: value for key, value in look.items() if isinstance(value, (str, int, float))},
             "exports": exports,
@@ -229,4 +229,4 @@ def _keeping_its_crop(figure: Figure) -> Iterator[None]:
 
 
 def _content(figure: Figure) -> list[Any]:
-    return [each for axes in figure.axes for each in (*axes.lines, *axes.collections, *axes.patches, *axes.images)]
+    return [artist for axes in figure.axes for artist in (*axes.lines, *axes.collections, *axes.patches, *axes.images)]

@@ -70,5 +70,5 @@ def _watch(figure: Figure, canvas: PixelGrid, backdrop: tuple[float, ...], draw:
         "texts": texts.describe(figure, located, [legend for legend, _, _ in found_legends]),
         "marks": marks.marks,
         "strokes": strokes.widths,
-        "legends": [legends.describe(*each, canvas) for each in found_legends],
+        "legends": [legends.describe(*found, canvas) for found in found_legends],
     }

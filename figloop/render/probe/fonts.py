@@ -18,8 +18,8 @@ def add_new_fonts() -> None:
         folders = [font_manager.win32FontDirectory(), *font_manager.MSUserFontDirectories]
     folders.append(os.path.join(matplotlib.get_cachedir(), "figloop-fonts"))  # See render/stand_in_font.py.
     known, count = {os.path.basename(font.fname) for font in manager.ttflist}, len(manager.ttflist)
-    for folder, _, files in (found for each in folders for found in os.walk(each)):
-        for file in (each for each in files if each not in known and each.lower().endswith((".ttf", ".otf", ".ttc"))):
+    for folder, _, files in (found for root in folders for found in os.walk(root)):
+        for file in (name for name in files if name not in known and name.lower().endswith((".ttf", ".otf", ".ttc"))):
             with suppress(Exception):  # Colour bitmap fonts do not load.
                 manager.addfont(os.path.join(folder, file))
     if len(manager.ttflist) > count:

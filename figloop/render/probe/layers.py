@@ -167,13 +167,13 @@ def _measure_one(drawing: _Drawing, chain: list[Element], below: Any) -> tuple[d
         behind=below[window][core][:: max(1, int(core.sum()) // 48)].copy(),
     )
     if _tag(element) in ("line", "polyline", "path") and _is_thin(core, drawing.zoom):
-        marked = " ".join(str(each.attrib) for each in chain)
+        marked = " ".join(str(element.attrib) for element in chain)
         is_an_arrow = re.search(r"data-from|marker-(end|start)\W+url|\barrow", marked, re.IGNORECASE)
         shape.update(stroke=np.empty((0, 3)), is_an_arrow=bool(is_an_arrow))
     elif not content:
         shape["border"] = _border(part, drawing.zoom) * drawing.to_image
     if content:
-        strange = {each for each in content if not each.isascii() and not is_invisible(each)}
+        strange = {character for character in content if not character.isascii() and not is_invisible(character)}
         shape["missing"] = "".join(sorted(strange - fonts_covering(strange).keys())) if strange else ""
         if _nears_an_edge(window, rgba.shape):
             shape["outline"] = (
@@ -214,7 +214,7 @@ def _stroke(window: tuple[slice, slice], alpha: Any, clear: Any, to_image: float
 def _why_blank(drawing: _Drawing, chain: list[Element], content: str) -> dict[str, Any]:
     element = chain[-1]
     has_no_size = any(re.fullmatch(r"0*\.?0*|-.*", element.get(name, "1")) for name in ("r", "width", "height"))
-    is_clipped = any("clip-path" in str(each.attrib) or "mask" in each.attrib for each in chain)
+    is_clipped = any("clip-path" in str(element.attrib) or "mask" in element.attrib for element in chain)
     if (
         _tag(element) in ("image", "use")
         or (_tag(element) == "text" and not content)
@@ -240,8 +240,8 @@ def _window(alpha: Any) -> tuple[slice, slice] | None:
 
 def _nears_an_edge(window: tuple[slice, slice], size: tuple[int, ...]) -> bool:
     """A gap between two words may fall on the edge."""
-    reach = min(each.stop - each.start for each in window)
-    return any(each.start < reach or each.stop > side - reach for each, side in zip(window, size))
+    reach = min(span.stop - span.start for span in window)
+    return any(span.start < reach or span.stop > side - reach for span, side in zip(window, size))
 
 
 def _outline(alpha: Any) -> Any:

@@ -14,13 +14,13 @@ from .panels import Located
 
 def locate(figure: Any, located: Located) -> list[tuple[Legend, int | None, int | None]]:
     """Each visible legend, with its panel, and its place in `figure.legends` or `axes.artists` if it has one."""
-    found: list[tuple[Legend, int | None, int | None]] = [(each, None, i) for i, each in enumerate(figure.legends)]
-    found += [(each, None, None) for subfigure in figure.subfigs for each in subfigure.legends]
+    found: list[tuple[Legend, int | None, int | None]] = [(legend, None, i) for i, legend in enumerate(figure.legends)]
+    found += [(legend, None, None) for subfigure in figure.subfigs for legend in subfigure.legends]
     for panel, (axes, _) in enumerate(located):
         own = axes.get_legend()
         found += [(own, panel, None)] if own else []
         added = enumerate(axes.artists)
-        found += [(each, panel, place) for place, each in added if isinstance(each, Legend) and each is not own]
+        found += [(artist, panel, place) for place, artist in added if isinstance(artist, Legend) and artist is not own]
     return [entry for entry in found if entry[0].get_visible() and entry[0].get_texts()]
 
 

@@ -119,7 +119,7 @@ def _axes(axes: Any, everyone: list[Any]) -> dict[str, Any]:
 
 def _axis(axis: Any, limits: Any, shared: Any, everyone: list[Any]) -> dict[str, Any]:
     # A twin's hidden axis has no labels of its own.
-    twins = [each.xaxis if axis is axis.axes.xaxis else each.yaxis for each in shared.get_siblings(axis.axes)]
+    twins = [sibling.xaxis if axis is axis.axes.xaxis else sibling.yaxis for sibling in shared.get_siblings(axis.axes)]
     kind, names = _kind_and_names(axis if axis.get_visible() else next((e for e in twins if e.get_visible()), axis))
     return {
         "label": axis.get_label_text() if axis.label.get_visible() else "",
@@ -154,7 +154,7 @@ def _room(axes: Any) -> list[float] | None:
         ):
             room[side] *= sum(list(ratios)[span.start : span.stop]) / sum(ratios)
         cell = getattr(grid, "_subplot_spec", None)
-    return [float(each) for each in room.clip(0, 1)]
+    return [float(share) for share in room.clip(0, 1)]
 
 
 def _converter(axis: Any) -> str:

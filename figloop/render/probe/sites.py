@@ -53,5 +53,5 @@ def _panels_in(value: Any) -> list[tuple[str, Axes]]:
     if isinstance(value, Axes):
         return [("", value)]
     if isinstance(value, np.ndarray) and value.dtype == object and 0 < value.ndim <= 2 and value.size <= 400:
-        return [(str(list(index)), each) for index, each in np.ndenumerate(value) if isinstance(each, Axes)]
+        return [(str(list(index)), axes) for index, axes in np.ndenumerate(value) if isinstance(axes, Axes)]
     return []

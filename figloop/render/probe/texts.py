@@ -187,7 +187,7 @@ def _anchor(text: Any, axes: Any) -> dict[str, Any]:
         return {}
     pinned_to_data = axes is not None and transform is axes.transData
     return {
-        "anchor": np.array([position, *(each - here for each in moved)]),
+        "anchor": np.array([position, *(point - here for point in moved)]),
         "stray": pinned_to_data and not axes.bbox.padded(1).contains(*pixel),
     }
 
@@ -217,7 +217,7 @@ def fonts_covering(characters: set[str]) -> dict[str, str]:
         if entry.name not in coverage and entry.style == "normal" and "Last" not in entry.name:
             with suppress(Exception):  # Colour bitmap fonts do not load.
                 face = font_manager.get_font(entry.fname)
-                coverage[entry.name] = {each for each in characters if face.get_char_index(ord(each))}
+                coverage[entry.name] = {character for character in characters if face.get_char_index(ord(character))}
     chosen: dict[str, str] = {}
     for name in sorted(coverage, key=lambda name: (-len(coverage[name]), "Sans" not in name, name)):
         for character in coverage[name]:

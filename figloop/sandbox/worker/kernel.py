@@ -16,7 +16,9 @@ def _c_library() -> ctypes.CDLL:
 def call(function: str, *arguments: Any) -> int:
     """Call a function of the C library; raise OSError if it fails."""
     native = getattr(_c_library(), function)
-    result: int = native(*(ctypes.c_long(each) if isinstance(each, int) else each for each in arguments))
+    result: int = native(
+        *(ctypes.c_long(argument) if isinstance(argument, int) else argument for argument in arguments)
+    )
     if result < 0:
         code = ctypes.get_errno()
         raise OSError(code, f"{function}({arguments[0]!r:.20}): {os.strerror(code)}")

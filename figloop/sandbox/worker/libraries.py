@@ -16,7 +16,7 @@ _LINUX = [
 _MACOS = [
     "/System/Library", "/usr/lib", "/usr/share", "/Library/Fonts", os.path.expanduser("~/Library/Fonts"),
     "/private/var/db/timezone", "/etc/localtime", "/etc/apache2/mime.types", "/dev/urandom", "/dev/zero",
-    *(f"{homebrew}/{each}" for homebrew in ("/opt/homebrew", "/usr/local") for each in ("lib", "opt", "Cellar")),
+    *(f"{homebrew}/{folder}" for homebrew in ("/opt/homebrew", "/usr/local") for folder in ("lib", "opt", "Cellar")),
 ]  # fmt: skip
 
 
@@ -25,7 +25,7 @@ def library_paths() -> list[str]:
     from matplotlib import font_manager, get_configdir
 
     paths = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
-    paths += [each for each in sys.path if each.endswith(("site-packages", "dist-packages", "lib-dynload", ".zip"))]
+    paths += [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages", "lib-dynload", ".zip"))]
     paths += [site.getusersitepackages(), sys.executable, PACKAGE]
     paths += [os.path.join(sys.prefix, "pyvenv.cfg"), os.path.join(get_configdir(), "stylelib")]
     paths += [os.path.join(sys.base_prefix, name) for name in ("lib", "lib64", "share/zoneinfo")]

@@ -92,7 +92,7 @@ class ReadLog:
         """Those outside the libraries, with its own modules, whose cached bytecode may be all that was opened."""
         imported = [sys.modules[name] for name in sys.modules.keys() - self._preloaded]
         modules = [getattr(module, "__dict__", {}).get("__file__") for module in imported]
-        prefixes = tuple(each.rstrip(os.sep) + os.sep for each in [*libraries, "/proc", "/sys", "/dev"])
+        prefixes = tuple(folder.rstrip(os.sep) + os.sep for folder in [*libraries, "/proc", "/sys", "/dev"])
         return [
             path
             for path in map(_unmirrored, [*self.paths, *filter(None, modules)])

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from figloop.configs.journals import Journal
+from figloop.configs.journals import JournalRules
 from figloop.editing.line_breaks import FORMULA
 from figloop.editing.svg_text import CAP_MIDDLE, LINE_HEIGHT, lines_of, set_lines, size_of, spelled, style_of
 from figloop.errors import InputError
@@ -43,7 +43,7 @@ def reword(canvas: Canvas, id: str, words: str, detail: str | None) -> None:
         _set_afresh(texts[0], words, canvas.style.typeface, 1)
 
 
-def set_type(canvas: Canvas, typeface: str | None, points: float | None, journal: Journal | None) -> None:
+def set_type(canvas: Canvas, typeface: str | None, points: float | None, journal: JournalRules | None) -> None:
     if typeface is None and points is None:
         raise InputError("Give a typeface, or a size in points.")
     name = typefaces.known_as(typeface) if typeface else canvas.style.typeface
