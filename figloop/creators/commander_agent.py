@@ -12,7 +12,7 @@ from autogen_core import CancellationToken, Image
 
 from figloop.checks.evidence import Evidence
 from figloop.confinement import Confine, Confinement
-from figloop.creators.coders.medium_coder import source_in
+from figloop.creators.coders.medium_coder import fenced_source_in
 from figloop.creators.coders.plot_context import plot_context
 from figloop.creators.conversation import Conversation
 from figloop.creators.options import Options, resolve
@@ -111,16 +111,17 @@ class CommanderAgent(StorableAgent):
         medium = self._options.given.get("medium")
         turn = _coders_turn(later, medium)
         turn = _disarmed(turn) if turn and medium == "svg" else turn
-        heard = [post for post in map(AnalysisPost.on, later) if post and post.analysis]
-        analysed = heard[-1] if heard else None if asking else self._state.analysed
-        drawn = len(result.rounds) if (result := self.result) else 0
+        analyses = [post for post in map(AnalysisPost.on, later) if post and post.analysis]
+        of_the_request = None if asking else self._state.analysed
+        analysed = analyses[-1] if analyses else of_the_request
+        last_round = result.rounds[-1].index if (result := self.result) and result.rounds else None
         if asking or turn or self._state.post is None:
             work = self._posted(words_of(*asking), words_of(*from_users(asking)), turn, analysed)
             self._state = await cancellation_token.link_future(asyncio.ensure_future(work))
             analysed = analysed and analysed.model_copy(update={"usage": Usage()})
         self._state.analysed = analysed
         others = [message for message in messages if message not in asking]
-        await asyncio.to_thread(keep_remarks, self._conversation.folder, drawn - 1 if drawn else None, others)
+        await asyncio.to_thread(keep_remarks, self._conversation.folder, last_round, others)
         content, post = self._state.content, self._state.post
         assert post is not None
         if len(content) == 1:
@@ -140,17 +141,19 @@ class CommanderAgent(StorableAgent):
                 content=[without_approval(printable(str(error)))], post=FigurePost(is_faulty=True)
             )
         tables, evidence = self._conversation.tables, handover.evidence
-        coders = plot_context(tables, self._options.settings)
+        for_the_coder = plot_context(tables, self._options.settings)
         post = FigurePost(
             is_faulty=True,
             folder=result.folder.absolute(),
             profiles=tuple(describe_for_queries(tables)),
-            advice=tuple(coders.advice),
-            code_allowed=coders.code_allowed,
+            advice=tuple(for_the_coder.advice),
+            code_allowed=for_the_coder.code_allowed,
         )
         if evidence is None:
-            lines = [withheld(summary.as_text(result.rounds[-1]), tables)] if turn and result.rounds else []
-            lines += [] if result.rounds else map(describe_table, tables, variables_for(tables))
+            if not result.rounds:
+                lines = list(map(describe_table, tables, variables_for(tables)))
+            else:
+                lines = [withheld(summary.as_text(result.rounds[-1]), tables)] if turn else []
             return CommanderAgentState(content=[without_approval("\n".join([*lines, result.reason]))], post=post)
         round, briefing = result.rounds[-1], briefing_on(evidence, handover.measured)
         facts = {"round": round.index, "is_faulty": is_faulty(round), "request": evidence.request}
@@ -184,7 +187,7 @@ def _coders_turn(messages: Sequence[BaseChatMessage], medium: Medium | Literal["
 
 def _source_in(words: str, medium: Medium | Literal["svg"] | None) -> str | None:
     if isinstance(medium, Medium):
-        return source_in(words, medium.language)
+        return fenced_source_in(words, medium.language)
     if medium == "svg":
         return next((code for _, code in reversed(fenced_blocks(words)) if "<svg" in code), None)
     script = script_in(words)

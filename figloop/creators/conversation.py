@@ -46,7 +46,8 @@ class Conversation:
 
     def continue_in(self, folder: Path | None) -> None:
         """None starts afresh."""
-        self.folder, self.tables = SavedRun(folder).folder.path if folder else None, ()
+        self.folder = SavedRun(folder).folder.path if folder else None
+        self.tables = ()
 
     async def ask(
         self, request: str, users_words: str, listener: Listener, confinement: Confinement = UNCONFINED

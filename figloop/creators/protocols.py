@@ -137,8 +137,8 @@ class Brief:
     @property
     def request(self) -> str:
         """The first request and its latest follow-ups, as one text."""
-        first, *later = [each for each in self.requests if each] or [""]
-        return "\n".join([first, *(f"Then: {each}" for each in later[-_REQUESTS_KEPT:])])
+        first, *follow_ups = [request for request in self.requests if request] or [""]
+        return "\nThen: ".join([first, *follow_ups[-_REQUESTS_KEPT:]])
 
 
 def _for_a_model(answer: Answer) -> str:

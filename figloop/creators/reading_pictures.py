@@ -61,7 +61,8 @@ class _Readings:
             return []
         others = [await self._answered(number) for number in range(2, len(self.doubt.options) + 1)]
         if any(other and other.files[VALUES] != drawn.files[VALUES] for other in others):
-            pngs = [own.evidence.png if own and own.evidence else None for own in (drawn, *others)]
+            evidences = [rendering and rendering.evidence for rendering in (drawn, *others)]
+            pngs = [evidence and evidence.png for evidence in evidences]
             return [await in_daemon_thread(_small, png) if png else None for png in pngs]
         for result in dict.fromkeys(account.result for account in drawn.evidence.accounts if account.result):
             if sketches := await in_daemon_thread(sketches_of, result, await self._rivals_of(result, tables)):

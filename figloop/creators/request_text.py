@@ -24,7 +24,8 @@ _REPAIRS = re.compile(
     r"|labels?|text))*|make (it|this|the (figure|plot|chart)) (look )?(readable|legible|better|clean))( please)?"
 )
 _CHANGES = re.compile(r"(?i)\b(make|add|change|turn|set|move|remove|swap|replace|colou?r the|highlight|instead|not)\b")
-_ONE_LETTER = ("blue", "green", "red", "cyan", "magenta", "yellow", "white")
+_COLOR_OR_NUMBER = rf"(?i)\b(?:{'|'.join(COLORS.split())})\b|(?<![\w.])\d+(?:\.\d+)?|(?<=x)\d+(?:\.\d+)?"
+_COLORS_WITH_A_LETTER = ("blue", "green", "red", "cyan", "magenta", "yellow", "white")
 _LENGTH = r"(\d+(?:\.\d+)?)\s*(inches|inch|in|cm|mm|px|pixels)?"
 _SIZE = re.compile(rf"(?i)(?<![\w.]){_LENGTH}\s*(?:(?:x|×|by)\s*{_LENGTH}(?!\w)|(wide))")
 _MADE_UP = re.compile(
@@ -44,20 +45,23 @@ _EARLIER = re.compile(
 
 def changes_asked(request: str, source: str) -> list[str]:
     """Its clauses, but for those that say what to keep, or ask for the repairs that are made anyway."""
-    clauses = [each.strip(" ,") for each in _CLAUSES.split(request)]
-    asked = [each for each in clauses if each and not _KEEPS.search(each) and not _REPAIRS.fullmatch(each)]
-    return [one_line(each, 300) for each in asked if not _holds_already(each, source)]
+    clauses = [clause.strip(" ,") for clause in _CLAUSES.split(request)]
+    asked = [clause for clause in clauses if clause and not _KEEPS.search(clause) and not _REPAIRS.fullmatch(clause)]
+    return [one_line(clause, 300) for clause in asked if not _holds_already(clause, source)]
 
 
 def _holds_already(clause: str, source: str) -> bool:
     """Like "both blue" or "y axis from 90 to 95", of a source that has just that."""
-    values = re.findall(rf"(?i)\b(?:{'|'.join(COLORS.split())})\b|(?<![\w.])\d+(?:\.\d+)?|(?<=x)\d+(?:\.\d+)?", clause)
-    spellings = [
-        rf"(?<![\w.]){re.escape(each)}(?![\w.])" + (f"|[\"']{each[0]}[\"']" if each in _ONE_LETTER else "")
-        for each in values
-    ]
+    values = re.findall(_COLOR_OR_NUMBER, clause)
     is_a_constraint = constraints_in(clause, Settings()) != Constraints() and not _CHANGES.search(clause)
-    return bool(values) and is_a_constraint and all(re.search(each, source, re.IGNORECASE) for each in spellings)
+    return bool(values) and is_a_constraint and all(_is_written_in(source, value) for value in values)
+
+
+def _is_written_in(source: str, value: str) -> bool:
+    spellings = [rf"(?<![\w.]){re.escape(value)}(?![\w.])"]
+    if value in _COLORS_WITH_A_LETTER:
+        spellings.append(f"[\"']{value[0]}[\"']")
+    return any(re.search(spelling, source, re.IGNORECASE) for spelling in spellings)
 
 
 def asks_for_made_up_data(request: str) -> bool:
@@ -67,7 +71,7 @@ def asks_for_made_up_data(request: str) -> bool:
 def numbers_given(request: str) -> list[float]:
     """Those that may be data: not years, dates, sizes or colours."""
     words = re.sub(r"\d{4}-\d\d(-\d\d)?|\b(19|20)\d\d\b|#\w+|\S*://\S+", "", _SIZE.sub("", request))
-    return [float(each.replace(",", "")) for each in re.findall(r"(?<![\w.])\d+(?:,\d{3}\b)*(?:\.\d+)?", words)]
+    return [float(number.replace(",", "")) for number in re.findall(r"(?<![\w.])\d+(?:,\d{3}\b)*(?:\.\d+)?", words)]
 
 
 def missing_library(request: str) -> str | None:

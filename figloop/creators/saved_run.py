@@ -58,9 +58,11 @@ class SavedRun:
         rounds = self.run.rounds
         if not rounds:
             raise InputError(f"{self.folder.path} has no round yet.")
-        if index is not None and not 0 <= index < len(rounds):
+        if index is None:
+            return self.run.best or rounds[-1]
+        if not 0 <= index < len(rounds):
             raise InputError(f"There is no round {index}. This run has rounds 0 to {len(rounds) - 1}.")
-        return self.run.best or rounds[-1] if index is None else rounds[index]
+        return rounds[index]
 
     def draft_of(self, round: Round) -> Draft:
         """As it runs in the folder, where its files may have other names than they had."""
@@ -179,9 +181,8 @@ class SavedRun:
         if saved.get("style") in self.run.inputs:
             saved["style"] = str(self.folder.path / saved["style"])
         given = {name: value for name, value in options.items() if value is not None}
-        given |= {
-            name: [*saved[name], *cast(list[str], entries_of(given[name]))] for name in _STATED & {*given} & {*saved}
-        }
+        for name in _STATED & given.keys() & saved.keys():  # These add to what the run was told before.
+            given[name] = [*saved[name], *cast(list[str], entries_of(given[name]))]
         given["formats"] = options.get("formats") or self.run.formats
         # What the run saved is no new demand, as a guide that is given now is.
         return replace(resolve(cast(Options, saved | displaced_by(given) | given), self.folder.path), given=options)
@@ -219,10 +220,8 @@ class SavedRun:
         first = self.run.rounds[0].draft if self.run.rounds else None
         if first is None or (first.origin != "user" and not self.run.figure):
             return None
-        copy = next(
-            (each for each in self.run.inputs if each.startswith("original-") and each.endswith(".ipynb")), None
-        )
-        notebook = read_notebook(self.folder.inside(copy)) if copy else None
+        copies = [name for name in self.run.inputs if name.startswith("original-") and name.endswith(".ipynb")]
+        notebook = read_notebook(self.folder.inside(copies[0])) if copies else None
         return UsersScript(first.source if first.origin == "user" else "", self.run.figure, notebook)
 
 
@@ -234,10 +233,10 @@ async def choose_best(path: Path, index: int, options: Options) -> None:
             raise InputError(f"Round {index} has no figure. Choose another.")
         saved.refuse_outdated(round)
         saved.refuse_to_lose_an_edit()
-        medium, has = saved.medium(saved.options(options, round)), saved.folder.names_in(round)
+        medium, exported = saved.medium(saved.options(options, round)), saved.folder.names_in(round)
         with notes_to(journal.note):
             png = saved.folder.read(round_file(round, PICTURE))
-            exports, failure = await exports_of(saved.draft_of(round), medium, saved.run.formats, has, png)
+            exports, failure = await exports_of(saved.draft_of(round), medium, saved.run.formats, exported, png)
         if failure:
             round = judged(round.model_copy(update={"export_failure": failure}))
         journal.choose(round, exports)

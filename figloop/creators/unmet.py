@@ -29,12 +29,16 @@ def left_out_by_the_coder(draft: Draft) -> tuple[str, ...]:
 def unmet_by(line: Sequence[Round], request: str, folder: RunFolder) -> Sequence[str]:
     """Of the last of these rounds: what its draft admits, else the changes after which the picture is the same."""
     round = line[-1]
-    before = next((each for each in reversed(line) if each.size and each.request != round.request), None)
+    before = next((earlier for earlier in reversed(line) if earlier.size and earlier.request != round.request), None)
     if round.draft.unmet or before is None or folder.picture_of(before) != folder.picture_of(round):
         return round.draft.unmet
-    is_enough = is_about_the_source(request) and before.draft.essence != round.draft.essence
-    is_enough |= round.caption is not None and not round.caption.is_a_draft and round.caption != before.caption
+    return () if _needs_no_new_picture(request, before, round) else changes_asked(request, before.draft.source)
+
+
+def _needs_no_new_picture(request: str, before: Round, after: Round) -> bool:
+    has_the_new_source = is_about_the_source(request) and before.draft.essence != after.draft.essence
+    has_a_new_caption = after.caption is not None and not after.caption.is_a_draft and after.caption != before.caption
     # The planner has named all that it did not carry out, so what it set was so already, as when bars were sorted.
-    is_enough |= round.draft.author == PLANNER and round.draft.chart != before.draft.chart
-    is_enough |= round.draft.author == before.draft.author == PLANNER and bool(before.doubts)  # It was an answer.
-    return () if is_enough else changes_asked(request, before.draft.source)
+    was_so_already = after.draft.author == PLANNER and after.draft.chart != before.draft.chart
+    was_an_answer = after.draft.author == before.draft.author == PLANNER and bool(before.doubts)
+    return has_the_new_source or has_a_new_caption or was_so_already or was_an_answer

@@ -83,10 +83,7 @@ class AnalystAgent(StorableAgent):
         except FigloopError as error:  # It names no request, so a later run asks again.
             return Analysis(model=self._client.name, problem=f"the analyst failed. {error}")
         said = without_thinking(reply.content) if isinstance(reply.content, str) else ""
-        queries = [
-            code.strip().rstrip(";") for language, code in fenced_blocks(said) if language in ("sql", "duckdb", "")
-        ]
-        queries = [sql for sql in dict.fromkeys(queries) if sql != ABSTENTION]
+        queries = _queries_in(said)
         analysis = Analysis(request=request, model=self._client.name)
         if not is_whole(reply):
             return analysis.model_copy(update={"problem": "the analyst's reply was cut off"})
@@ -101,12 +98,13 @@ class AnalystAgent(StorableAgent):
 
     async def on_messages(self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken) -> Response:
         state = self._state.model_copy(deep=True)  # A turn that fails is repeated with the same messages.
-        if words := without_url_secrets(words_of(*from_users(messages))):
-            state.requests, state.is_answered = [*state.requests, words], False
+        users_words = words_of(*from_users(messages))
+        if request := without_url_secrets(users_words):
+            state.requests, state.is_answered = [*state.requests, request], False
         for figure in filter(None, map(FigurePost.on, messages)):
             state.profiles = list(figure.profiles) or state.profiles
         with tallying() as meter:
-            work = asyncio.ensure_future(self._turn(state, words_of(*from_users(messages))))
+            work = asyncio.ensure_future(self._turn(state, users_words))
             analysis = await cancellation_token.link_future(work)
         state.is_answered |= analysis is not None
         self._state, post = state, AnalysisPost(analysis=analysis, usage=meter.usage)
@@ -130,6 +128,12 @@ class AnalystAgent(StorableAgent):
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
         await self.load_state({})
+
+
+def _queries_in(reply: str) -> list[str]:
+    blocks = [code for language, code in fenced_blocks(reply) if language in ("sql", "duckdb", "")]
+    statements = dict.fromkeys(code.strip().rstrip(";") for code in blocks)
+    return [sql for sql in statements if sql != ABSTENTION]
 
 
 def _in_words(analysis: Analysis | None) -> str:

@@ -14,7 +14,8 @@ def ending_after(round: Round, *, by_a_model: bool = False) -> Ending | None:
     if round.approved:
         of_this_picture = [review for review in others if review.of_round is None]
         return Stop.APPROVED, _approval(round, of_this_picture, by_a_model=by_a_model)
-    if round.failure or any(error.mendable for error in round.errors) or any(r.verdict == "revise" for r in others):
+    is_sent_back = any(review.verdict == "revise" for review in others)
+    if round.failure or is_sent_back or any(error.mendable for error in round.errors):
         return None
     if round.errors:
         return Stop.STALLED, f"No edit can fix what is left: {one_line(round.errors[0].message, 300)}."

@@ -51,18 +51,19 @@ def read_reply(
     reply: str, questions: Sequence[Doubt], of_a_file: Collection[int], *, whole: bool = True, request: str = ""
 ) -> tuple[Verdict, str, tuple[Ruling, ...]]:
     """With its answers to the questions. Those at the places `of_a_file` count only with words of the request."""
-    said, rulings = without_thinking(reply), list[Ruling]()
     if not questions:
         return *read_verdict(reply, whole=whole, request=request), ()
+    said, rulings = without_thinking(reply), list[Ruling]()
     for found in _RULING.finditer(said):
-        place, number = int(found[1]) - 1, int(found[2]) if found[2].isdecimal() else None
+        question, choice, quotation = found.groups()
+        place, number = int(question) - 1, int(choice) if choice.isdecimal() else None
         if not 0 <= place < len(questions) or number not in (None, *range(1, len(questions[place].options) + 1)):
             return "unreadable", said, ()
-        is_stated = bool(found[3] and found[3].strip()) and found[3].casefold() in request.casefold()
-        needs_the_users_words = place in of_a_file or found[3] is not None
-        rulings.append(
-            Ruling(doubt=questions[place], number=None if needs_the_users_words and not is_stated else number)
-        )
+        needs_the_users_words = place in of_a_file or quotation is not None
+        has_the_users_words = quotation and quotation.strip() and quotation.casefold() in request.casefold()
+        if needs_the_users_words and not has_the_users_words:
+            number = None
+        rulings.append(Ruling(doubt=questions[place], number=number))
     verdict, critique = read_verdict(_RULING.sub("", said), whole=whole, request=request)
     changes = [
         f"{ruling.doubt.question} Draw it in this way: {ruling.doubt.choices[ruling.number - 1]}"
@@ -88,7 +89,8 @@ def read_verdict(reply: str, *, whole: bool = True, request: str = "") -> tuple[
     quotes_the_request = APPROVAL in request and request.strip(" .\n") != APPROVAL
     own_words = (critique.replace(request.strip(), " ") if quotes_the_request else critique).replace("\\_", "_")
     if not re.search(rf"(?<![A-Z]){APPROVAL}(?!_?[A-Z])", own_words):
-        return "unreadable" if critique.strip("*`_ .") in APPROVAL else "revise", critique
+        is_part_of_the_word = critique.strip("*`_ .") in APPROVAL
+        return "unreadable" if is_part_of_the_word else "revise", critique
     sentences = re.split(rf"(?<=[.!;])\s+|\n|\s[-–—]+\s|,\s+(?=\W*{APPROVAL})", own_words)
     return "approved" if whole and all(map(_agrees, sentences)) else "unreadable", critique
 

@@ -22,7 +22,8 @@ def agent_name(name: str) -> str:
 
 
 def count_pictures(messages: Sequence[LLMMessage]) -> int:
-    return sum(isinstance(part, Image) for each in messages if isinstance(each.content, list) for part in each.content)
+    parts = [part for message in messages if isinstance(message.content, list) for part in message.content]
+    return sum(isinstance(part, Image) for part in parts)
 
 
 class SimpleClient(ChatCompletionClient):

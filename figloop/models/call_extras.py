@@ -34,22 +34,25 @@ def extras_in(message: Mapping[str, Any], model: str) -> list[CallExtras | None]
     def unknown(fields: Mapping[str, Any], known: set[str]) -> dict[str, Any]:
         return {name: value for name, value in fields.items() if name not in known and value is not None}
 
-    shared = unknown(message, _MESSAGE_FIELDS)
-    own = [unknown(call, _CALL_FIELDS) for call in message.get("tool_calls") or []]
-    return [CallExtras(model, shared, each) if shared or each else None for each in own]
+    of_message = unknown(message, _MESSAGE_FIELDS)
+    of_calls = [unknown(call, _CALL_FIELDS) for call in message.get("tool_calls") or []]
+    return [CallExtras(model, of_message, of_call) if of_message or of_call else None for of_call in of_calls]
 
 
 def with_extras(reply: CreateResult, extras: Sequence[CallExtras | None]) -> CreateResult:
     if isinstance(reply.content, str) or not any(extras):
         return reply
-    calls = [WholeCall(c.id, c.arguments, c.name, each) for c, each in zip(reply.content, extras, strict=True)]
+    pairs = zip(reply.content, extras, strict=True)
+    calls = [WholeCall(call.id, call.arguments, call.name, its_extras) for call, its_extras in pairs]
     return reply.model_copy(update={"content": calls})
 
 
 def put_back(sent: Sequence[dict[str, Any]], messages: Sequence[LLMMessage], model: str) -> None:
     """`sent` is what AutoGen made of `messages`. They are paired by place, since some services repeat their ids."""
-    turns = [each.content for each in messages if isinstance(each, AssistantMessage) and isinstance(each.content, list)]
-    for message, calls in zip((each for each in sent if "tool_calls" in each), turns, strict=True):
+    replies = [message for message in messages if isinstance(message, AssistantMessage)]
+    turns = [reply.content for reply in replies if isinstance(reply.content, list)]
+    with_calls = [message for message in sent if "tool_calls" in message]
+    for message, calls in zip(with_calls, turns, strict=True):
         for call, extras in zip(message["tool_calls"], map(extras_of, calls), strict=True):
             if extras and extras.model == model:
                 message.update(extras.of_message)

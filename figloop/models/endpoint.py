@@ -48,10 +48,8 @@ class Endpoint:
         arguments = entry.model_dump(include=_SENT, exclude_none=True)
         if extra_body := entry.own_settings | entry.extra_body:
             arguments["extra_body"] = extra_body
-        secrets = [
-            key,
-            *(each.get_secret_value() for each in (entry.azure_ad_token, *entry.default_headers.values()) if each),
-        ]
+        others = (entry.azure_ad_token, *entry.default_headers.values())
+        secrets = [key, *(secret.get_secret_value() for secret in others if secret)]
         info = client.model_info
         return cls(
             entry.model, client, info["vision"], info["function_calling"], entry.max_retries, entry, arguments, secrets
@@ -69,10 +67,9 @@ class Endpoint:
     @property
     def timeout(self) -> float | None:
         """A local model's first call includes its download, so it has none unless one is set."""
-        is_open = self.entry is None or (
-            self.entry.api_type == "local" and "timeout" not in self.entry.model_fields_set
-        )
-        return None if is_open or self.entry is None else self.entry.timeout
+        if self.entry is None or (self.entry.api_type == "local" and "timeout" not in self.entry.model_fields_set):
+            return None
+        return self.entry.timeout
 
     def redacted(self, text: str) -> str:
         """Servers echo keys in their errors."""

@@ -88,7 +88,7 @@ def _is_about_a_certificate(error: BaseException | None) -> bool:
 
 def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Failure:
     """By the attributes that the openai and anthropic errors share, so that any AutoGen client is understood."""
-    status, kind = getattr(error, "status_code", None), type(error).__name__
+    kind = type(error).__name__
     never_connected = "Connect" in kind or type(error.__cause__).__name__ == "ConnectTimeout"
     if "Timeout" in kind and not never_connected:
         return Failure("slow", "did not answer in time", 'Raise "timeout" in its entry, or lower "reasoning_effort".')
@@ -105,12 +105,19 @@ def read_failure(error: Exception, *, sent_images: bool, sent_tools: bool) -> Fa
     if isinstance(error, PromptCutError):
         restart = f"Restart Ollama with OLLAMA_CONTEXT_LENGTH={error.enough}, or raise the context length in its app."
         return Failure("lasting", str(error), restart)
-    detail = explanation_of(error)
+    status = getattr(error, "status_code", None)
     if not isinstance(status, int):
-        return Failure("lasting", f"failed with {kind}: {detail}", "Check the model client.")
+        return Failure("lasting", f"failed with {kind}: {explanation_of(error)}", "Check the model client.")
+    return _read_refusal(error, status, sent_images=sent_images, sent_tools=sent_tools)
+
+
+def _read_refusal(error: Exception, status: int, *, sent_images: bool, sent_tools: bool) -> Failure:
+    """The service answered, with an error."""
+    detail = explanation_of(error)
+    words_and_code = f"{detail} {getattr(error, 'code', '')}"
 
     def says(*patterns: str) -> bool:
-        return all(re.search(each, f"{detail} {getattr(error, 'code', '')}", re.IGNORECASE) for each in patterns)
+        return all(re.search(pattern, words_and_code, re.IGNORECASE) for pattern in patterns)
 
     problem = f"answered {status}" + (f" ({detail})" if detail else "")
     if status in (400, 403) and says(_FILTERED):

@@ -31,7 +31,7 @@ def _variables_for(entry: ModelEntry) -> tuple[tuple[str, ...], bool]:
     named = os.environ.get("OPENAI_BASE_URL", "").rstrip("/")
     if entry.api_type not in VENDORS and entry.base_url in (None, named or OPENAI.address):
         return OPENAI.key_variables, not (entry.base_url or named)
-    vendor = next((each for each in VENDORS.values() if each.address == entry.base_url), None)
+    vendor = next((vendor for vendor in VENDORS.values() if vendor.address == entry.base_url), None)
     variables = vendor.key_variables if vendor else ()
     return variables, bool(variables) and entry.api_type in VENDORS  # Another may have its key in a header.
 

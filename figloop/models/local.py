@@ -124,17 +124,16 @@ def _conversation(messages: Sequence[LLMMessage], sees: bool) -> list[dict[str, 
     """Roles alternate, and a vision model gets the system prompt as the user's, since many templates demand both."""
     turns: list[dict[str, Any]] = []
     for message in messages:
-        is_system = message.type == "SystemMessage" and not sees
-        role = "assistant" if isinstance(message, AssistantMessage) else "system" if is_system else "user"
+        role = "assistant" if isinstance(message, AssistantMessage) else "user"
+        if message.type == "SystemMessage" and not sees:
+            role = "system"
         if not turns or turns[-1]["role"] != role:
             turns.append({"role": role, "content": []})
         for part in [message.content] if isinstance(message.content, str) else message.content:
-            said = (
-                {"type": "image", "image": part.image}
-                if isinstance(part, Image)
-                else {"type": "text", "text": f"{part}\n"}
-            )
-            turns[-1]["content"].append(said)
+            if isinstance(part, Image):
+                turns[-1]["content"].append({"type": "image", "image": part.image})
+            else:
+                turns[-1]["content"].append({"type": "text", "text": f"{part}\n"})
     if sees:
         return turns
     return [turn | {"content": "".join(part["text"] for part in turn["content"]).strip()} for turn in turns]

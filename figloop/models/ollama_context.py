@@ -21,11 +21,11 @@ _MOST_TOKENS_A_PICTURE = 3000
 _SHORT_TOKEN = re.compile(rb"[A-Za-z]{1,4}|\S")
 _PADDING = " and so on"
 
-Reply = dict[str, Any]
+Completion = dict[str, Any]
 
 
 async def require_whole_prompt(
-    service: AsyncOpenAI, request: Request, reply: Reply, send: Callable[[Request], Awaitable[Reply]]
+    service: AsyncOpenAI, request: Request, reply: Completion, send: Callable[[Request], Awaitable[Completion]]
 ) -> None:
     """Only Ollama can count its tokens. So a prompt that may be too long is sent again, with a few more words in its
     oldest message: if the count stays the same, that message was not read whole."""

@@ -41,9 +41,8 @@ def _with_a_turn_after_tools(request: Request) -> Request:
 
 def _with_one_system_message(request: Request) -> Request:
     first, *rest = request["messages"]
-    return request | {
-        "messages": [first, *(each | {"role": "user"} if each["role"] == "system" else each for each in rest)]
-    }
+    rest = [message | {"role": "user"} if message["role"] == "system" else message for message in rest]
+    return request | {"messages": [first, *rest]}
 
 
 def _with_nulls_allowed(request: Request) -> Request:

@@ -11,6 +11,11 @@ _OPENING = re.compile(r"[\s>*+\-\d.)]*(```++(?!.*`)|~~~+).*")
 _LATE_OPENING = re.compile(r"([^`#'\"]*[^`\s#'\"]) *(```+[A-Za-z]\w*)[ \t]*")
 
 
+def text_of_content(content: str | list[dict[str, str]] | None) -> str:
+    """Some services give a message's content as a list of parts."""
+    return "".join(part.get("text", "") for part in content) if isinstance(content, list) else content or ""
+
+
 def without_thinking(reply: str) -> str:
     """Some servers drop the opening tag, and a cut-off reply lacks the closing one."""
     reply = re.split(rf"</(?:{_THINKING})>", reply, flags=re.IGNORECASE)[-1]
@@ -30,9 +35,11 @@ def script_in(reply: str) -> str | None:
     """Models quote fragments before and after the script itself, and small ones leave out the fence."""
     blocks = fenced_blocks(reply) or ([("python", reply.strip() + "\n")] if _is_a_script(reply.strip()) else [])
     scripts = [code for language, code in blocks if language.startswith("py") or (not language and "import " in code)]
-    return max(
-        reversed(scripts), key=lambda code: ("import " in code, "savefig" in code or "show(" in code), default=None
-    )
+    return max(reversed(scripts), key=_signs_of_a_whole_script, default=None)
+
+
+def _signs_of_a_whole_script(code: str) -> tuple[bool, bool]:
+    return "import " in code, "savefig" in code or "show(" in code
 
 
 def _is_a_script(text: str) -> bool:
@@ -79,10 +86,10 @@ def _with_fences_apart(lines: list[str]) -> Iterator[str]:
 def first_json_object(reply: str) -> dict[str, Any] | None:
     """The first one in a text, whatever fences or prose surround it."""
     brace = re.search(r"\{\s*[\"}]", reply)
+    if brace is None:
+        return None
     try:
-        found: dict[str, Any] | None = (
-            json.JSONDecoder(strict=False).raw_decode(reply, brace.start())[0] if brace else None
-        )
+        found: dict[str, Any] = json.JSONDecoder(strict=False).raw_decode(reply, brace.start())[0]
     except (ValueError, RecursionError):
         return None  # Not an inner object of a broken one, which would mean something else.
     return found

@@ -38,7 +38,7 @@ def _items(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
         return
     yield from message.get(_REASONING, [])
     if content:
-        yield {"role": role, "content": content if isinstance(content, str) else [_part(each) for each in content]}
+        yield {"role": role, "content": content if isinstance(content, str) else [_part(part) for part in content]}
     for call in message.get("tool_calls", []):
         yield {"type": "function_call", "call_id": call["id"], **call["function"]}
 

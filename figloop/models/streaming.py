@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from figloop.models.failures import BadReplyError, ReportedError, explanation_of
 from figloop.models.quirks import Request
-from figloop.models.replies import without_thinking
+from figloop.models.replies import text_of_content, without_thinking
 from figloop.text import printable
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ async def _gathered(stream: Any, reader: Reader) -> dict[str, Any]:
                 reply |= {name: value for name, value in fields.items() if value}
                 for choice in (fields.get("choices") or [])[:1]:
                     for name in message:
-                        message[name] += _text_in((choice.get("delta") or {}).get(name))
+                        message[name] += text_of_content((choice.get("delta") or {}).get(name))
                     finish = choice.get("finish_reason") or finish
                     reader(message["content"])
         except APIConnectionError:
@@ -93,7 +93,3 @@ async def _gathered(stream: Any, reader: Reader) -> dict[str, Any]:
     if not (finish or reply.get("usage")):
         raise BadReplyError("broke off its reply")
     return reply | {"choices": [{"message": message, "finish_reason": finish}]}
-
-
-def _text_in(content: str | list[dict[str, str]] | None) -> str:
-    return "".join(part.get("text", "") for part in content) if isinstance(content, list) else content or ""

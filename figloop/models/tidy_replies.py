@@ -9,6 +9,7 @@ from autogen_core.models import RequestUsage
 from openai.types.chat import ChatCompletion
 
 from figloop.models.failures import MalformedCallError, ReportedError
+from figloop.models.replies import text_of_content
 
 _ENDINGS = {
     "malformed": r"function_call_filter|malformed|unexpected_tool_call",
@@ -29,9 +30,7 @@ def tidied(reply: dict[str, Any], model: str) -> ChatCompletion:
     if finish == "error":
         raise ReportedError({"message": f"it broke off its reply: {choice['finish_reason']}"})
     message = choice["message"] if finish == "stop" else choice.get("message") or {}
-    content = message.get("content") or ""
-    if isinstance(content, list):
-        content = "".join(part.get("text", "") for part in content)
+    content = text_of_content(message.get("content"))
     if message.get("refusal"):
         content, finish = message["refusal"], "content_filter"
     calls = [_tidy_call(call) for call in message.get("tool_calls") or []]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from autogen_core.models import LLMMessage, SystemMessage
 from fastmcp import Client
 
-from figloop.creators.coders.coder_pictures import with_pictures
+from figloop.creators.coders.coder_pictures import request_message
 from figloop.creators.coders.draw_tools import Closing, DrawTools
 from figloop.creators.coders.feedback import current_source, feedback
-from figloop.creators.coders.model_coder import ModelCoder
+from figloop.creators.coders.model_coder import REMARK_CHARACTERS, ModelCoder, question_for_the_user, request_paragraph
 from figloop.creators.options import ResolvedOptions
 from figloop.creators.placing.advice import advice_on
 from figloop.creators.placing.materials import Materials
@@ -20,7 +20,7 @@ from figloop.creators.protocols import Brief, NoDraftError, QuestionError
 from figloop.creators.unmet import left_out_by_the_coder
 from figloop.errors import InputError
 from figloop.models.client import ModelClient
-from figloop.models.replies import fenced_blocks, prose_in, questions_in, without_thinking
+from figloop.models.replies import fenced_blocks, prose_in, without_thinking
 from figloop.records import Draft
 from figloop.render import svg_document
 from figloop.text import fenced, one_line, shorten
@@ -36,7 +36,7 @@ from figloop.tools.toolbox import Toolbox
 MAX_TURNS = 25
 _RUNS_TO_PLACE = 4  # A plot is drawn, perhaps fixed, and exported, each within the limit for a script.
 _COMMANDERS_TOOLS = ("create_svg", "export_svg")  # Models that are offered these call them over and over.
-_DOCUMENT_CHARACTERS, _REMARK_CHARACTERS, _PART_CHARACTERS = 30_000, 800, 300
+_DOCUMENT_CHARACTERS, _PART_CHARACTERS = 30_000, 300
 _BARE_DOCUMENT = re.compile(r"(?ms)^<svg\b.*</svg>")
 _LEFT_OUT = re.compile(r"(?im)^\W*left[ _]out\W*:[\s*]*(.*)$")
 _PROMPT = """\
@@ -72,8 +72,8 @@ class DrawCoder(ModelCoder):
         self._tools = add_canvas_tools(self._server, options.limits, options.settings)
 
     async def _write(self, brief: Brief) -> Draft:
+        document, broken = _starting_document(brief)
         async with Client(self._server) as client:
-            document, broken = _starting_document(brief)
             canvas = self._tools.begin(document, brief.request, self._size)
             before = Canvas.of(document).document if document else canvas.document  # A new page is a change too.
             has_tools = self._has_tools
@@ -95,23 +95,23 @@ class DrawCoder(ModelCoder):
             after = written or text_in((await client.call_tool("export_svg")).content)
         after = await numbers.recorded_in(after, before) if numbers else after
         closing = _closing(tools.closing, outcome, brief)
-        said = one_line(outcome.answer or " ".join([*closing.left_out, closing.note]))
-        question = one_line(questions_in(closing.note), 1000)
-        if after == before and question:
+        is_unchanged, why_it_stopped = after == before, _why_it_stopped(outcome, self._turns)
+        if is_unchanged and (question := question_for_the_user(closing.note)):
             raise QuestionError(question)
-        if after == before and (broken or not document):
-            raise NoDraftError(f"Nothing was drawn. {_ending(outcome, self._turns) or f'The reply was: {said}'}")
+        if is_unchanged and (broken or not document):
+            reply = one_line(outcome.answer or " ".join([*closing.left_out, closing.note]))
+            raise NoDraftError(f"Nothing was drawn. {why_it_stopped or f'The reply was: {reply}'}")
         return Draft(
-            source=document if after == before else after,
+            source=document if is_unchanged else after,
             author=self.name,
             origin="model",
-            summary=" ".join(filter(None, [_ending(outcome, self._turns), closing.note])),
+            summary=" ".join(filter(None, [why_it_stopped, closing.note])),
             said=" ".join([closing.note, *(f"Left out: {part}" for part in closing.left_out)]).strip(),
             unmet=tuple(closing.left_out),
         )
 
     def _opening(self, brief: Brief, document: str, broken: str, has_tools: bool) -> list[LLMMessage]:
-        paragraphs = [f"Request: {brief.request or 'Fix the faults of the drawing, and change nothing else.'}"]
+        paragraphs = [request_paragraph(brief, "drawing")]
         paragraphs += [f"House guide: {self._settings.guide}"] if self._settings.guide else []
         paragraphs += advice_on(self._materials, has_tools=has_tools)
         if document:
@@ -126,13 +126,12 @@ class DrawCoder(ModelCoder):
             paragraphs.append(
                 f"Left out so far, so list it again unless it is done or withdrawn: {'; '.join(left_out)}"
             )
-        return [
-            SystemMessage(
-                content=_PROMPT
-                + (_ONE_BY_ONE if self._protocol != "native" else _WITH_TOOLS if has_tools else _WITHOUT_TOOLS)
-            ),
-            with_pictures(paragraphs, brief),
-        ]
+        return [SystemMessage(content=_PROMPT + self._how_to_work(has_tools)), request_message(paragraphs, brief)]
+
+    def _how_to_work(self, has_tools: bool) -> str:
+        if self._protocol != "native":
+            return _ONE_BY_ONE
+        return _WITH_TOOLS if has_tools else _WITHOUT_TOOLS
 
 
 def _starting_document(brief: Brief) -> tuple[str, str]:
@@ -160,9 +159,10 @@ def _closing(finished: Closing | None, outcome: ToolLoopResult, brief: Brief) ->
     reply = _BARE_DOCUMENT.sub("", without_thinking(outcome.answer or ""))
     listed = _LEFT_OUT.findall(reply)
     in_words = [part for part in listed if part.strip(" .*").lower() not in ("", "nothing", "none")]
-    left_out = [*finished.left_out, *in_words] if finished else in_words if listed else _left_out_before(brief)
+    said_now = [*(finished.left_out if finished else ()), *in_words]
+    left_out = said_now if finished or listed else _left_out_before(brief)
     remark = re.sub(r"^\W*DONE\b[.!*\s]*", "", prose_in(_LEFT_OUT.sub("", reply)))
-    note = one_line(f"{finished.note if finished else ''} {remark}", _REMARK_CHARACTERS)
+    note = one_line(f"{finished.note if finished else ''} {remark}", REMARK_CHARACTERS)
     return Closing([one_line(part, _PART_CHARACTERS) for part in left_out], note)
 
 
@@ -182,7 +182,7 @@ async def _document_in(outcome: ToolLoopResult, title: str | None, numbers: Clai
         raise NoDraftError(str(error)) from None
 
 
-def _ending(outcome: ToolLoopResult, turns: int) -> str:
+def _why_it_stopped(outcome: ToolLoopResult, turns: int) -> str:
     return {
         "max-steps": f"The coder was stopped after {turns} turns of tool calls.",
         "cut-off": "The coder's reply was cut off at the token limit; fewer calls in a turn would fit.",

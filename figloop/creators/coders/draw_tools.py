@@ -61,6 +61,6 @@ class DrawTools(CombinedWorkbench):
     def has_finished(self) -> bool:
         """Asked after each turn. After a call that failed, the coder gets another."""
         has_failed = bool(self._placing.drop_what_waits()) or self._has_failed
-        self._has_failed = False
-        is_finished, self._has_asked_to_finish = self._has_asked_to_finish and not has_failed, False
+        is_finished = self._has_asked_to_finish and not has_failed
+        self._has_failed = self._has_asked_to_finish = False
         return is_finished

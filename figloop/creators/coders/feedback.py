@@ -33,8 +33,8 @@ def feedback(brief: Brief, ignored: Collection[str], tables: Sequence[Table] = (
     if rendered:
         which = "this draft" if rendered[-1] is latest else "the last draft that rendered"
         paragraphs += _reviews(rendered[-1], which, ignored)
-    earlier = [critique for round in rendered[:-1] if (critique := _critique(round))]
-    if earlier and earlier[-1] != _critique(rendered[-1]):
+    earlier = [critique for round in rendered[:-1] if (critique := merged_critique(round.reviews))]
+    if earlier and earlier[-1] != merged_critique(rendered[-1].reviews):
         reminder = one_line(earlier[-1], _EARLIER_CHARACTERS)
         paragraphs.append(f"Asked for earlier, so keep it unless the user now asks otherwise: {reminder}")
     if brief.is_new and brief.requests[-1]:
@@ -46,10 +46,6 @@ def _reviews(round: Round, which: str, ignored: Collection[str]) -> list[str]:
     """The round may have been measured before a rule was switched off."""
     findings = [finding for finding in round.findings if finding.mendable and finding.rule not in ignored]
     paragraphs = [f"Measured on {which} (errors must go):\n{as_list(findings)}"] if findings else []
-    if critique := _critique(round):
+    if critique := merged_critique(round.reviews):
         paragraphs.append(f"Critique of {which}:\n{shorten(critique, _CRITIQUE_CHARACTERS)}")
     return paragraphs
-
-
-def _critique(round: Round) -> str:
-    return merged_critique(round.reviews)

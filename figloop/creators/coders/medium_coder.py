@@ -3,12 +3,12 @@
 from autogen_core.models import LLMMessage, SystemMessage
 
 from figloop.configs.settings import Settings
-from figloop.creators.coders.coder_pictures import with_pictures
+from figloop.creators.coders.coder_pictures import request_message
 from figloop.creators.coders.feedback import current_source, feedback
-from figloop.creators.coders.model_coder import ModelCoder
+from figloop.creators.coders.model_coder import TOO_LONG, ModelCoder, question_for_the_user, request_paragraph
 from figloop.creators.protocols import Brief, NoDraftError, QuestionError
 from figloop.models.client import ModelClient, is_whole, require_usable
-from figloop.models.replies import fenced_blocks, questions_in, without_thinking
+from figloop.models.replies import fenced_blocks, without_thinking
 from figloop.records import Draft
 from figloop.text import fenced, one_line
 
@@ -29,10 +29,10 @@ class MediumCoder(ModelCoder):
     async def _write(self, brief: Brief) -> Draft:
         reply = await self._client.create(self._opening(brief))
         if not is_whole(require_usable(reply)):
-            raise NoDraftError("The reply was cut off at the token limit. Write a shorter one.")
+            raise NoDraftError(TOO_LONG)
         said = without_thinking(reply.content) if isinstance(reply.content, str) else ""
-        question = one_line(questions_in(said), 1000)
-        if source := source_in(said, self._language):
+        question = question_for_the_user(said)
+        if source := fenced_source_in(said, self._language):
             return Draft(source=source, author=self.name, origin="model", summary=question)
         if question:
             raise QuestionError(question)
@@ -40,21 +40,22 @@ class MediumCoder(ModelCoder):
 
     def _opening(self, brief: Brief) -> list[LLMMessage]:
         tag = fence_tag(self._language)
-        paragraphs = [f"Request: {brief.request or 'Fix the faults of the figure, and change nothing else.'}"]
+        paragraphs = [request_paragraph(brief)]
         paragraphs += [f"House guide: {self._settings.guide}"] if self._settings.guide else []
         source = current_source(brief)
         paragraphs += [f"Current source:\n{fenced(source, tag)}"] if source else []
         paragraphs += feedback(brief, self._settings.ignore) if brief.history else brief.context
         paragraphs += ["Revise it, and keep what is right."] if source else []
         instructions = _PROMPT.format(language=self._language, tag=tag)
-        return [SystemMessage(content=instructions), with_pictures(paragraphs, brief)]
+        return [SystemMessage(content=instructions), request_message(paragraphs, brief)]
 
 
 def fence_tag(language: str) -> str:
     return language.split()[0].lower()
 
 
-def source_in(reply: str, language: str) -> str | None:
+def fenced_source_in(reply: str, language: str) -> str | None:
     """The longest block that is marked with the language, else the longest: Vega-Lite often comes marked as JSON."""
-    blocks = [(tag == fence_tag(language), len(code), code) for tag, code in fenced_blocks(reply) if code.strip()]
-    return max(blocks)[-1] if blocks else None
+    blocks = [(tag, code) for tag, code in fenced_blocks(reply) if code.strip()]
+    marked = [code for tag, code in blocks if tag == fence_tag(language)]
+    return max(marked or [code for _, code in blocks], key=len, default=None)

@@ -8,8 +8,13 @@ from autogen_core.models import ChatCompletionClient
 from figloop.creators.protocols import Brief
 from figloop.errors import ImagesRefusedError, InputError
 from figloop.models.client import ModelClient, ToolsRefusedError
+from figloop.models.replies import questions_in
 from figloop.notes import tell_user
 from figloop.records import Draft
+from figloop.text import one_line
+
+TOO_LONG = "The reply was cut off at the token limit. Write a shorter one."
+REMARK_CHARACTERS, _QUESTION_CHARACTERS = 800, 1000
 
 
 class ModelCoder(ABC):
@@ -42,3 +47,12 @@ class ModelCoder(ABC):
                 raise
             return await self.write(brief)
         return draft.model_copy(update={"author": f"{self.name} ({self._client.name})"})
+
+
+def request_paragraph(brief: Brief, subject: str = "figure") -> str:
+    return f"Request: {brief.request or f'Fix the faults of the {subject}, and change nothing else.'}"
+
+
+def question_for_the_user(reply: str) -> str:
+    """Empty if it asks none."""
+    return one_line(questions_in(reply), _QUESTION_CHARACTERS)

@@ -47,7 +47,8 @@ class PlannerCoder:
 
     def answer(self, brief: Brief) -> tuple[Draft, list[str]]:
         """The draft and its notes."""
-        earlier, requests = _charts_in(brief.history), [self._without_settled(each) for each in brief.open_requests]
+        earlier = _charts_in(brief.history)
+        requests = [self._without_settled(request) for request in brief.open_requests]
         if (key := repr((earlier, requests))) not in self._answers:
             self._answers[key] = self._planned(requests, earlier, brief)
         return self._answers[key]
@@ -64,13 +65,11 @@ class PlannerCoder:
             readings += planned.readings
         chart, compiled = planned.chart, compile_chart(planned.chart, self.tables, self.house)
         used = {chart.table, *(step.table for step in chart.steps if step.do == "join")}
-        if chart.table and (unused := [each.title for each in self.tables if each.title not in used]):
+        if chart.table and (unused := [table.title for table in self.tables if table.title not in used]):
             notes.append(f"The request needs nothing from {listing(unused)}.")
         draft = compiled.as_draft(self.name, f"Read the request as: {planned.reading}.")
-        return draft.model_copy(update={"doubts": distinct(doubts), "readings": tuple(readings)}), [
-            *notes,
-            *compiled.notes,
-        ]
+        draft = draft.model_copy(update={"doubts": distinct(doubts), "readings": tuple(readings)})
+        return draft, [*notes, *compiled.notes]
 
     def _without_settled(self, request: str) -> str:
         for name in (*self.settled, *(table.name for table in self.tables)):
@@ -105,5 +104,8 @@ def _charts_in(history: Sequence[Round]) -> list[Chart]:
     for round in history:
         if round.failure is None and round.draft.chart:
             chart = Chart.model_validate(round.draft.chart)
-            charts = charts[:-1] if charts[-2:-1] == [chart] else charts if charts[-1:] == [chart] else [*charts, chart]
+            if charts[-2:-1] == [chart]:
+                charts.pop()
+            elif charts[-1:] != [chart]:
+                charts.append(chart)
     return charts

@@ -6,9 +6,15 @@ from autogen_core.models import ChatCompletionClient, LLMMessage, SystemMessage
 from pydantic import ValidationError
 
 from figloop.configs.settings import Settings
-from figloop.creators.coders.coder_pictures import with_pictures
+from figloop.creators.coders.coder_pictures import request_message
 from figloop.creators.coders.feedback import current_source, feedback
-from figloop.creators.coders.model_coder import ModelCoder
+from figloop.creators.coders.model_coder import (
+    REMARK_CHARACTERS,
+    TOO_LONG,
+    ModelCoder,
+    question_for_the_user,
+    request_paragraph,
+)
 from figloop.creators.coders.plot_context import PlotContext
 from figloop.creators.coders.script_advice import script_advice
 from figloop.creators.loading import loading_checks_meanwhile
@@ -27,7 +33,6 @@ from figloop.tools.plotting import PlottingTools
 from figloop.tools.toolbox import Tool, Toolbox, argument_problems
 
 _MAX_TURNS = 6
-_LONGEST_REMARK = 800
 _ROLE = """\
 You make one publication-quality figure that answers the user's request. It is rendered, measured for faults \
 and reviewed, and you are told what to change. The request outranks the advice here."""
@@ -50,7 +55,8 @@ class ScriptWriter(ModelCoder):
 
     async def _write(self, brief: Brief) -> Draft:
         script = current_source(brief)
-        earlier = {each.index: each.draft.source for each in brief.history if each.size and each.draft.source != script}
+        drawn = {round.index: round.draft.source for round in brief.history if round.size}
+        earlier = {index: source for index, source in drawn.items() if source != script}
         tools = PlottingTools(self._context.tables, self.name, script, self._context.house, earlier)
         has_tools = self._has_tools
         toolbox = tools.toolbox(code_allowed=self._context.code_allowed) if has_tools else Toolbox([])
@@ -66,18 +72,18 @@ class ScriptWriter(ModelCoder):
             )
         draft, reply = self._from_text(outcome, tools), without_thinking(outcome.answer or "")
         is_bare_script = not fenced_blocks(reply) and script_in(reply)
-        return (
-            draft if is_bare_script else draft.model_copy(update={"said": one_line(prose_in(reply), _LONGEST_REMARK)})
-        )
+        if is_bare_script:
+            return draft
+        return draft.model_copy(update={"said": one_line(prose_in(reply), REMARK_CHARACTERS)})
 
     def _opening(self, brief: Brief, tools: PlottingTools, *, has_tools: bool) -> list[LLMMessage]:
         context = self._context
-        paragraphs = [f"Request: {brief.request or 'Fix the faults of the figure, and change nothing else.'}"]
+        paragraphs = [request_paragraph(brief)]
         paragraphs += [*context.advice, *context.profiles]
         first = next(iter(tools.earlier.values()), None)
         if first and brief.is_new and refers_back(brief.requests[-1]):
             paragraphs.append(f"The first script, should the request mean it:\n{fenced(first, 'python')}")
-        chart = next((each.draft.chart for each in reversed(brief.history) if each.draft.source), None)
+        chart = next((round.draft.chart for round in reversed(brief.history) if round.draft.source), None)
         if chart and not context.code_allowed:  # It cannot edit the script, and must send the whole chart again.
             paragraphs += [f"Current chart:\n{fenced(json.dumps(chart, ensure_ascii=False), 'json')}"]
         elif tools.script:
@@ -86,7 +92,7 @@ class ScriptWriter(ModelCoder):
         paragraphs += ["Revise it, and keep what is right."] if tools.script else []
         return [
             SystemMessage(content=self._instructions(brief, tools, has_tools=has_tools)),
-            with_pictures(paragraphs, brief),
+            request_message(paragraphs, brief),
         ]
 
     def _instructions(self, brief: Brief, tools: PlottingTools, *, has_tools: bool) -> str:
@@ -102,16 +108,14 @@ class ScriptWriter(ModelCoder):
             return "\n".join([*lines, _CHARTS_BY_TOOL if has_tools else _CHARTS_AS_JSON.format(schema=schema)])
         has_colors = brief.reference or constraints_in(brief.request, Settings()).colors
         ignored = {*self._context.ignored, *(["colorblind"] if has_colors else [])}
-        return "\n".join(
-            lines + script_advice(variables_for(tables)[0] if tables else None, ignored, has_tools=has_tools)
-        )
+        first_table = variables_for(tables)[0] if tables else None
+        return "\n".join([*lines, *script_advice(first_table, ignored, has_tools=has_tools)])
 
     def _from_text(self, outcome: ToolLoopResult, tools: PlottingTools) -> Draft:
         if outcome.stop == "cut-off":
-            raise NoDraftError("The reply was cut off at the token limit. Write a shorter one.")
+            raise NoDraftError(TOO_LONG)
         reply = without_thinking(outcome.answer or "")
-        blocks = [] if outcome.stop == "submitted" else fenced_blocks(reply)
-        script = script_in(reply) if outcome.stop != "submitted" else None
+        blocks, script = ([], None) if outcome.stop == "submitted" else (fenced_blocks(reply), script_in(reply))
         charts = [code for language, code in blocks if language == "json"]
         if script and self._context.code_allowed:
             summary = one_line(questions_in(reply), 500)
@@ -123,11 +127,11 @@ class ScriptWriter(ModelCoder):
         if outcome.stop == "max-steps":
             last = outcome.steps[-1].text[:300] if outcome.steps else "no call"
             raise NoDraftError(f"It submitted nothing in {_MAX_TURNS} turns of tool calls. Last: {last}")
-        if not blocks and (question := questions_in(reply)):
-            raise QuestionError(one_line(question, 1000))
-        wanted = (
-            "fenced python block" if self._context.code_allowed else "chart, and scripts are not run on this machine"
-        )
+        if not blocks and (question := question_for_the_user(reply)):
+            raise QuestionError(question)
+        wanted = "fenced python block"
+        if not self._context.code_allowed:
+            wanted = "chart, and scripts are not run on this machine"
         raise NoDraftError(f"The reply held no {wanted}. It was: {one_line(reply, 300) or 'empty'}")
 
 

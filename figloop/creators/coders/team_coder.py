@@ -56,9 +56,9 @@ class PlotCoderState(AgentState):
         line = run.lineage(run.rounds[-1]) if run.rounds else []
         if self.requests:
             run = run.model_copy(update={"requests": [*run.requests, "\n".join(self.requests)]})
-        if self.draft and not self.has_news:
-            return None
-        if line and line[-1].request == len(run.requests) - 1 and not self.remarks and not _needs_a_draft(line[-1]):
+        awaits_its_rendering = self.draft and not self.has_news
+        is_answered = line and line[-1].request == len(run.requests) - 1 and not _needs_a_draft(line[-1])
+        if awaits_its_rendering or (is_answered and not self.remarks):
             return None
         brief = with_pictures(Brief.of(run, line), saved.folder, run)
         return replace(brief, history=[*line, *own]) if own else brief

@@ -101,7 +101,7 @@ def figures_in(saved: SavedRun) -> list[GivenFigure]:
         folder, *parts = input.split("/", 2)
         if folder == _FOLDER and len(parts) == 2:
             files.setdefault(parts[0], {})[_inside(parts[1])] = saved.folder.read(input)
-    return [GivenFigure(name, own) for name, own in files.items()]
+    return [GivenFigure(name, its_files) for name, its_files in files.items()]
 
 
 def _of_a_run(name: str, path: Path) -> GivenFigure:
@@ -113,8 +113,8 @@ def _of_a_run(name: str, path: Path) -> GivenFigure:
             f"or place its {PICTURE} as a picture."
         )
     saved.refuse_to_lose_an_edit()
-    own = [name for name in (saved.source_name, DRAWING, PICTURE) if name in folder.names_in(run.best)]
-    names = [*(run.inputs if run.medium == "plot" else ()), *(round_file(run.best, name) for name in own)]
+    of_the_best = [name for name in (saved.source_name, DRAWING, PICTURE) if name in folder.names_in(run.best)]
+    names = [*(run.inputs if run.medium == "plot" else ()), *(round_file(run.best, name) for name in of_the_best)]
     files = {_inside(name): folder.read(name) for name in names}
     return GivenFigure(name, {_RUN_RECORD: folder.read(RECORD), **files}, [*folder.paths([RECORD, *names]).values()])
 

@@ -21,7 +21,7 @@ from figloop.creators.options import ResolvedOptions
 from figloop.creators.placing import inlining
 from figloop.creators.placing.given import GivenFigure, figures_in, is_vectors
 from figloop.creators.placing.recipe import DIGEST, PLACED, Recipe
-from figloop.creators.protocols import Brief, Rendering
+from figloop.creators.protocols import Brief
 from figloop.creators.saved_run import SavedRun
 from figloop.critics.critic import measured_review
 from figloop.editing.house_style import HouseStyle
@@ -163,7 +163,7 @@ class Materials:
         settings = medium.settings.model_copy(update={"ignore": (*medium.settings.ignore, *_OF_A_WHOLE_FIGURE)})
         house = replace(self._style_for(recipe), style=medium.house.style, style_file=medium.house.style_file)
         medium = replace(medium, settings=settings, house=house)
-        rendering: Rendering = await medium.render(draft, brief)
+        rendering = await medium.render(draft, brief)
         if rendering.evidence is None:
             raise InputError(f"It cannot be drawn. {rendering.failure}")
         if measured_review(rendering.evidence).verdict != "approved":

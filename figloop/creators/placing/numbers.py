@@ -86,9 +86,9 @@ class ClaimedNumbers:
                 continue
             unused = [claim for claim in candidates if claim.about == id]
             for number in numbers_of(words):
-                if claim := next((own for own in unused if results[own.sql].is_printed_as(number)), None):
-                    unused.remove(claim)
-                    kept.append(claim._replace(printed=results[claim.sql].written))
+                if fitting := next((claim for claim in unused if results[claim.sql].is_printed_as(number)), None):
+                    unused.remove(fitting)
+                    kept.append(fitting._replace(printed=results[fitting.sql].written))
         if kept == before:
             return document
         root[:] = [*(child for child in root if ABOUT not in child.attrib), *(claim.as_element() for claim in kept)]

@@ -35,7 +35,8 @@ def _renumber(canvas: Canvas, id: str, now: Mapping[str, str]) -> None:
     shape, claims = canvas.shape(id), [claim for claim in canvas.root if claim.get(ABOUT) == id]
     words = [_words_of(shape), *([shape.attrib["data-detail"]] if "data-detail" in shape.attrib else [])]
     claimed = Counter(claim.get(PRINTED, "") for claim in claims)
-    if Counter(number for part in words for number in _DIGITS.findall(part) if number in claimed) != claimed:
+    printed = [number for part in words for number in _DIGITS.findall(part)]
+    if Counter(number for number in printed if number in claimed) != claimed:
         raise InputError("Its words have changed since, or have the same number for another reason.")
     title, *detail = _with_new_numbers(words, claims, now)
     retyping.reword(canvas, id, title, detail[0] if detail else None)

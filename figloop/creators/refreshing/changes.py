@@ -43,14 +43,22 @@ class TableChange:
         return f"{self.table} {', and '.join(said)}." if said else ""
 
     @property
-    def lines(self) -> list[str]:
+    def _rows_in_words(self) -> str:
+        if not self.rows_after:  # Only a file that is no table has none.
+            return "changed"
         rows = count_of(self.rows_after, "row")
-        if self.rows_before is not None:
-            rows += " as before, with changes" if self.rows_before == self.rows_after else f", was {self.rows_before:,}"
-        rows = rows if self.rows_after else "changed"  # Only a file that is no table has none.
-        lines = [f"{self.source or self.table}: {rows}.", *filter(None, [self.columns_in_words])]
+        if self.rows_before is None:
+            return rows
+        if self.rows_before == self.rows_after:
+            return f"{rows} as before, with changes"
+        return f"{rows}, was {self.rows_before:,}"
+
+    @property
+    def lines(self) -> list[str]:
+        lines = [f"{self.source or self.table}: {self._rows_in_words}.", *filter(None, [self.columns_in_words])]
         for words, categories in (("New in", self.new_categories), ("Gone from", self.missing_categories)):
-            lines += [f"{words} {one_line(name)}: {listing(map(quoted, own), 6)}." for name, own in categories.items()]
+            for column, values in categories.items():
+                lines.append(f"{words} {one_line(column)}: {listing(map(quoted, values), 6)}.")
         return lines
 
 
@@ -76,8 +84,8 @@ def change_of(old: Table | None, new: Table, source: str) -> TableChange:
 
 
 def _categories_only_in(table: Table, other: Table, columns: Sequence[str]) -> dict[str, list[str]]:
-    def values(own: Table, column: str) -> set[str]:
-        return set(map(str, own.frame[column].dropna().unique()))
+    def values(version: Table, column: str) -> set[str]:
+        return set(map(str, version.frame[column].dropna().unique()))
 
     found = {column: sorted(values(table, column) - values(other, column)) for column in columns}
     return {column: only for column, only in found.items() if 0 < len(only) <= _MOST_CATEGORIES}
@@ -94,9 +102,8 @@ class Move:
 
     def __str__(self) -> str:
         share = f" ({self.after / self.before - 1:+.1%})" if self.before > 0 and self.after >= 0 else ""
-        return (
-            f"{_named(self.panel, self.series, self.x)}: from {_written(self.before)} to {_written(self.after)}{share}"
-        )
+        name = _named(self.panel, self.series, self.x)
+        return f"{name}: from {_written(self.before)} to {_written(self.after)}{share}"
 
 
 @dataclass(frozen=True)
@@ -166,7 +173,8 @@ def _points(values_csv: str) -> _Points:
     for row in csv.reader(io.StringIO(values_csv)):
         with suppress(ValueError):  # The header, and a y that is no number.
             panel, series, x, y = row
-            points += [((panel, series, x), float(y))] if math.isfinite(float(y)) else []
+            if math.isfinite(value := float(y)):
+                points.append(((panel, series, x), value))
     return points
 
 

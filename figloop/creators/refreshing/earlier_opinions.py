@@ -35,7 +35,8 @@ class _EarlierCritic:
         if self.said.verdict == "approved" and _is_verified(self.round) and _has_unverified_series(evidence):
             return None  # It relied on a verification that no longer holds.
         asked = {doubt.identity: doubt for doubt in evidence.questions}
-        ruled = {own.doubt.identity: own.number for own in self.said.rulings if own.doubt.identity in asked}
+        still_asked = [ruling for ruling in self.said.rulings if ruling.doubt.identity in asked]
+        ruled = {ruling.doubt.identity: ruling.number for ruling in still_asked}
         if not (self.round.second_reading and self.round.second_reading.outcome == "differs"):
             # The two readings part only on the new data, so no critic has weighed them.
             ruled |= {identity: None for identity, doubt in asked.items() if doubt.code == TWO_READINGS}

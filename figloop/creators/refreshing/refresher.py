@@ -33,7 +33,8 @@ def runs_in(named: Sequence[Path]) -> list[Path]:
         found = []
         for folder, subfolders, files in os.walk(top):
             subfolders[:] = [] if RECORD in files else sorted(name for name in subfolders if not name.startswith("."))
-            found += [Path(folder)] if RECORD in files and not is_a_conversation(Path(folder)) else []
+            if RECORD in files and not is_a_conversation(Path(folder)):
+                found.append(Path(folder))
         if not found and is_a_conversation(top):
             raise InputError(f"{top} is a conversation, which has no data to refresh. Name the run of a figure.")
         if not found:
@@ -66,12 +67,13 @@ class Refresher:
                 opened.append((saved, inputs_of(saved, saved.options(self.options, round).settings)))
             except InputError as error:
                 yield Refreshed(path.absolute(), Freshness.FAILED, problem=str(error))
-        given = await given_for([own for _, inputs in opened for own in inputs], data) if opened else {}
+        given = await given_for([input for _, inputs in opened for input in inputs], data) if opened else {}
         redrawn_in: set[Path] = set()
         try:
             for saved, inputs in opened:
                 outcome = await self._outcome(saved, inputs, given)
-                redrawn_in |= {outcome.folder.parent} if outcome.state == Freshness.REFRESHED else set()
+                if outcome.state == Freshness.REFRESHED:
+                    redrawn_in.add(outcome.folder.parent)
                 yield outcome
         finally:
             for folder in redrawn_in:
@@ -84,34 +86,36 @@ class Refresher:
         try:
             saved.options(self.options).listener(Working(step=f"Reading the data of {saved.folder.path.name}"))
             base = _figure_of(saved) if self.round is None else saved.round(self.round)
-            unread = [own for own in inputs if own not in given and own.why_it_needs_data]
+            unread = [input for input in inputs if input not in given and input.why_it_needs_data]
             if len(unread) == len(inputs):
                 raise InputError(f"{unread[0].why_it_needs_data}. Give it with --data.")
-            found = replace(found, notes=tuple(f"{own.why_it_needs_data}, so it is as it was." for own in unread))
-            new = {own: table for own in inputs if own not in unread and (table := await self._read(own, given))}
-            changes = {own: change for own, table in new.items() if (change := await _change_in(own, table))}
+            found = replace(found, notes=tuple(f"{input.why_it_needs_data}, so it is as it was." for input in unread))
+            readable = [input for input in inputs if input not in unread]
+            new = {input: table for input in readable if (table := await self._read(input, given))}
+            changes = {input: change for input, table in new.items() if (change := await _change_in(input, table))}
             found = replace(found, tables=tuple(changes.values()))
             if not changes and saved.run.best:
                 return replace(found, state=Freshness.UP_TO_DATE)
             if self.only_checks:
                 return replace(found, state=Freshness.OUT_OF_DATE)
-            files = {own.name for own in changes}  # The sheets of a workbook share its file.
-            return await self._redrawn(found, saved, base, {own: new[own] for own in new if own.name in files})
+            files = {input.name for input in changes}  # The sheets of a workbook share its file.
+            changed = {input: table for input, table in new.items() if input.name in files}
+            return await self._redrawn(found, saved, base, changed)
         except FigloopError as error:
             return replace(found, state=Freshness.FAILED, problem=str(error))
 
-    async def _read(self, own: Input, given: Mapping[Input, Table]) -> Table | None:
-        if own not in given:
-            return None if self.has_uploads else await own.read_again(self.reach)
-        table = await own.taken_from(given[own])
+    async def _read(self, input: Input, given: Mapping[Input, Table]) -> Table | None:
+        if input not in given:
+            return None if self.has_uploads else await input.read_again(self.reach)
+        table = await input.taken_from(given[input])
         return replace(table, source="") if self.has_uploads else table
 
     async def _redrawn(self, found: Refreshed, saved: SavedRun, base: Round, new: Mapping[Input, Table]) -> Refreshed:
         start = FromSavedRun(
             saved.folder.path,
             base.index,
-            new_tables={own.title: table for own, table in new.items() if own.is_a_table},
-            new_files=[table for own, table in new.items() if not own.is_a_table],
+            new_tables={input.title: table for input, table in new.items() if input.is_a_table},
+            new_files=[table for input, table in new.items() if not input.is_a_table],
             python=self.python,
             arguments=self.arguments,
         )
@@ -119,13 +123,12 @@ class Refresher:
             result = await redrawn(start, saved, base, saved.options(self.options))
         except FigloopError as error:
             now = RunFolder.open(saved.folder.path)[1]
-            if len(now.rounds) > len(saved.run.rounds):  # It is drawn, and only the models could not be reached.
-                found, result = replace(found, notes=(*found.notes, str(error))), Result(saved.folder.path, now)
-            else:
+            if len(now.rounds) <= len(saved.run.rounds):
                 columns = [table.columns_in_words for table in found.tables if table.missing_columns]
-                raise InputError(
-                    " ".join([*columns, str(error), "The figure and its table are as they were."])
-                ) from None
+                sentences = [*columns, str(error), "The figure and its table are as they were."]
+                raise InputError(" ".join(sentences)) from None
+            # It is drawn, and only the models could not be reached.
+            found, result = replace(found, notes=(*found.notes, str(error))), Result(saved.folder.path, now)
         if result.best is None:
             return replace(found, state=Freshness.FAILED, result=result, problem=result.reason)
         found = replace(found, result=result, notes=(*found.notes, *result.notes))
@@ -141,12 +144,12 @@ def _figure_of(saved: SavedRun) -> Round:
     return run.best or drawn[-1]
 
 
-async def _change_in(own: Input, new: Table) -> TableChange | None:
+async def _change_in(input: Input, new: Table) -> TableChange | None:
     """A file that was only saved again, or got other line ends, has not changed."""
-    if digest_of(new.content) == own.digest:
+    if digest_of(new.content) == input.digest:
         return None
-    old = await own.as_drawn()
-    if old is not None and own.is_a_table and old.frame.equals(new.frame) and old.units == new.units:
+    old = await input.as_drawn()
+    if old is not None and input.is_a_table and old.frame.equals(new.frame) and old.units == new.units:
         return None
     source = new.source or ""
     return change_of(old, new, shown(without_secrets(source) if is_url(source) else source))
