@@ -92,4 +92,5 @@ def execute_code(
     done = run_in(
         folder, code, LANGUAGES[lang.lower()], filename, timeout or _DEFAULT_TIMEOUT, local=use_docker is False
     )
-    return done.status, TIMEOUT_MSG if done.timed_out else done.stderr if done.status else done.stdout, None
+    output = done.stderr if done.status else done.stdout
+    return done.status, TIMEOUT_MSG if done.timed_out else output, None

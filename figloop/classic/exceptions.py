@@ -26,7 +26,7 @@ class SenderRequired(Exception):
 
 
 class MisuseError(AssertionError, ValueError, RuntimeError):
-    """For slips that 0.2 asserts against, and for which figloop 0.1 raised one of the other two."""
+    """A slip in a script. 0.2 asserts against most, and a script may catch any of the three."""
 
 
 class NoModelError(ConfigError, ValueError):

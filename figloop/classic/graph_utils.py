@@ -19,19 +19,19 @@ def check_graph_validity(allowed_speaker_transitions_dict: Graph, agents: Sequen
     graph = allowed_speaker_transitions_dict
     if not isinstance(graph, dict) or not all(isinstance(followers, list) for followers in graph.values()):
         raise ValueError("Speaker transitions must be a dict of lists.")
-    followers = [agent for each in graph.values() for agent in each]
+    followers = [agent for listed in graph.values() for agent in listed]
     if not all(agent in agents for agent in graph) or not all(isinstance(agent, Agent) for agent in followers):
         raise ValueError("Speaker transitions must lead from the group's agents to agents, and not from or to names.")
-    doubts = {
-        "are isolated, with no transition from or to them": [
-            a for a in agents if not graph.get(a) and a not in followers
-        ],
+    isolated = [agent for agent in agents if not graph.get(agent) and agent not in followers]
+    repeated = [agent for listed in graph.values() for agent in listed if listed.count(agent) > 1]
+    oddities = {
+        "are isolated, with no transition from or to them": isolated,
         "are in the transitions but not in the group": [agent for agent in followers if agent not in agents],
-        "are duplicates in one agent's transitions": [a for each in graph.values() for a in each if each.count(a) > 1],
+        "are duplicates in one agent's transitions": repeated,
     }
-    for doubt, concerned in doubts.items():
+    for oddity, concerned in oddities.items():
         if concerned:
-            _log.warning("These agents %s: %s.", doubt, ", ".join(dict.fromkeys(each.name for each in concerned)))
+            _log.warning("These agents %s: %s.", oddity, ", ".join(dict.fromkeys(agent.name for agent in concerned)))
 
 
 def invert_disallowed_to_allowed(disallowed_speaker_transitions_dict: Graph, agents: Sequence[Agent]) -> Graph:
@@ -58,11 +58,10 @@ def visualize_speaker_transitions_dict(
         )
         boxes[agent] = label.get_bbox_patch()
     for agent in agents:
-        for follower in (
-            each for each in speaker_transitions_dict.get(agent, []) if each in places and each is not agent
-        ):
-            arrow = {"arrowstyle": "-|>", "color": "0.3", "patchA": boxes[agent], "patchB": boxes[follower]}
-            axes.annotate("", places[follower], places[agent], arrowprops=arrow)
+        for follower in speaker_transitions_dict.get(agent, []):
+            if follower in places and follower is not agent:
+                arrow = {"arrowstyle": "-|>", "color": "0.3", "patchA": boxes[agent], "patchB": boxes[follower]}
+                axes.annotate("", places[follower], places[agent], arrowprops=arrow)
     if export_path is None:
         plt.show()
     else:

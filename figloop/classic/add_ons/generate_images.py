@@ -8,7 +8,7 @@ from PIL import Image
 from figloop.blocking import run_blocking
 from figloop.classic.add_ons.capability import AgentCapability, add_instruction
 from figloop.classic.core.conversable import ConversableAgent
-from figloop.classic.core.reply_functions import Agent, Answer
+from figloop.classic.core.reply_functions import Agent, ReplyOutcome
 from figloop.classic.exceptions import MisuseError
 from figloop.classic.llm.wrapper import OpenAIWrapper, entries_of
 from figloop.classic.messages.content import Message, content_str, image_part, text_part
@@ -20,7 +20,7 @@ from figloop.models.replies import without_thinking
 SYSTEM_MESSAGE = "You can generate images."
 DESCRIPTION_MESSAGE = "It can generate images."
 PROMPT_INSTRUCTIONS = "Write the prompt for an image model that the text asks for, with every detail, and nothing else."
-_IS_ASKED = "Does the text ask outright for an image to be generated? Answer with one word, yes or no."
+_IS_ASKED = "Does the text ask outright for an image to be generated? ReplyOutcome with one word, yes or no."
 
 
 class ImageGenerator(Protocol):
@@ -76,7 +76,7 @@ class ImageGeneration(AgentCapability):
 
     def _reply(
         self, agent: ConversableAgent, messages: list[Message], sender: Any = None, config: Any = None
-    ) -> Answer:
+    ) -> ReplyOutcome:
         text = content_str(agent._last_heard(messages, sender).get("content"))
         if not (text and re.search(r"(?i)\byes\b", without_thinking(self._analysis(agent, text, _IS_ASKED)))):
             return False, None
@@ -87,7 +87,7 @@ class ImageGeneration(AgentCapability):
     def _analysis(self, agent: ConversableAgent, text: str, instructions: str) -> str:
         if (client := self._analyzer or agent.client) is None:
             raise MisuseError(f"ImageGeneration needs a text_analyzer_llm_config, since {agent.name} has no model.")
-        return client._text([{"role": "user", "content": f"# TEXT\n{text}\n\n# INSTRUCTIONS\n{instructions}"}])
+        return client.text_reply([{"role": "user", "content": f"# TEXT\n{text}\n\n# INSTRUCTIONS\n{instructions}"}])
 
     def _data_uri(self, prompt: str) -> str:
         if self._cache is None:

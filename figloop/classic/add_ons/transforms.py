@@ -25,7 +25,7 @@ class TransformMessages(AgentCapability):
         agent.register_hook("process_all_messages_before_reply", self._transform_messages)
 
     def _transform_messages(self, messages: list[Message]) -> list[Message]:
-        system = [each for each in messages[:1] if each.get("role") == "system"]
+        system = [first for first in messages[:1] if first.get("role") == "system"]
         messages = messages[len(system) :]
         for transform in self._transforms:
             before, messages = messages, transform.apply_transform(copy.deepcopy(messages))

@@ -59,17 +59,19 @@ class VisionCapability(AgentCapability):
             elif tag in users_words(text) or not isinstance(text, ModelText):
                 yield self._captioned(source_in(piece))
             else:
-                agent = self._parent_agent
-                known = [agent, *agent.chat_messages] if agent else []
-                folders = [
-                    folder for each in known if isinstance(each, ConversableAgent) for folder in each._working_folders()
-                ]
-                part = run_blocking(with_images(ModelText(tag), folders))[1]
-                yield (
-                    part["text"]
-                    if part["type"] == "text"
-                    else ModelText(tag + self._caption(source_in(piece), part["image_url"]["url"]))
-                )
+                yield self._captioned_for_a_model(tag, source_in(piece))
+
+    def _captioned_for_a_model(self, tag: str, source: str) -> str:
+        """A model's tag reaches only the working folders of the chat."""
+        parent = self._parent_agent
+        members = [parent, *parent.chat_messages] if parent else []
+        agents = [member for member in members if isinstance(member, ConversableAgent)]
+        folders = [folder for agent in agents for folder in agent.working_folders()]
+        part = run_blocking(with_images(ModelText(tag), folders))[1]
+        if part["type"] == "text":
+            refusal: str = part["text"]
+            return refusal
+        return ModelText(tag + self._caption(source, part["image_url"]["url"]))
 
     def _captioned(self, source: Any) -> str:
         """The tag stays, for members of a group who can see."""
@@ -81,7 +83,7 @@ class VisionCapability(AgentCapability):
             caption = self._custom_caption_func(source, picture, self._lmm_client)
         else:
             assert self._lmm_client is not None
-            caption = self._lmm_client._text(
+            caption = self._lmm_client.text_reply(
                 [{"role": "user", "content": [text_part(self._description_prompt), image_part(picture)]}]
             )
         return ModelText(f"{_CAPTION}{caption}\n")

@@ -75,7 +75,7 @@ class MultimodalConversableAgent(ConversableAgent):
     """It sees the pictures that `<img ...>` tags name. As in 0.2, its messages hold lists of parts."""
 
     def _as_stored(self, content: Any, partner: Messaging | None) -> Any:
-        folders = [*self._working_folders(), *(partner._working_folders() if partner else [])]
+        folders = [*self.working_folders(), *(partner.working_folders() if partner else [])]
         return run_blocking(with_images(content, folders))
 
     def _for_the_model(self, messages: list[Message], sender: Messaging | None) -> list[Message]:

@@ -6,7 +6,7 @@ from typing import Any
 from figloop.blocking import run_blocking
 from figloop.classic.core.conversable import ConversableAgent
 from figloop.classic.core.messaging import Messaging
-from figloop.classic.core.reply_functions import Agent, Answer
+from figloop.classic.core.reply_functions import Agent, ReplyOutcome
 from figloop.classic.llm.wrapper import entries_of
 from figloop.classic.messages import transcript
 from figloop.classic.messages.content import Message, content_str
@@ -59,13 +59,13 @@ class FigureCreator(ConversableAgent):
             self._forget()
 
     def _options(self) -> Options:
-        coder = self.client._client() if self.client else None
+        coder = self.client.model_client() if self.client else None
         options: Options = {"rounds": self._rounds, "coder_model": coder}
         if self._critic:
             options["critic_model"] = ModelClient.of_entries(self._critic)
         return options
 
-    def _make_figure(self, messages: list[Message], sender: Agent | None = None, config: Any = None) -> Answer:
+    def _make_figure(self, messages: list[Message], sender: Agent | None = None, config: Any = None) -> ReplyOutcome:
         request = content_str(messages[-1].get("content"))
         if not request.strip():
             messages.pop()  # A proxy's empty auto-reply: nothing more is wanted, and the path stays the last word.

@@ -8,7 +8,7 @@ import httpx2
 
 from figloop.classic.agents.basic import MultimodalConversableAgent
 from figloop.classic.core.conversable import ConversableAgent
-from figloop.classic.core.reply_functions import Answer
+from figloop.classic.core.reply_functions import ReplyOutcome
 from figloop.classic.exceptions import MisuseError, refuse
 from figloop.classic.messages.content import Message, content_str
 from figloop.classic.messages.img_utils import get_image_data, llava_formatter
@@ -39,13 +39,17 @@ class LLaVAAgent(MultimodalConversableAgent):
         self.llm_config = dict(llm_config)
         self.replace_reply_func(ConversableAgent.generate_oai_reply, LLaVAAgent._image_reply)
 
-    def _image_reply(self, messages: list[Message] | None = None, sender: Any = None, config: Any = None) -> Answer:
+    def _image_reply(
+        self, messages: list[Message] | None = None, sender: Any = None, config: Any = None
+    ) -> ReplyOutcome:
         said = self._for_the_model(self._oai_system_message + self._heard(messages, sender), sender)
         speakers = {"system": "", "user": f"{SEP}Human: "}
-        turns = [
-            speakers.get(each.get("role", "user"), f"{SEP}Assistant: ") + content_str(each["content"]) for each in said
-        ]
-        parts = [part for each in said if isinstance(each["content"], list) for part in each["content"]]
+        turns, parts = [], []
+        for message in said:
+            speaker = speakers.get(message.get("role", "user"), f"{SEP}Assistant: ")
+            turns.append(speaker + content_str(message["content"]))
+            if isinstance(message["content"], list):
+                parts += message["content"]
         images = [get_image_data(part["image_url"]["url"]) for part in parts if part["type"] == "image_url"]
         return True, _call("\n".join([*turns, "", f"{SEP}Assistant: "]), images, self.llm_config or {})
 

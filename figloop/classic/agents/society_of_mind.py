@@ -5,12 +5,12 @@ from typing import Any
 
 from figloop.classic.core import summaries
 from figloop.classic.core.conversable import ConversableAgent
-from figloop.classic.core.reply_functions import Answer
+from figloop.classic.core.reply_functions import ReplyOutcome
 from figloop.classic.groups.manager import GroupChatManager
 from figloop.classic.messages.content import Message, content_str
 from figloop.classic.messages.model_text import marked_like
 
-_PROMPT = "Answer the first request from what the team found, and do not mention their discussion."
+_PROMPT = "ReplyOutcome the first request from what the team found, and do not mention their discussion."
 
 
 class SocietyOfMindAgent(ConversableAgent):
@@ -32,13 +32,13 @@ class SocietyOfMindAgent(ConversableAgent):
 
     def generate_inner_monologue_reply(
         self, messages: list[Message] | None = None, sender: Any = None, config: Any = None
-    ) -> Answer:
+    ) -> ReplyOutcome:
         *earlier, request = self._heard(messages, sender)
         manager = self.chat_manager
         for agent in (manager, *manager.groupchat.agents):
             agent.reset()
         for message in earlier:
-            manager._tell(manager.groupchat.agents, message)
+            manager.tell_members(manager.groupchat.agents, message)
         self.initiate_chat(manager, message=request, clear_history=False, cache=self.client_cache)
         if callable(self.response_preparer):
             return True, self.response_preparer(self, manager.groupchat.messages)

@@ -41,7 +41,7 @@ async def a_initiate_chats(chat_queue: Sequence[Chat]) -> dict[int, ChatResult]:
     tasks: dict[int, asyncio.Task[ChatResult]] = {}
 
     async def run(chat: Chat) -> ChatResult:
-        earlier = {each: await tasks[each] for each in chat.get("prerequisites", [])}
+        earlier = {chat_id: await tasks[chat_id] for chat_id in chat.get("prerequisites", [])}
         result: ChatResult = await chat["sender"].a_initiate_chat(**_started(chat, earlier))
         result.chat_id = chat["chat_id"]
         return result

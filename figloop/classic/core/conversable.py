@@ -12,7 +12,7 @@ from figloop.classic.core.execution import CodeExecution
 from figloop.classic.core.functions import Function
 from figloop.classic.core.human_input import HumanInput, HumanInputMode
 from figloop.classic.core.model_replies import ModelReplies, caching
-from figloop.classic.core.reply_functions import Agent, ReplyFunction
+from figloop.classic.core.reply_functions import Agent, ReplyFunction, ReplyOutcome
 from figloop.classic.core.tool_use import ToolUse
 from figloop.classic.exceptions import MisuseError, refuse
 from figloop.classic.llm.usage import gather_usage_summary
@@ -63,13 +63,22 @@ class ConversableAgent(HumanInput, ToolUse, CodeExecution, ModelReplies):
         if self.llm_config is not False:
             entries_of(self.llm_config)
             self.client = OpenAIWrapper(**self.llm_config)
-        # None keeps the place of one of 0.2's async twins, since scripts count places for `position`.
-        own = ConversableAgent
-        built_in: list[ReplyFunction | None] = [own.generate_oai_reply, None]
-        built_in += [] if code_execution_config is False else [own.generate_code_execution_reply]
-        built_in += [own.generate_tool_calls_reply, None, own.generate_function_call_reply, None]
-        for function in (*built_in, own.check_termination_and_human_reply, None):
-            self.register_reply([Agent, None], function or (lambda *_, **__: (False, None)))
+        self._register_built_in_replies(runs_code=code_execution_config is not False)
+
+    def _register_built_in_replies(self, *, runs_code: bool) -> None:
+        last_to_first: list[ReplyFunction] = [
+            ConversableAgent.generate_oai_reply,
+            _async_twin,
+            *([ConversableAgent.generate_code_execution_reply] if runs_code else []),
+            ConversableAgent.generate_tool_calls_reply,
+            _async_twin,
+            ConversableAgent.generate_function_call_reply,
+            _async_twin,
+            ConversableAgent.check_termination_and_human_reply,
+            _async_twin,
+        ]
+        for function in last_to_first:
+            self.register_reply([Agent, None], function)
 
     def initiate_chat(
         self,
@@ -145,3 +154,8 @@ class ConversableAgent(HumanInput, ToolUse, CodeExecution, ModelReplies):
         """Further keywords are those of `register_reply`."""
         reply = nested_chats.nested_reply(chat_queue, reply_func_from_nested_chats, use_async=bool(use_async))
         self.register_reply(trigger, reply, position, **options)
+
+
+def _async_twin(*_: Any, **__: Any) -> ReplyOutcome:
+    """Keeps the place of one of 0.2's async reply functions, since scripts count places for `position`."""
+    return False, None

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from figloop.classic import code_utils
 from figloop.classic.core.executors import CodeExecutor, CodeExecutorFactory
 from figloop.classic.core.messaging import Messaging
-from figloop.classic.core.reply_functions import Answer
+from figloop.classic.core.reply_functions import ReplyOutcome
 from figloop.classic.exceptions import refuse
 from figloop.classic.messages import transcript
 from figloop.classic.messages.content import Message
@@ -33,14 +33,14 @@ class CodeExecution(Messaging):
         known = {"executor", "commandline-local", "last_n_messages", *_WITHOUT_EXECUTOR}
         refuse("code_execution_config", config.keys() - known)
         code_utils.refuse_docker_image(config.get("use_docker"))
-        _scanned([], config)
+        _scanned([], config)  # Raises on a bad last_n_messages.
         self._code_execution_config = dict(config)
 
     @property
     def use_docker(self) -> bool | None:
         return (self._code_execution_config or {}).get("use_docker")
 
-    def _working_folders(self) -> list[Path]:
+    def working_folders(self) -> list[Path]:
         if self.code_executor is not None:
             return [Path(folder)] if (folder := getattr(self.code_executor, "work_dir", None)) else []
         config = self._code_execution_config
@@ -48,13 +48,14 @@ class CodeExecution(Messaging):
 
     def generate_code_execution_reply(
         self, messages: list[Message] | None = None, sender: Any = None, config: Any = None
-    ) -> Answer:
+    ) -> ReplyOutcome:
         """For the newest of the scanned messages that holds code."""
         config = self._code_execution_config if config is None else config
         for message in [] if config is False else _scanned(self._heard(messages, sender), config):
             if message.get("content") and (done := self._execute(message["content"])):
-                outcome = "failed" if done[0] else "succeeded"
-                return True, ModelText(f"exitcode: {done[0]} (execution {outcome})\nCode output: {done[1]}")
+                status, output = done
+                outcome = "failed" if status else "succeeded"
+                return True, ModelText(f"exitcode: {status} (execution {outcome})\nCode output: {output}")
         return False, None
 
     def _execute(self, content: str | list[Any]) -> tuple[int, str] | None:
@@ -63,13 +64,15 @@ class CodeExecution(Messaging):
             return self.execute_code_blocks(found) if found else None
         if not (blocks := self.code_executor.code_extractor.extract_code_blocks(content)):
             return None
-        transcript.announce(f"EXECUTING CODE BLOCK (inferred language is {', '.join(b.language for b in blocks)})...")
+        languages = ", ".join(block.language for block in blocks)
+        transcript.announce(f"EXECUTING CODE BLOCK (inferred language is {languages})...")
         result = self.code_executor.execute_code_blocks(blocks)
         return result.exit_code, result.output
 
     def execute_code_blocks(self, code_blocks: Sequence[tuple[str, str]]) -> tuple[int, str]:
         """Each is a language and its code. The first that fails ends the run."""
-        settings = {k: v for k, v in (self._code_execution_config or {}).items() if k in _WITHOUT_EXECUTOR}
+        config = self._code_execution_config or {}
+        settings = {name: value for name, value in config.items() if name in _WITHOUT_EXECUTOR}
         status, logs = 0, ""
         for number, (language, code) in enumerate(code_blocks):
             language = language or code_utils.infer_lang(code)

@@ -105,7 +105,7 @@ class LocalCommandLineCodeExecutor:
 
     def execute_code_blocks(self, code_blocks: list[CodeBlock]) -> CommandLineCodeResult:
         if self.functions:
-            module = "\n\n".join(textwrap.dedent(inspect.getsource(each)) for each in self.functions)
+            module = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in self.functions)
             run_in(self.work_dir, module, None, f"{self.functions_module}.py", self.timeout, local=not self._sandbox)
         whole = CommandLineCodeResult(exit_code=0, output="")
         for block in code_blocks:

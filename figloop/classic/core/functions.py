@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, validate_call
 from pydantic_core import to_jsonable_python
 
 Function = Callable[..., Any]
+_STARRED = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 _LENIENT = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
 
 
@@ -23,14 +24,17 @@ def name_of(function: Function) -> str:
 
 
 def get_function_schema(f: Function, *, name: str | None = None, description: str) -> dict[str, Any]:
-    parameters = [each for each in inspect.signature(f).parameters.values() if each.kind.name[:3] != "VAR"]
-    required = [each.name for each in parameters if each.default is each.empty]
+    signature = inspect.signature(f).parameters.values()
+    parameters = [parameter for parameter in signature if parameter.kind not in _STARRED]
+    required = [parameter.name for parameter in parameters if parameter.default is parameter.empty]
     hints = get_type_hints(getattr(inspect.unwrap(f), "func", f), include_extras=True)
-    if missing := [each for each in required if each not in hints]:
+    if missing := [argument for argument in required if argument not in hints]:
         raise TypeError(f"The function {name or f.__name__} needs type annotations for: {', '.join(missing)}.")
-    properties = {each.name: _property(each, hints[each.name]) for each in parameters if each.name in hints}
-    # A reference is read from the top of the schema.
-    definitions = {title: each for schema in properties.values() for title, each in schema.pop("$defs", {}).items()}
+    annotated = [parameter for parameter in parameters if parameter.name in hints]
+    properties = {parameter.name: _property(parameter, hints[parameter.name]) for parameter in annotated}
+    definitions: dict[str, Any] = {}
+    for described in properties.values():  # A reference is read from the top of the schema.
+        definitions |= described.pop("$defs", {})
     schema = {"type": "object", "properties": properties, "required": required}
     schema |= {"$defs": definitions} if definitions else {}
     return {
@@ -43,23 +47,23 @@ def _property(parameter: inspect.Parameter, hint: Any) -> dict[str, Any]:
     schema = TypeAdapter(hint).json_schema()
     if parameter.default is not parameter.empty:
         schema["default"] = to_jsonable_python(parameter.default, fallback=str)
-    words = [each for each in getattr(hint, "__metadata__", ()) if isinstance(each, str)]
+    words = [note for note in getattr(hint, "__metadata__", ()) if isinstance(note, str)]
     return schema | {"description": words[0] if words else schema.get("description", parameter.name)}
 
 
 def checked(function: Function) -> Function:
     """Its arguments are made to fit their annotations, and what it gives becomes text."""
     validating = validate_call(config=_LENIENT)(function)
-    defaults = {name: each.default for name, each in inspect.signature(function).parameters.items()}
+    parameters = inspect.signature(function).parameters
+    none_by_default = {name for name, parameter in parameters.items() if parameter.default is None}
 
     async def awaited(result: Any) -> str:
         return _as_text(await result)
 
     def call(*arguments: Any, **options: Any) -> Any:
         # A model sends null for `limit: int = None`.
-        result = validating(
-            *arguments, **{n: v for n, v in options.items() if v is not None or defaults.get(n, 0) is not None}
-        )
+        given = {name: value for name, value in options.items() if value is not None or name not in none_by_default}
+        result = validating(*arguments, **given)
         return awaited(result) if inspect.iscoroutine(result) else _as_text(result)
 
     async def a_call(*arguments: Any, **options: Any) -> Any:
@@ -73,6 +77,6 @@ def checked(function: Function) -> Function:
 def _as_text(result: Any) -> str:
     if isinstance(result, BaseModel):
         return result.model_dump_json()
-    return (
-        result if isinstance(result, str) else json.dumps(to_jsonable_python(result, fallback=str), ensure_ascii=False)
-    )
+    if isinstance(result, str):
+        return result
+    return json.dumps(to_jsonable_python(result, fallback=str), ensure_ascii=False)

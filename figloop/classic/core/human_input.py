@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from figloop.classic.core.async_bridge import in_thread, method_of
 from figloop.classic.core.messaging import Messaging
-from figloop.classic.core.reply_functions import Agent, Answer
+from figloop.classic.core.reply_functions import Agent, ReplyOutcome
 from figloop.classic.messages import transcript
 from figloop.classic.messages.content import Message, content_str
 
@@ -33,8 +33,8 @@ class HumanInput(Messaging):
         self._auto_reply_limits = {None: value} if sender is None else self._auto_reply_limits | {sender: value}
 
     def reset_consecutive_auto_reply_counter(self, sender: Agent | None = None) -> None:
-        for each in list(self._consecutive_auto_reply_counter) if sender is None else [sender]:
-            self._consecutive_auto_reply_counter[each] = 0
+        for partner in list(self._consecutive_auto_reply_counter) if sender is None else [sender]:
+            self._consecutive_auto_reply_counter[partner] = 0
 
     def reset(self) -> None:
         super().reset()
@@ -48,7 +48,7 @@ class HumanInput(Messaging):
 
     def check_termination_and_human_reply(
         self, messages: list[Message] | None = None, sender: Any = None, config: Any = None
-    ) -> Answer:
+    ) -> ReplyOutcome:
         message, counter = self._last_heard(messages, sender), self._consecutive_auto_reply_counter
         ends, limit = self._is_termination_msg(message), self.max_consecutive_auto_reply(sender)
         typed = ""
@@ -83,7 +83,7 @@ class HumanInput(Messaging):
     async def a_get_human_input(self, prompt: str) -> str:
         return await in_thread(self.get_human_input, prompt)
 
-    async def a_check_termination_and_human_reply(self, *arguments: Any, **options: Any) -> Answer:
+    async def a_check_termination_and_human_reply(self, *arguments: Any, **options: Any) -> ReplyOutcome:
         return await in_thread(self.check_termination_and_human_reply, *arguments, **options)
 
 

@@ -51,11 +51,13 @@ class Messaging(Hooks):
         else:
             for partner, history in self._oai_messages.items():
                 start = max(0, len(history) - nr_messages_to_preserve)
-                self._oai_messages[partner] = history[start - (start > 0 and "tool_responses" in history[start]) :]
+                if start > 0 and "tool_responses" in history[start]:
+                    start -= 1
+                self._oai_messages[partner] = history[start:]
 
     def stop_reply_at_receive(self, sender: Agent | None = None) -> None:
-        for each in list(self.reply_at_receive) if sender is None else [sender]:
-            self.reply_at_receive[each] = False
+        for partner in list(self.reply_at_receive) if sender is None else [sender]:
+            self.reply_at_receive[partner] = False
 
     def reset(self) -> None:
         self.clear_history()
@@ -152,7 +154,7 @@ class Messaging(Hooks):
     def _as_stored(self, content: Any, partner: "Messaging | None") -> Any:
         return content
 
-    def _working_folders(self) -> list[Path]:
+    def working_folders(self) -> list[Path]:
         """Where a model's tags may attach pictures from."""
         return []
 
@@ -169,7 +171,8 @@ class Messaging(Hooks):
             raise MisuseError("generate_reply needs messages or a sender.")
         messages = self.process_last_received_message(self._heard(messages, sender))
         messages = self.process_all_messages_before_reply(messages)
-        for handler in [each for each in self._reply_func_list if each.function not in (exclude or ())]:
+        handlers = [handler for handler in self._reply_func_list if handler.function not in (exclude or ())]
+        for handler in handlers:
             final, reply = handler(self, messages, sender)
             if final:
                 return reply

@@ -7,7 +7,7 @@ from typing import Any
 
 from figloop.classic.core.async_bridge import in_thread
 from figloop.classic.core.messaging import Messaging
-from figloop.classic.core.reply_functions import Agent, Answer
+from figloop.classic.core.reply_functions import Agent, ReplyOutcome
 from figloop.classic.exceptions import refuse
 from figloop.classic.llm.model_messages import with_speaker
 from figloop.classic.llm.usage import Summary
@@ -53,19 +53,20 @@ class ModelReplies(Messaging):
 
     def generate_oai_reply(
         self, messages: list[Message] | None = None, sender: Any = None, config: Any = None
-    ) -> Answer:
+    ) -> ReplyOutcome:
         """`config` may be another OpenAIWrapper."""
         client = config if isinstance(config, OpenAIWrapper) else self.client
         if client is None:
             return False, None
         said = self._for_the_model(self._oai_system_message + self._heard(messages, sender), sender)
-        said = [with_speaker(each) for each in said] if getattr(sender, "_is_a_group", False) else said
+        if getattr(sender, "_is_a_group", False):
+            said = [with_speaker(message) for message in said]
         # Tools are registered after the client is made.
         tools = {name: (self.llm_config or {}).get(name) for name in ("tools", "functions") if client is self.client}
         context = self._last_heard(messages, sender).get("context")
-        return True, client._reply(said, context=context, cache=self.client_cache, **tools)
+        return True, client.reply(said, context=context, cache=self.client_cache, **tools)
 
-    async def a_generate_oai_reply(self, *arguments: Any, **options: Any) -> Answer:
+    async def a_generate_oai_reply(self, *arguments: Any, **options: Any) -> ReplyOutcome:
         return await in_thread(self.generate_oai_reply, *arguments, **options)
 
     def _for_the_model(self, messages: list[Message], sender: Messaging | None) -> list[Message]:

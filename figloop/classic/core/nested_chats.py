@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from figloop.classic.core.chat_queues import Chat, a_initiate_chats, initiate_chats
-from figloop.classic.core.reply_functions import Answer, ReplyFunction
+from figloop.classic.core.reply_functions import ReplyFunction, ReplyOutcome
 from figloop.classic.messages.content import Message
 
 DEFAULT = "summary_from_nested_chats"
@@ -22,12 +22,12 @@ def nested_reply(chat_queue: Sequence[Chat], reply: str | ReplyFunction, *, use_
     return lambda recipient, messages, sender, config: with_queue(recipient, messages, sender, config)
 
 
-def _last_summary(chat_queue: Sequence[Chat], *arguments: Any) -> Answer:
+def _last_summary(chat_queue: Sequence[Chat], *arguments: Any) -> ReplyOutcome:
     chats = _with_messages(chat_queue, *arguments)
     return True, initiate_chats(chats)[-1].summary if chats else None
 
 
-async def _a_last_summary(chat_queue: Sequence[Chat], *arguments: Any) -> Answer:
+async def _a_last_summary(chat_queue: Sequence[Chat], *arguments: Any) -> ReplyOutcome:
     chats = _with_messages(chat_queue, *arguments)
     return True, (await a_initiate_chats(chats))[chats[-1]["chat_id"]].summary if chats else None
 

@@ -10,10 +10,10 @@ from figloop.classic.core.async_bridge import is_async_chat, resolved
 from figloop.classic.messages.content import Message
 
 Reply = str | Message | None
-Answer = tuple[bool, Reply]
+ReplyOutcome = tuple[bool, Reply]
 """Whether a reply function has the final word, and its reply."""
 ReplyFunction = Callable[..., Any]
-"""Takes the agent, `messages`, `sender` and `config`, and gives an Answer."""
+"""Takes the agent, `messages`, `sender` and `config`, and gives a ReplyOutcome."""
 
 
 class Agent:
@@ -46,7 +46,7 @@ class ReplyHandler:
         else:
             self.reset_config(self.config)
 
-    def __call__(self, agent: Agent, messages: list[Message], sender: Agent | None) -> Answer:
+    def __call__(self, agent: Agent, messages: list[Message], sender: Agent | None) -> ReplyOutcome:
         sits_out = self.async_only and inspect.iscoroutinefunction(self.function) and not is_async_chat()
         if sits_out or not _matches(self.trigger, sender):
             return False, None
@@ -56,7 +56,7 @@ class ReplyHandler:
 
 def _matches(trigger: Any, sender: Agent | None) -> bool:
     if isinstance(trigger, list):
-        return any(_matches(each, sender) for each in trigger)
+        return any(_matches(alternative, sender) for alternative in trigger)
     if isinstance(trigger, str):
         return sender is not None and sender.name == trigger
     if isinstance(trigger, type):

@@ -35,8 +35,8 @@ def reflection(client: OpenAIWrapper, messages: list[Message], arguments: dict[s
     prompt, role = arguments.get("summary_prompt") or PROMPT, arguments.get("summary_role") or "system"
     if not (isinstance(prompt, str) and isinstance(role, str)):
         raise ValueError("summary_prompt and summary_role must be text.")
-    said = [each | {"content": content_str(each.get("content"))} for each in messages]
-    return client._text([*said, {"role": role, "content": prompt}], arguments["cache"])
+    said = [message | {"content": content_str(message.get("content"))} for message in messages]
+    return client.text_reply([*said, {"role": role, "content": prompt}], arguments["cache"])
 
 
 def with_carryover(message: Message | str, carryover: Any) -> Message | str:
@@ -45,8 +45,8 @@ def with_carryover(message: Message | str, carryover: Any) -> Message | str:
     if not isinstance(carryover, str | list):
         raise InvalidCarryOverType("carryover must be text, or a list of texts.")
     items = [carryover] if isinstance(carryover, str) else carryover
-    items = [each["content"] if isinstance(each, dict) and "content" in each else each for each in items]
-    context = joined(["\nContext: ", *(each if isinstance(each, str) else str(each) for each in items)], "\n")
+    items = [item["content"] if isinstance(item, dict) and "content" in item else item for item in items]
+    context = joined(["\nContext: ", *(item if isinstance(item, str) else str(item) for item in items)], "\n")
     if isinstance(message, str):
         return joined([message, context])
     content = as_dict(message).get("content")

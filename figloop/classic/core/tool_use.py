@@ -10,7 +10,7 @@ from typing import Any, Literal
 from figloop.classic.core.async_bridge import called, in_thread, is_async_chat, method_of, resolved
 from figloop.classic.core.functions import Function, checked, get_function_schema, markable, name_of
 from figloop.classic.core.messaging import Messaging
-from figloop.classic.core.reply_functions import Answer
+from figloop.classic.core.reply_functions import ReplyOutcome
 from figloop.classic.exceptions import MisuseError
 from figloop.classic.messages import transcript
 from figloop.classic.messages.content import Message, calls_in
@@ -32,7 +32,7 @@ class ToolUse(Messaging):
                 self.function_map[name] = function
 
     def can_execute_function(self, name: str | list[str]) -> bool:
-        return all(each in self.function_map for each in ([name] if isinstance(name, str) else name))
+        return all(wanted in self.function_map for wanted in ([name] if isinstance(name, str) else name))
 
     def register_for_execution(self, name: str | None = None) -> Callable[[Function], Function]:
         def register(function: Function) -> Function:
@@ -73,7 +73,7 @@ class ToolUse(Messaging):
     def _update_signatures(self, key: str, signature: str | Message, is_remove: bool) -> None:
         if not self.llm_config:
             raise MisuseError(f"{self.name} needs an llm_config before a function can be registered for its model.")
-        listed = {_name_in(each): each for each in self.llm_config.get(key) or []}
+        listed = {_name_in(known): known for known in self.llm_config.get(key) or []}
         if is_remove and not listed:
             raise MisuseError(f"{self.name} has no {key} to remove.")
         if not (is_remove or isinstance(signature, dict)):
@@ -108,19 +108,18 @@ class ToolUse(Messaging):
 
     def generate_function_call_reply(
         self, messages: list[Message] | None = None, sender: Any = None, config: Any = None
-    ) -> Answer:
+    ) -> ReplyOutcome:
         call = self._last_heard(messages, sender).get("function_call")
         return (True, method_of(self, "execute_function")(call)[1]) if call else (False, None)
 
     def generate_tool_calls_reply(
         self, messages: list[Message] | None = None, sender: Any = None, config: Any = None
-    ) -> Answer:
+    ) -> ReplyOutcome:
         if not (calls := self._last_heard(messages, sender).get("tool_calls")):
             return False, None
         functions = calls_in({"tool_calls": calls})
-        if is_async_chat() and all(
-            inspect.iscoroutinefunction(self.function_map.get(each["name"])) for each in functions
-        ):
+        registered = [self.function_map.get(function["name"]) for function in functions]
+        if is_async_chat() and all(map(inspect.iscoroutinefunction, registered)):
             results = resolved(self._side_by_side(functions))
         else:
             results = map(method_of(self, "execute_function"), functions)
@@ -128,7 +127,7 @@ class ToolUse(Messaging):
             ({"tool_call_id": call["id"]} if "id" in call else {}) | {"role": "tool", "content": result["content"]}
             for call, (_, result) in zip(calls, results, strict=True)
         ]
-        content = joined((each["content"] for each in responses), "\n\n")
+        content = joined((response["content"] for response in responses), "\n\n")
         return True, {"role": "tool", "tool_responses": responses, "content": content}
 
     async def _side_by_side(self, calls: list[Message]) -> list[tuple[bool, Message]]:
@@ -137,10 +136,10 @@ class ToolUse(Messaging):
     async def a_execute_function(self, func_call: Mapping[str, str]) -> tuple[bool, Message]:
         return await in_thread(self.execute_function, func_call)
 
-    async def a_generate_function_call_reply(self, *arguments: Any, **options: Any) -> Answer:
+    async def a_generate_function_call_reply(self, *arguments: Any, **options: Any) -> ReplyOutcome:
         return await in_thread(self.generate_function_call_reply, *arguments, **options)
 
-    async def a_generate_tool_calls_reply(self, *arguments: Any, **options: Any) -> Answer:
+    async def a_generate_tool_calls_reply(self, *arguments: Any, **options: Any) -> ReplyOutcome:
         return await in_thread(self.generate_tool_calls_reply, *arguments, **options)
 
 

@@ -74,12 +74,14 @@ class GroupChat:
             raise ValueError("speaker_transitions_type must be 'allowed' or 'disallowed'.")
         if given is None:
             self.allow_repeat_speaker = True if self.allow_repeat_speaker is None else self.allow_repeat_speaker
-            return {
-                a: [b for b in self.agents if b is not a] + ([a] if self._may_repeat(a) else []) for a in self.agents
-            }
+            return {agent: self._followers_of(agent) for agent in self.agents}
         if self.allow_repeat_speaker is not None:
             raise ValueError("Give allowed_or_disallowed_speaker_transitions or allow_repeat_speaker, and not both.")
         return given if kind == "allowed" else invert_disallowed_to_allowed(given, self.agents)
+
+    def _followers_of(self, agent: ConversableAgent) -> list[ConversableAgent]:
+        others = [other for other in self.agents if other is not agent]
+        return [*others, agent] if self._may_repeat(agent) else others
 
     def _may_repeat(self, agent: Agent) -> bool:
         repeats = self.allow_repeat_speaker
@@ -106,20 +108,21 @@ class GroupChat:
         self.messages.clear()
 
     def append(self, message: Message, speaker: Agent) -> None:
-        message.update({} if message.get("role") == "function" else {"name": speaker.name})
+        if message.get("role") != "function":
+            message["name"] = speaker.name
         message["content"] = content_str(message["content"])
         self.messages.append(message)
 
     def introductions_msg(self, agents: Members = None) -> str:
-        return f"{self.DEFAULT_INTRO_MSG}\n\n{self._filled('{roles}', agents)}"
+        return f"{self.DEFAULT_INTRO_MSG}\n\n{self.fill_template('{roles}', agents)}"
 
     def select_speaker_msg(self, agents: Members = None) -> str:
-        return self._filled(self.select_speaker_message_template, agents)
+        return self.fill_template(self.select_speaker_message_template, agents)
 
     def select_speaker_prompt(self, agents: Members = None) -> str | None:
-        return self.select_speaker_prompt_template and self._filled(self.select_speaker_prompt_template, agents)
+        return self.select_speaker_prompt_template and self.fill_template(self.select_speaker_prompt_template, agents)
 
-    def _filled(self, template: str, agents: Members) -> str:
+    def fill_template(self, template: str, agents: Members) -> str:
         agents = self.agents if agents is None else agents
         return template.format(roles=self._participant_roles(agents), agentlist=[agent.name for agent in agents])
 
@@ -130,10 +133,10 @@ class GroupChat:
 
     def next_agent(self, agent: Agent, agents: Members = None) -> ConversableAgent:
         agents = self.agents if agents is None else agents
-        if not agents or not all(each in self.agents for each in agents):
+        if not agents or not all(candidate in self.agents for candidate in agents):
             raise UndefinedNextAgent("The candidates must be one or more of the group's agents.")
         start = self.agent_names.index(agent.name) + 1 if agent.name in self.agent_names else 0
-        return next(each for each in self.agents[start:] + self.agents[:start] if each in agents)
+        return next(member for member in self.agents[start:] + self.agents[:start] if member in agents)
 
     def random_select_speaker(self, agents: Members = None) -> ConversableAgent:
         return random.choice(agents or self.agents)
@@ -179,10 +182,9 @@ class GroupChat:
         agents = self._able_to_run_calls() or self.agents
         if len(agents) == 1:
             return agents
-        if self.allowed_or_disallowed_speaker_transitions is None and set(self.allowed_speaker_transitions_dict) != set(
-            self.agents
-        ):
-            self.allowed_speaker_transitions_dict = self._transitions()  # The members have changed.
+        has_other_members = set(self.allowed_speaker_transitions_dict) != set(self.agents)
+        if has_other_members and self.allowed_or_disallowed_speaker_transitions is None:
+            self.allowed_speaker_transitions_dict = self._transitions()
         graph = self.allowed_speaker_transitions_dict
         if last_speaker not in graph and last_speaker in self.agents:
             raise NoEligibleSpeaker(f"No transition leads from {last_speaker.name}.")
@@ -190,9 +192,8 @@ class GroupChat:
         return [agent for agent in agents if agent in graph.get(last_speaker, [])] or agents
 
     def _able_to_run_calls(self) -> list[ConversableAgent]:
-        names = (
-            [call["name"] for call in calls_in(self.messages[-1])] if self.messages and self.func_call_filter else []
-        )
+        calls = calls_in(self.messages[-1]) if self.messages and self.func_call_filter else []
+        names = [call["name"] for call in calls]
         if not names:
             return []
         able = [agent for agent in self.agents if agent.can_execute_function(names)]

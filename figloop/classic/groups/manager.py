@@ -13,7 +13,7 @@ from figloop.classic.core.conversable import ConversableAgent
 from figloop.classic.core.human_input import HumanInputMode
 from figloop.classic.core.messaging import Messaging
 from figloop.classic.core.model_replies import caching
-from figloop.classic.core.reply_functions import Agent, Answer
+from figloop.classic.core.reply_functions import Agent, ReplyOutcome
 from figloop.classic.exceptions import NoEligibleSpeaker
 from figloop.classic.groups.group_chat import GroupChat
 from figloop.classic.messages import transcript
@@ -57,19 +57,20 @@ class GroupChatManager(ConversableAgent):
         for agent in self.groupchat.agents:
             agent._prepare_chat(self, clear_history, reply_at_receive=reply_at_receive)
 
-    def _working_folders(self) -> list[Path]:
-        return [folder for agent in self.groupchat.agents for folder in agent._working_folders()]
+    def working_folders(self) -> list[Path]:
+        return [folder for agent in self.groupchat.agents for folder in agent.working_folders()]
 
-    def run_chat(self, messages: list[Message] | None = None, sender: Any = None, config: Any = None) -> Answer:
+    def run_chat(self, messages: list[Message] | None = None, sender: Any = None, config: Any = None) -> ReplyOutcome:
         """`config` may be another GroupChat."""
         chat, speaker, message = config or self.groupchat, sender, self._last_heard(messages, sender)
         if chat.send_introductions:
-            self._tell(chat.agents, chat.introductions_msg())
+            self.tell_members(chat.agents, chat.introductions_msg())
         with caching([] if self.client_cache is None else chat.agents, self.client_cache):
             for turn in range(1, chat.max_round + 1):
                 self.last_speaker, content = speaker, message["content"]
                 chat.append(message, speaker)  # The chat's own record keeps only text.
-                self._tell([agent for agent in chat.agents if agent is not speaker], message | {"content": content})
+                listeners = [agent for agent in chat.agents if agent is not speaker]
+                self.tell_members(listeners, message | {"content": content})
                 if self._is_termination_msg(message) or turn == chat.max_round:
                     break
                 speaker, reply = self._next_turn(chat, speaker)
@@ -81,10 +82,10 @@ class GroupChatManager(ConversableAgent):
                 message = self._oai_messages[speaker][-1]
         return True, None
 
-    async def a_run_chat(self, *arguments: Any, **options: Any) -> Answer:
+    async def a_run_chat(self, *arguments: Any, **options: Any) -> ReplyOutcome:
         return await in_thread(self.run_chat, *arguments, **options)
 
-    def _tell(self, agents: list[ConversableAgent], message: Message | str) -> None:
+    def tell_members(self, agents: list[ConversableAgent], message: Message | str) -> None:
         for agent in agents:
             method_of(self, "send")(message, agent, request_reply=False, silent=True)
 
@@ -112,8 +113,8 @@ class GroupChatManager(ConversableAgent):
         transcript.say(f"Clearing the history of {agent.name if agent else 'all agents'}, but for {kept} messages.")
         if agent is None:
             del groupchat.messages[: max(0, len(groupchat.messages) - kept)]
-        for each in [agent] if agent else groupchat.agents:
-            each.clear_history(nr_messages_to_preserve=kept)
+        for member in [agent] if agent else groupchat.agents:
+            member.clear_history(nr_messages_to_preserve=kept)
         return " ".join(reply["content"].replace(order[0], "", 1).split())
 
     def resume(
@@ -130,7 +131,7 @@ class GroupChatManager(ConversableAgent):
         chat.reset()
         chat.send_introductions = False
         for message in earlier:
-            self._tell(chat.agents, message)
+            self.tell_members(chat.agents, message)
             chat.messages.append(message | {"content": content_str(message.get("content"))})
         if remove_termination_string and (content := last.get("content")):
             remove = remove_termination_string
@@ -146,13 +147,13 @@ class GroupChatManager(ConversableAgent):
 
     def _resumable(self, messages: list[Message]) -> list[Message]:
         """Saved messages no longer show which a model wrote, so all but the opening one count as a model's."""
-        if not (messages and isinstance(messages, list) and all(isinstance(each, dict) for each in messages)):
+        if not (messages and isinstance(messages, list) and all(isinstance(message, dict) for message in messages)):
             raise ValueError("resume needs a list of one or more messages, or that as JSON.")
-        messages = [{"name": self.name} | each for each in messages]
+        messages = [{"name": self.name} | message for message in messages]
         known = {*self.groupchat.agent_names, self.groupchat.admin_name, self.name}
-        if strangers := {each["name"] for each in messages if each.get("role") != "function"} - known:
+        if strangers := {message["name"] for message in messages if message.get("role") != "function"} - known:
             raise ValueError(f"The messages have speakers who are not in the group: {', '.join(sorted(strangers))}.")
-        return [messages[0], *(marked_like(ModelText(""), each) for each in messages[1:])]
+        return [messages[0], *(marked_like(ModelText(""), message) for message in messages[1:])]
 
     def messages_from_string(self, message_string: str) -> list[Message]:
         try:

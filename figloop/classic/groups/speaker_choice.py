@@ -34,14 +34,17 @@ def by_model(
     said = [{"role": "system", "content": chat.select_speaker_msg(list(agents))}, *said]
     said += [{"role": role, "content": prompt}] if (prompt := chat.select_speaker_prompt(list(agents))) else []
     for attempt in range(1, chat.max_retries_for_selecting_speaker + 2):
-        reply = client._text(said, cache)
+        reply = client.text_reply(said, cache)
         names = names_in(reply, [agent.name for agent in agents])
         if chat.select_speaker_auto_verbose:
             transcript.announce(f"Attempt {attempt} to select a speaker named: {', '.join(names) or 'nobody'}")
         if len(names) == 1:
             return next(agent for agent in agents if agent.name == names[0])
         again = chat.select_speaker_auto_multiple_template if names else chat.select_speaker_auto_none_template
-        said += [{"role": "assistant", "content": reply or "…"}, {"role": role, "content": chat._filled(again, agents)}]
+        said += [
+            {"role": "assistant", "content": reply or "…"},
+            {"role": role, "content": chat.fill_template(again, agents)},
+        ]
     return None
 
 

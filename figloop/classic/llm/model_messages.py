@@ -49,7 +49,7 @@ def _in_tool_style(messages: Sequence[Message]) -> Iterator[Message]:
             yield message | {"role": "tool" if call_id else "user", "tool_call_id": call_id}
             call_id = None
         else:
-            responses = [{"tool_call_id": call_id} | each for each in message.get("tool_responses") or []]
+            responses = [{"tool_call_id": call_id} | response for response in message.get("tool_responses") or []]
             yield message | {"tool_responses": responses}
 
 
@@ -58,13 +58,13 @@ def _converted(message: Message) -> Iterator[LLMMessage]:
     responses = message.get("tool_responses") or ([message] if role == "tool" else [])
     if responses:
         results = [
-            FunctionExecutionResult(call_id=each["tool_call_id"], name="", content=content_str(each["content"]))
-            for each in responses
+            FunctionExecutionResult(call_id=response["tool_call_id"], name="", content=content_str(response["content"]))
+            for response in responses
         ]
         yield FunctionExecutionResultMessage(content=results)
     has_pictures = isinstance(content, list) and any(part["type"] != "text" for part in content)
     if calls := message.get("tool_calls"):
-        listed = [_call(each) for each in calls]
+        listed = [_call(call) for call in calls]
         yield AssistantMessage(content=listed, thought=content_str(content) or None, source="assistant")
     elif role == "system":
         yield SystemMessage(content=content_str(content))
@@ -95,8 +95,8 @@ def from_model(reply: CreateResult) -> Message:
     if isinstance(reply.content, str):
         return {"role": "assistant", "content": reply.content}
     calls = [
-        {"id": each.id, "type": "function", "function": {"name": each.name, "arguments": each.arguments}}
-        | ({"extras": asdict(extras)} if (extras := extras_of(each)) else {})
-        for each in reply.content
+        {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+        | ({"extras": asdict(extras)} if (extras := extras_of(call)) else {})
+        for call in reply.content
     ]
     return {"role": "assistant", "content": reply.thought or None, "tool_calls": calls}

@@ -22,7 +22,11 @@ def filter_config(
 ) -> list[Entry]:
     """The entries in which every field has one of the given values; with `exclude`, in which none has."""
     conditions = [{name: values} for name, values in (filter_dict or {}).items()]
-    return [entry for entry in config_list if all(passes_filter(entry, each) != exclude for each in conditions)]
+
+    def is_kept(entry: Entry) -> bool:
+        return all(passes_filter(entry, condition) != exclude for condition in conditions)
+
+    return list(filter(is_kept, config_list))
 
 
 def get_config(

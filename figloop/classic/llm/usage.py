@@ -11,7 +11,7 @@ Summary = dict[str, Any]
 _HEADINGS = {"actual": "Usage summary excluding cached usage:", "total": "Usage summary including cached usage:"}
 
 
-def tokens_of(used: Usage) -> dict[str, int]:
+def token_counts(used: Usage) -> dict[str, int]:
     return {
         "prompt_tokens": used.prompt_tokens,
         "completion_tokens": used.completion_tokens,
@@ -20,8 +20,9 @@ def tokens_of(used: Usage) -> dict[str, int]:
 
 
 def summary_of(ledgers: Iterable[Mapping[str, Usage]]) -> Summary | None:
-    each = [{model: {"cost": used.dollars, **tokens_of(used)}} for ledger in ledgers for model, used in ledger.items()]
-    return _added(each) if each else None
+    entries = [entry for ledger in ledgers for entry in ledger.items()]
+    summaries = [{model: {"cost": used.dollars, **token_counts(used)}} for model, used in entries]
+    return _added(summaries) if summaries else None
 
 
 def _added(summaries: Iterable[Summary | None]) -> Summary:
@@ -29,7 +30,8 @@ def _added(summaries: Iterable[Summary | None]) -> Summary:
     for model, counts in (item for summary in summaries for item in (summary or {}).items()):
         if model != "total_cost":
             models.setdefault(model, Counter()).update(counts)
-    return {"total_cost": sum(each["cost"] for each in models.values())} | {m: dict(c) for m, c in models.items()}
+    total_cost = sum(counts["cost"] for counts in models.values())
+    return {"total_cost": total_cost} | {model: dict(counts) for model, counts in models.items()}
 
 
 def gather_usage_summary(agents: Iterable[Any]) -> dict[str, Summary]:
@@ -41,7 +43,9 @@ def gather_usage_summary(agents: Iterable[Any]) -> dict[str, Summary]:
 
 
 def show(summaries: Mapping[str, Summary | None], mode: str | Sequence[str]) -> None:
-    kinds = list(_HEADINGS) if mode == "both" else [mode] if isinstance(mode, str) else mode
+    kinds = [mode] if isinstance(mode, str) else mode
+    if mode == "both":
+        kinds = list(_HEADINGS)
     if not kinds or set(kinds) - _HEADINGS.keys():
         raise ValueError(f"mode {mode!r} must be 'actual', 'total', or a list of both.")
     for kind in kinds:

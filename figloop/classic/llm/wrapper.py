@@ -43,7 +43,7 @@ class OpenAIWrapper:
         self._config = llm_config
         self._clients: dict[str, ModelClient] = {}
 
-    def _client(self, **settings: Any) -> ModelClient:
+    def model_client(self, **settings: Any) -> ModelClient:
         """As in 0.2, the wrapper's own settings win over those of one call."""
         key = json.dumps(settings, sort_keys=True, default=str)
         if key not in self._clients:
@@ -69,10 +69,10 @@ class OpenAIWrapper:
         call = {name: self._config[name] for name in _FOR_THE_CALL if name in self._config} | call
         may_format = call.get("allow_format_str_template", False)
         said = [
-            each | {"content": filled_in(each.get("content"), context, may_format)}
-            for each in messages or [{"role": "user", "content": prompt}]
+            message | {"content": filled_in(message.get("content"), context, may_format)}
+            for message in messages or [{"role": "user", "content": prompt}]
         ]
-        client = self._client(**settings)
+        client = self.model_client(**settings)
         reply = run_blocking(client.create(run_blocking(for_model(said)), store=cache, **_request(call)))
         used, message = client.usage_of(reply), from_model(reply)
         finish = "tool_calls" if "tool_calls" in message else reply.finish_reason.replace("unknown", "stop")
@@ -83,7 +83,7 @@ class OpenAIWrapper:
                 "created": int(time.time()),
                 "model": client.name,
                 "choices": [{"index": 0, "finish_reason": finish, "message": message}],
-                "usage": usage.tokens_of(used),
+                "usage": usage.token_counts(used),
                 "cost": used.dollars,
             }
         )
@@ -92,16 +92,16 @@ class OpenAIWrapper:
     def extract_text_or_completion_object(response: "ChatCompletion") -> list[Any]:
         """For each choice: its text, or its message if that calls tools."""
         messages = [choice.message for choice in response.choices]
-        return [each if each.tool_calls else ModelText(each.content or "") for each in messages]
+        return [message if message.tool_calls else ModelText(message.content or "") for message in messages]
 
-    def _reply(self, messages: Sequence[Message], **options: Any) -> Message | str:
+    def reply(self, messages: Sequence[Message], **options: Any) -> Message | str:
         reply = self.extract_text_or_completion_object(self.create(messages=messages, **options))[0]
         if isinstance(reply, str):
             return reply
         calls = [call.model_dump() for call in reply.tool_calls]
         return {"role": "assistant", "content": reply.content and ModelText(reply.content), "tool_calls": calls}
 
-    def _text(self, messages: Sequence[Message], cache: Store | None = None) -> str:
+    def text_reply(self, messages: Sequence[Message], cache: Store | None = None) -> str:
         """The reply when no tools are offered."""
         completion = self.create(messages=messages, cache=cache, tools=[], functions=[])
         return ModelText(completion.choices[0].message.content or "")
@@ -113,7 +113,7 @@ class OpenAIWrapper:
     @property
     def total_usage_summary(self) -> usage.Summary | None:
         """With the replies that came from a cache."""
-        return usage.summary_of([each for client in self._clients.values() for each in (client.paid, client.saved)])
+        return usage.summary_of(ledger for client in self._clients.values() for ledger in (client.paid, client.saved))
 
     def print_usage_summary(self, mode: str | Sequence[str] = ("actual", "total")) -> None:
         usage.show({"actual": self.actual_usage_summary, "total": self.total_usage_summary}, mode)

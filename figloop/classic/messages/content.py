@@ -55,11 +55,11 @@ def filled_in(template: Any, context: Message | None = None, allow_format_str_te
 async def with_images(content: str | list[Any], folders: Sequence[Path]) -> list[Message]:
     """The content as parts, with each picture loaded."""
     if isinstance(content, list):
-        content_str(content)
-        return [each if each["type"] == "text" else await _loaded(each) for each in content]
+        content_str(content)  # Raises if a part is malformed.
+        return [part if part["type"] == "text" else await _loaded(part) for part in content]
     confined = folders if isinstance(content, ModelText) else None
     pieces = await with_pictures(content, folders=confined, users_words=users_words(content))
-    return [text_part(marked_like(content, each)) if isinstance(each, str) else image_part(each) for each in pieces]
+    return [text_part(marked_like(content, piece)) if isinstance(piece, str) else image_part(piece) for piece in pieces]
 
 
 async def _loaded(part: Message) -> Message:

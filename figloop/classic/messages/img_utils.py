@@ -87,12 +87,13 @@ def extract_img_paths(paragraph: str) -> list[str]:
 
 def message_formatter_pil_to_b64(messages: list[Message]) -> list[Message]:
     """Copies, with a data URI in place of each PIL image."""
-    return [
-        each | {"content": [_with_data_uri(part) for part in each["content"]]}
-        if isinstance(each, dict) and isinstance(each.get("content"), list)
-        else each
-        for each in messages
-    ]
+    return [_with_data_uris(message) for message in messages]
+
+
+def _with_data_uris(message: Message) -> Message:
+    if isinstance(message, dict) and isinstance(message.get("content"), list):
+        return message | {"content": [_with_data_uri(part) for part in message["content"]]}
+    return message
 
 
 def _with_data_uri(part: Message) -> Message:
