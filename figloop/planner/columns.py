@@ -17,8 +17,8 @@ OF_ROWS = ("histogram", "density", "ecdf")
 OF_SAMPLES = ("box", "violin")
 _CYCLES = {"hour": "hour_of_day", "day": "hour_of_day", "week": "weekday", "year": "month_of_year"}
 _TALLIES = {"count", "n", "num", "number", "frequency", "freq", "cnt"}
-_FINEST_FIRST = ["hour_of_day", "hour", "weekday", "day", "week", "month_of_year", "month", "quarter_of_year"]
-_FINEST_FIRST += ["quarter", "year"]
+_FINEST_FIRST = ["hour_of_day", "hour", "weekday", "part_of_week", "day", "week", "month_of_year", "month"]
+_FINEST_FIRST += ["quarter_of_year", "quarter", "year"]
 
 
 def dated(grouping: Grouping, context: Context) -> Grouping:
@@ -52,6 +52,11 @@ def pools(drawn: str | None, compared: str | None) -> bool:
     if drawn is None or compared is None or drawn in (compared, compared.removesuffix("_of_year")):
         return False
     return is_a_cycle(drawn) or _FINEST_FIRST.index(drawn) > _FINEST_FIRST.index(compared)
+
+
+def period_step(column: str | None, unit: str) -> dict[str, Any]:
+    """It makes the column by which each period gets a colour or a panel."""
+    return {"do": "date_part", "column": column, "part": unit, "name": unit.removesuffix("_of_year").replace("_", " ")}
 
 
 def merged(groupings: list[Grouping], context: Context) -> list[Grouping]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from figloop.charts.chart import Chart
 from figloop.charts.conditions import Filter
 from figloop.planner.clauses import Condition, Grouping
+from figloop.planner.compared import unit_listed_in
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.row_filters import as_steps, row_filters, steps_on_the_rows
 
@@ -79,10 +80,13 @@ def _can_stand_beside(new: Filter, old: Filter) -> bool:
 
 
 def _set_added_values_apart(added: Filter, chart: Chart, parsed: ParsedRequest) -> None:
-    column = added.column
-    if added.op != "==" or column not in parsed.context.lexicon.values:
+    column, context = added.column, parsed.context
+    widened = next((test for test in row_filters(chart) if (test.column, test.op) == (column, "==")), None)
+    if added.op != "==":
         return
-    if parsed.context.sets_apart:
+    if widened and context.sets_apart and context.profile.is_date(column):
+        parsed.clauses.append(Grouping(column, unit_listed_in(widened), link="values"))
+    elif column in context.lexicon.values and context.sets_apart:
         parsed.clauses.append(Grouping(column, link="split"))
-    elif chart.kind == "line" and any((test.column, test.op) == (column, "==") for test in row_filters(chart)):
+    elif column in context.lexicon.values and widened and chart.kind == "line":
         parsed.clauses.append(Grouping(column, link="values"))

@@ -10,12 +10,12 @@ from figloop.charts.marks import mark_of
 from figloop.errors import InputError
 from figloop.planner.clauses import Condition, Layer, Measure, Order, Removal, Setting, Top, Window, Wish
 from figloop.planner.columns import OF_ROWS
+from figloop.planner.compared import ask_about_pooled_values
 from figloop.planner.forks import Fork
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.patterns import Context
 from figloop.planner.row_filters import as_steps
 from figloop.planner.statistics import has_repeats, rows_of
-from figloop.planner.terms import stems_of
 from figloop.planner.vocabulary import UNITS_OF_TIME
 from figloop.text import quoted
 
@@ -30,10 +30,7 @@ def with_edits(chart: Chart, parsed: ParsedRequest) -> Chart:
     context = parsed.context
     for clause in sorted(_edits_that_go_together(parsed), key=_place_in_order):
         chart = edited(clause, chart, context)
-    for test in chart.where:
-        if _is_compared_but_pooled(test, chart, context):
-            reason = f"the values of {quoted(test.column or '')} are drawn as one"
-            context.pass_over(Condition(test), reason, "color", "facet")
+    ask_about_pooled_values(chart, context)
     for total in (term.value for term in parsed.terms if term.tag == "TOTAL"):
         if not chart.aggregate and total.how != "count":
             chart = chart._changed(aggregate=total.how)
@@ -58,18 +55,6 @@ def _edits_that_go_together(parsed: ParsedRequest) -> list[object]:
             kept = parsed.context.one_of(rivals)
             edits = [clause for clause in edits if clause == kept or type(clause) is not type(kept)]
     return edits
-
-
-def _is_compared_but_pooled(test: Filter, chart: Chart, context: Context) -> bool:
-    said = {*stems_of(context.text)}
-    is_compared = (context.is_a_comparison or not said.isdisjoint(("vs", "versus"))) and "combined" not in said
-    is_new = context.previous is None or test not in context.previous.where
-    date_parts = [step for step in chart.steps if step.do == "date_part"]
-    drawn_periods = [step.column for step in date_parts if step.name in chart.columns]
-    drawn_periods += [step.name or "" for step in date_parts if (step.column, step.part) == (chart.x, chart.time_unit)]
-    runs_on = chart.window is not None and chart.window.how == "cumulative" and test.column == chart.x
-    is_apart = test.column in drawn_periods or (test.column in chart.columns and not runs_on)
-    return is_compared and is_new and test.op == "==" and len(test.values) > 1 and not is_apart
 
 
 @singledispatch

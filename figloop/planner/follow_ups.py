@@ -7,8 +7,18 @@ from itertools import takewhile
 from figloop.charts.chart import Chart
 from figloop.charts.marks import mark_of
 from figloop.errors import InputError
-from figloop.planner.clauses import Condition, Grouping, Hint, Kind, Measure, Removal, Undo
-from figloop.planner.columns import OF_ROWS, OF_SAMPLES, counted, dated, labels_of, second_axis, steps_that_derive
+from figloop.planner.clauses import Condition, Grouping, Hint, Kind, Measure, Removal, Role, Undo
+from figloop.planner.columns import (
+    OF_ROWS,
+    OF_SAMPLES,
+    counted,
+    dated,
+    labels_of,
+    period_step,
+    second_axis,
+    steps_that_derive,
+)
+from figloop.planner.compared import keeps_periods_apart
 from figloop.planner.earlier_filters import with_room_for_filters
 from figloop.planner.edits import edited, with_edits, with_look
 from figloop.planner.forks import Fork
@@ -102,18 +112,36 @@ def _without_spare_bins(chart: Chart, last: Chart) -> Chart:
 
 
 def _with_other_columns(chart: Chart, parsed: ParsedRequest) -> Chart:
-    profile, measures, groupings = parsed.context.profile, parsed.all(Measure), []
+    profile, measures, groupings, periods = parsed.context.profile, parsed.all(Measure), [], []
     for grouping in parsed.all(Grouping):
         is_only_named = not grouping.link and grouping.role is None
         is_only_a_filter = grouping.link == "values" and bool(chart.color or len(chart.measures) > 1)
         is_only_a_filter |= not grouping.link and profile.names_things(grouping.column) and parsed.has(Condition)
         if is_only_named and grouping.column in profile.measures and grouping.column != chart.x:
             measures.append(Measure(grouping.column))
+        elif grouping.link == "values" and grouping.unit:
+            periods.append(dated(grouping, parsed.context))
         elif not is_only_a_filter:
             groupings.append(dated(grouping, parsed.context))
     for grouping in groupings:
         chart = _grouped(chart, grouping, parsed, is_first=grouping is groupings[0])
+    for compared in periods:  # Last, since the follow-up may have changed the axis.
+        chart = _with_periods_apart(chart, compared, parsed)
     return _measured(chart, measures, parsed) if measures else chart
+
+
+def _with_periods_apart(chart: Chart, periods: Grouping, parsed: ParsedRequest) -> Chart:
+    """They push no other key out, and need the dates as they were. Where they stay pooled, it is asked about."""
+    is_a_calendar = periods.unit == "year" and chart.x == periods.column and chart.time_unit in ("month", "quarter")
+    if is_a_calendar and not (chart.color or chart.window or len(chart.measures) > 1):
+        chart = chart._changed(time_unit=f"{chart.time_unit}_of_year")  # A line for each year, as in a first request.
+    if keeps_periods_apart(chart, periods.column, periods.unit) and not parsed.hints("panels"):
+        return chart
+    role = _role_for(periods, chart, parsed, is_first=False)
+    are_dates_grouped = any(step.do == "date_part" and not step.name for step in chart.steps)
+    if getattr(chart, role) or are_dates_grouped:
+        return chart
+    return _grouped(chart, replace(periods, role=role), parsed, is_first=False)
 
 
 def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_first: bool) -> Chart:
@@ -122,9 +150,8 @@ def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_firs
         return chart._changed(time_unit=grouping.unit) if grouping.unit and column == chart.x else chart
     role = grouping.role or _role_for(grouping, chart, parsed, is_first=is_first)
     if grouping.unit and role != "x":
-        name = grouping.unit.replace("_", " ")
-        step = {"do": "date_part", "column": column, "part": grouping.unit, "name": name}
-        return chart._changed(steps=(*chart.steps, step), **{role: name})
+        step = period_step(column, grouping.unit)
+        chart, column = chart._changed(steps=(*chart.steps, step)), step["name"]
     freed = {old_role: None for old_role in ("color", "facet", "size") if getattr(chart, old_role) == column}
     if role != "x":
         return chart._changed(**freed | {role: column})
@@ -141,7 +168,7 @@ def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_firs
     return chart._changed(**freed, x=column, time_unit=grouping.unit, kind=kind, sort_by=sort_by)
 
 
-def _role_for(grouping: Grouping, chart: Chart, parsed: ParsedRequest, *, is_first: bool) -> str:
+def _role_for(grouping: Grouping, chart: Chart, parsed: ParsedRequest, *, is_first: bool) -> Role:
     """A new key takes the place of x, unless it is meant to split what is drawn."""
     if parsed.hints("panels"):
         return "facet"
@@ -154,7 +181,7 @@ def _role_for(grouping: Grouping, chart: Chart, parsed: ParsedRequest, *, is_fir
     if not (is_added or cannot_be_x):
         return "x"
     takes_no_color = len(chart.measures) > 1 or chart.kind in ("pie", *OF_SAMPLES)
-    if takes_no_color or (chart.color and parsed.hints("adding")):
+    if takes_no_color or (chart.color and (parsed.hints("adding") or grouping.link == "values")):
         return "facet"
     return "color" if chart.x else "x"
 

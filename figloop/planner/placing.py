@@ -8,7 +8,7 @@ from figloop.charts.names import Name
 from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError
 from figloop.planner.clauses import Grouping, Measure, Top, Window
-from figloop.planner.columns import OF_ROWS, OF_SAMPLES, labels_of, second_axis, steps_that_derive
+from figloop.planner.columns import OF_ROWS, OF_SAMPLES, labels_of, period_step, second_axis, steps_that_derive
 from figloop.planner.roles import Roles
 from figloop.tables.profile.roles import FEW_LEVELS
 from figloop.text import listing, quoted
@@ -87,8 +87,9 @@ def _give_a_part(key: Grouping, part: str, fields: Fields, roles: Roles) -> None
     if is_a_scale and (part == "facet" or fields["kind"] not in ("scatter", "heatmap")):
         raise InputError(f"{quoted(name or '')} has too many different numbers to split a chart by.")
     if key.unit:
-        name = key.unit.removesuffix("_of_year").replace("_", " ")
-        fields["steps"] += [{"do": "date_part", "column": key.column, "part": key.unit, "name": name}]
+        step = period_step(key.column, key.unit)
+        fields["steps"] += [step]
+        name = step["name"]
     fields[part] = name
 
 

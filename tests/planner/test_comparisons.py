@@ -76,9 +76,15 @@ def test_a_running_total_starts_anew_in_each_year_that_is_compared(ask, words):
     assert [values["Dec", 2023], values["Dec", 2024]] == totals.tolist()
 
 
-def test_a_running_total_that_runs_on_into_a_compared_year_is_doubted(ask):
+def test_a_running_total_that_runs_on_into_a_compared_period_is_doubted(ask):
     assert max(ask("cumulative gas in 2023 and 2024", meters=METERS).values.values()) == METERS.gas.sum()
-    assert ask("cumulative gas in 2024", "add 2023 for comparison", meters=METERS).codes == ["unused-words"]
+    assert ask("cumulative gas over time, May vs July", meters=METERS).codes == ["unused-words"]
+
+
+def test_a_running_total_starts_again_for_a_year_that_is_added_for_comparison(ask):
+    asked = ask("cumulative gas in 2024", "add 2023 for comparison", meters=METERS)
+    ends = pd.Series(asked.values).groupby(level=1).max()
+    assert ends.to_dict() == METERS.groupby(METERS.date.dt.year).gas.sum().to_dict() and not asked.unmet
 
 
 @pytest.mark.parametrize(
@@ -198,6 +204,11 @@ def _gas_by_weekday(month):
         ["total gas by day of the week, May vs July"],
         ["line chart of total gas by day of the week, May vs July"],
         ["total gas by day of the week", "May vs July"],
+        ["total gas by month", "May vs July by day of the week"],
+        ["total gas by building", "by day of the week, May vs July"],
+        ["total gas by day of the week for May", "compare with July"],
+        ["total gas by day of the week for May", "also compare July"],
+        ["total gas by day of the week", "March vs June", "May vs July"],
     ],
 )
 def test_compared_periods_stay_apart_on_an_axis_that_would_pool_them(ask, requests):
@@ -211,5 +222,35 @@ def test_compared_periods_get_a_histogram_each(ask):
     assert [(step.part, step.name) for step in chart.steps] == [("month_of_year", chart.color)]
 
 
-def test_a_follow_up_asks_where_no_colour_is_left_for_compared_periods(ask):
-    assert ask("total gas by day of the week, coloured by building", "May vs July", meters=METERS).unmet
+def test_compared_periods_get_panels_where_the_colours_are_taken(ask):
+    asked = ask("total gas by day of the week, coloured by building", "May vs July", meters=METERS)
+    rows = METERS[METERS.date.dt.month.isin([5, 7])]
+    expected = rows.groupby([rows.date.dt.strftime("%a"), "building", rows.date.dt.strftime("%b")]).gas.sum()
+    assert asked.values == expected.to_dict() and not asked.unmet
+
+
+@pytest.mark.parametrize("requests", [["total gas by month, Monday vs Friday"], ["total gas by month", "Mon vs Fri"]])
+def test_compared_weekdays_stay_apart(ask, requests):
+    rows = METERS[METERS.date.dt.day_of_week.isin([0, 4])]
+    expected = rows.groupby([rows.date.dt.to_period("M").dt.start_time, rows.date.dt.strftime("%a")]).gas.sum()
+    assert ask(*requests, meters=METERS).values == expected.to_dict()
+
+
+@pytest.mark.parametrize(("axis", "written"), [("day of the week", "%a"), ("month", "%b")])
+def test_compared_years_keep_the_axis_of_the_chart(ask, axis, written):
+    asked = ask(f"total calls by {axis}", "2023 vs 2024")
+    expected = TICKETS.groupby([TICKETS.opened.dt.strftime(written), TICKETS.opened.dt.year]).calls.sum()
+    assert asked.values == expected.to_dict() and not asked.unmet
+
+
+@pytest.mark.parametrize(
+    "requests",
+    [
+        ["total calls by day of the week, coloured by team, a panel for each priority", "May vs July"],
+        ["total calls by day of the week, coloured by team, a panel for each priority", "2023 vs 2024"],
+        ["total calls by day of the week, coloured by team, a panel for each priority, for May", "also compare July"],
+    ],
+)
+def test_it_asks_where_compared_periods_are_left_pooled(ask, requests):
+    (doubt,) = ask(*requests).plan.doubts
+    assert "drawn as one" in doubt.question

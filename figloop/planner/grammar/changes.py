@@ -84,6 +84,14 @@ def _and_that_too(match: Match) -> list[object] | None:
     return [negated(condition)] if last[-1].op == "!=" else [condition, Hint("adding")]
 
 
+@rules.on("^ (compare | compared) (it | that | this | them)? (with | to | against) CONDITION")
+def _set_against_the_chosen(match: Match) -> list[object] | None:
+    """After "only May", "compare with July" keeps May."""
+    condition = match.first("CONDITION")
+    chosen = [test for test in match.context.earlier_filters if test.column == condition.filter.column]
+    return [condition, Hint("adding")] if chosen and chosen[-1].op == condition.filter.op == "==" else None
+
+
 rules.add("REMOVE (top | TOP) limit?", Removal("field", "top"))
 rules.add("(REMOVE | not) WINDOW", Removal("field", "window"))
 rules.add("REMOVE (sorting | sort) | unsorted", Removal("field", "sort"))

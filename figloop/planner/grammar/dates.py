@@ -8,7 +8,6 @@ import pandas as pd
 
 from figloop.charts.conditions import Filter, period_of
 from figloop.planner.clauses import Condition, Grouping
-from figloop.planner.columns import pools
 from figloop.planner.forks import Fork
 from figloop.planner.grammar.conditions import filter_on
 from figloop.planner.patterns import Context, Match, Rules, Tagged
@@ -202,14 +201,9 @@ def _periods_apart(match: Match, column: str | None) -> list[Grouping | Tagged]:
     is_compared = is_set_against or context.is_a_comparison
     if units == {"year"} and (is_set_against or (match.has("and") and context.lexicon.implied)):
         return [Grouping(None, "year", link="values")]
-    unit, previous = min(units) if context.profile.is_date(column) else None, context.previous
-    if match.has("or") or (previous and not is_compared):
+    unit = min(units) if context.profile.is_date(column) else None
+    if match.has("or") or (context.previous and not is_compared):
         return []
-    if previous and column in previous.columns:
-        if not pools(previous.time_unit, unit):
-            return []
-        has_a_color_to_spare = not previous.color and len(previous.measures) <= 1 and len(units) == 1
-        return [Grouping(column, unit, role="color") if has_a_color_to_spare else Tagged("UNKNOWN")]
     if len(units) > 1:  # They would be drawn as one.
         return [Tagged("UNKNOWN")]
     periods = Grouping(column, unit, link="values", is_spare=True, is_compared=is_compared)
@@ -254,6 +248,7 @@ filters.add("(from? (monday | mon) UNTIL (sunday | sun) order?)", [])  # That is
 
 
 @filters.on(
+    "on? WEEKDAY ((vs | versus | compared (to | with)) WEEKDAY)+",
     "on? (WEEKDAY | weekend) ((COMMA | and | or)+ WEEKDAY)*",
     "on weekday | weekday (?= only)",
     "lead:(only | excluding | without | exclude) weekday",
@@ -268,6 +263,9 @@ def _weekdays(match: Match) -> object:
         days = [name for term in match.terms if (name := term.stem[:3].title()) in names]
     step = {"do": "date_part", "column": column, "part": "weekday", "name": "day of the week"}
     kept = Condition(Filter(column="day of the week", value=tuple(days)), steps=(step,))
-    if match.context.is_a_comparison and len(days) > 1 and not match.has("weekend", "weekday"):
-        return [kept, Grouping(None, "weekday", link="values")]
-    return [*match.groups.get("lead", ()), kept] if match.context.profile.is_date(column) else None
+    if not match.context.profile.is_date(column):
+        return None
+    is_compared = match.context.is_a_comparison or match.has("vs", "versus")
+    if is_compared and len(days) > 1 and not match.has("weekend", "weekday"):
+        return [kept, Grouping(column, "weekday", link="values", is_spare=True, is_compared=True)]
+    return [*match.groups.get("lead", ()), kept]
