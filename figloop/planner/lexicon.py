@@ -28,9 +28,22 @@ _ANY_PLACE = ("entity", "geo", "geography", "ref_area", "location")
 
 @dataclass(frozen=True)
 class Cell:
-    columns: tuple[str, ...]
-    """Those that hold it."""
-    text: str
+    """What some words of a request may name. Each column spells it in its own way, or in several."""
+
+    spellings: tuple[tuple[str, str], ...] = ()
+    """Each a column that holds it, and its text there."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(column for column, _ in self.spellings))
+
+    @property
+    def text(self) -> str:
+        """In the first column."""
+        return self.spellings[0][1]
+
+    def texts_in(self, *columns: str) -> list[str]:
+        return [text for column, text in self.spellings if column in columns]
 
 
 @dataclass
@@ -131,16 +144,14 @@ class Lexicon:
     @cached_property
     def cells(self) -> dict[str, Cell]:
         """By each way to spell them, without spaces."""
-        found: dict[str, Cell] = {}
+        found: dict[str, list[tuple[str, str]]] = {}
         for column, values in self.values.items():
             is_sex = {value.lower() for value in values} <= {*_SEXES, "u", "x", "other", "unknown", "na", ""}
             for value in (value for value in values if len(value) < _LONGEST_LABEL):
                 others = _SEXES.get(value.lower(), "").split() if is_sex else []
-                for spelling in filter(None, ("".join(stems_of(value)), *others)):
-                    known = found.get(spelling, Cell((), value))
-                    if known.text == value and column not in known.columns:
-                        found[spelling] = Cell((*known.columns, column), value)
-        return found
+                for spelling in filter(None, dict.fromkeys(("".join(stems_of(value)), *others))):
+                    found.setdefault(spelling, []).append((column, value))
+        return {spelling: Cell(tuple(places)) for spelling, places in found.items()}
 
     @cached_property
     def labels(self) -> list[Cell]:

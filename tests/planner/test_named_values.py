@@ -1,5 +1,7 @@
 """A value that is named is a filter only where the words around it say so."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from figloop.errors import InputError
@@ -95,3 +97,52 @@ def test_a_value_in_capitals_is_a_filter_at_the_start_of_a_request(ask):
     tickets = TICKETS.replace({"team": {"Mobile": "IT"}})
     expected = tickets[tickets.team == "IT"].groupby("priority").cost_eur.sum()
     assert ask("IT cost by priority", tickets=tickets).values == pytest.approx(dict(expected))
+
+
+_chance = np.random.default_rng(5)
+SPELLED = pd.DataFrame(
+    {
+        "site": _chance.choice(["Leeds", "York"], 120),
+        "diabetic": _chance.choice(["Yes", "No"], 120),
+        "smoker": _chance.choice(["yes", "no"], 120),
+        "status": _chance.choice(["Active", "Lost", "Other (late)"], 120),
+        "plan": _chance.choice(["active", "paused", "other (late)"], 120),
+        "obese": _chance.choice([0, 1], 120),
+        "insured": _chance.choice(["Y", "N"], 120),
+        "retired": _chance.choice([True, False], 120),
+        "age": _chance.integers(30, 80, 120),
+    }
+)
+
+
+def _mean_ages(kept):
+    return pytest.approx(SPELLED.query(kept).groupby("site").age.mean().to_dict())
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"),
+    [
+        ("where smoker is yes", "smoker == 'yes'"),
+        ("where smoker is Yes", "smoker == 'yes'"),
+        ('where smoker is "yes"', "smoker == 'yes'"),
+        ("where diabetic is yes and smoker is no", "diabetic == 'Yes' and smoker == 'no'"),
+        ("where obese is no", "obese == 0"),
+        ("where obese is not yes", "obese == 0"),
+        ("where insured is yes", "insured == 'Y'"),
+        ("where retired is Yes", "retired"),
+        ("where retired is no", "not retired"),
+        ("where plan is active", "plan == 'active'"),
+        ("where plan is other (late)", "plan == 'other (late)'"),
+        ("only active or paused", "plan in ('active', 'paused')"),
+    ],
+)
+def test_a_value_is_found_in_each_column_as_that_column_spells_it(ask, words, kept):
+    asked = ask(f"average age by site {words}", patients=SPELLED)
+    assert asked.values == _mean_ages(kept) and not asked.unmet
+
+
+def test_it_asks_which_column_is_meant_however_each_spells_the_value(ask):
+    asked = ask("average age by site, only active", patients=SPELLED)
+    assert asked.codes == ["value-in-two-columns"]
+    assert asked.values == _mean_ages("plan == 'active'")
+    assert asked.answered("status") == _mean_ages("status == 'Active'")

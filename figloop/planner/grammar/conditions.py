@@ -29,6 +29,7 @@ FILTER_WORDS = {
     ),
 }
 cells, combinations = Rules(FILTER_WORDS), Rules(FILTER_WORDS)
+_ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _OPPOSITES = {"==": "!=", "!=": "=="}
 
 
@@ -37,16 +38,27 @@ def filter_on(column: str, op: Any, values: Sequence[Any]) -> Filter:
     return Filter(column=column, op=op, value=tuple(values) if len(values) > 1 else values[0])
 
 
+@cells.on("WHERE flag:COL (is | are | was | were | =) negated:not? answer:(VAL | WORD) (?! or | vs | versus)")
+def _yes_or_no(match: Match) -> Condition | None:
+    """A flag takes these words however it is written, even if they are cells of another column."""
+    column, profile, answer = match["flag"], match.context.profile, match["answer"]
+    is_yes, yes = _ANSWERS.get(match.context.words(*match.groups["answer"]).lower()), profile.yes_in(column)
+    if is_yes is None or yes is None or (isinstance(answer, Cell) and column in answer.columns):
+        return None
+    no = 0 if profile.is_number(column) else min(map(str, profile.table.frame[column].dropna().unique()), key=str.lower)
+    return Condition(filter_on(column, "!=" if match["negated"] else "==", [yes if is_yes else no]))
+
+
 @cells.on(
     "compare VAL (with | to | against) VAL", "VAL ((COMMA | and | or | vs | versus | compared (to | with))+ VAL)*"
 )
 def _listed(match: Match) -> object:
-    by_column: dict[tuple[str, ...], list[str]] = {}
+    by_column: dict[tuple[str, ...], list[Cell]] = {}
     listed: list[Cell] = match.all("VAL")
     shared = tuple(name for name in listed[0].columns if all(name in cell.columns for cell in listed))
     for cell in listed:
-        by_column.setdefault(shared or cell.columns, []).append(cell.text)
-    parts = [Tagged("CELLS", (columns, tuple(dict.fromkeys(texts)))) for columns, texts in by_column.items()]
+        by_column.setdefault(shared or cell.columns, []).append(cell)
+    parts = [Tagged("CELLS", (columns, tuple(named))) for columns, named in by_column.items()]
     link = next((term for term in match.terms if term.stem in ("or", "and")), None)
     return joined(parts, link) if link else parts
 
@@ -57,13 +69,14 @@ def _listed(match: Match) -> object:
     "CELLS",
 )
 def _among(match: Match) -> object:
-    (columns, texts), stated = match.first("CELLS"), match["column"]
+    (columns, named), stated = match.first("CELLS"), match["column"]
     if stated not in (None, *columns):
         return None
     candidates = [stated] if stated else _likeliest_holders(columns, match)
-    question = f"{quoted(texts[0])} is in several columns. Which is meant?"
-    fork = Fork("value-in-two-columns", question, candidates[0], texts[0])
+    question = f"{quoted(named[0].text)} is in several columns. Which is meant?"
+    fork = Fork("value-in-two-columns", question, candidates[0], named[0].text)
     column = match.context.choose(fork, {name: name for name in candidates})
+    texts = list(dict.fromkeys(cell.texts_in(column)[0] for cell in named))
     test = filter_on(column, "!=" if match["negated"] else "==", texts)
     is_grouped = match.terms[0].tag == "COL" and not match["lead"] and match.follows("by", "per", "each")
     return [*(match.groups["column"] if is_grouped else ()), Condition(test)]

@@ -30,15 +30,19 @@ def as_written(terms: list[Term], context: Context) -> list[Term]:
         return is_short_enough and bool(_PUNCTUATED.search(words)) and words.split()[0].lower() in text
 
     known: list[tuple[str, str, object]] = [(column, "COL", column) for column in filter(may_be_copied, lexicon.words)]
+    holders: dict[str, list[tuple[str, str]]] = {}
     for column, values in lexicon.values.items():
-        known += [(value, "VAL", Cell((column,), value)) for value in filter(may_be_copied, values)]
+        for cell in filter(may_be_copied, values):
+            holders.setdefault(cell.lower(), []).append((column, cell))
+    known += [(words, "VAL", Cell(tuple(places))) for words, places in holders.items()]
     for words, tag, value in sorted(known, key=lambda entry: -len(entry[0])):
         spelling = r"\s+".join(map(re.escape, words.lower().split()))
         for found in re.finditer(rf"(?<!\w){spelling}(?!\w)", text):
             touched = [term for term in terms if term.start < found.end() and found.start() < term.end]
             if touched and all(term.tag not in ("COL", "VAL", "QUOTE", "SETTING") for term in touched):
-                place = terms.index(touched[0])
-                terms = [*terms[:place], Term("", *found.span(), tag, value), *terms[place + len(touched) :]]
+                place, typed = terms.index(touched[0]), context.text[found.start() : found.end()]
+                meant = _as_typed(value, typed, context) if isinstance(value, Cell) else value
+                terms = [*terms[:place], Term("", *found.span(), tag, meant), *terms[place + len(touched) :]]
     return terms
 
 
@@ -60,7 +64,7 @@ def spelled_out(terms: list[Term], context: Context, keywords: Collection[str]) 
             is_everyday = all(
                 (term.stem in keywords and term.stem not in _CALENDAR) or len(term.stem) < 2 for term in run
             )
-            is_the_cell = words.lower() == cell.text.lower()
+            is_the_cell = words.lower() in map(str.lower, cell.texts_in(*cell.columns))
             is_a_number = not any(map(str.isalpha, words)) or (words[0].isdigit() and not is_the_cell)
             if not (is_everyday or is_a_number) or _is_stated(taken.terms, start, end, cell, context):
                 taken.take(start, end, "VAL", _as_typed(cell, words, context))
@@ -93,30 +97,29 @@ def _as_a_name(term: Term, names: dict[str, str], context: Context) -> Term:
 
 def _as_typed(cell: Cell, words: str, context: Context) -> Cell:
     """A column's labels may differ only in a capital or an ending, as `Aa` and `aa` do."""
-    alike = [value for value in context.lexicon.values[cell.columns[0]] if value[:1].lower() == cell.text[:1].lower()]
-    alike = [value for value in alike if stems_of(value) == stems_of(cell.text)]
-    meant = (
-        [value for value in alike if value == words]
-        or [value for value in alike if value.lower() == words.lower()]
-        or alike
-    )
-    fork = Fork("which-value", f"Which value is {quoted(words)}?", cell.columns[0], words)
-    text = context.choose(fork, {value: value for value in meant})
-    return cell if text == cell.text else Cell(cell.columns[:1], text)
+    spellings = []
+    for column in cell.columns:
+        alike = cell.texts_in(column)
+        meant = [text for text in alike if text == words] or [text for text in alike if text.lower() == words.lower()]
+        fork = Fork("which-value", f"Which value is {quoted(words)}?", column, words)
+        spellings.append((column, context.choose(fork, {text: text for text in meant or alike})))
+    return Cell(tuple(sorted(spellings, key=lambda spelling: spelling[1] != words)))  # The likeliest column first.
 
 
 def _is_stated(terms: list[Term], start: int, end: int, cell: Cell, context: Context) -> bool:
     """An everyday word or a number is a cell only beside its column or its like, or where its capital shows it."""
     lexicon, words = context.lexicon, context.words(*terms[start:end])
-    name, is_exact = lexicon.words[cell.columns[0]][-1:], words == cell.text
+    names = [word for column in cell.columns for word in lexicon.words[column][-1:]]
+    is_exact = words in cell.texts_in(*cell.columns)
     before, after = neighbours(terms, start, end)
     lead = next((term for term in reversed(terms[:start]) if term.stem not in _LINKS), before)
     follower = next((term for term in terms[end:] if term.stem not in _LINKS), after)
     is_telling = words.lower() not in vocabulary.HARMLESS or is_exact
-    is_listed = lead.tag == "VAL" and lead.value.columns == cell.columns and lead is not before
-    is_listed |= follower is not after and lexicon.cells.get(follower.stem, Cell((), "")).columns == cell.columns
-    is_led = lead.stem in name and (is_exact or lead is not before)
-    is_followed = after.stem in {*lexicon.row_words, *name, "only", "day"} and len(words) > 2 and words[0].isalpha()
+    listed = [lead.value] if lead.tag == "VAL" and lead is not before else []
+    listed += [lexicon.cells.get(follower.stem, Cell())] if follower is not after else []
+    is_listed = any(column in cell.columns for other in listed for column in other.columns)
+    is_led = lead.stem in names and (is_exact or lead is not before)
+    is_followed = after.stem in {*lexicon.row_words, *names, "only", "day"} and len(words) > 2 and words[0].isalpha()
     stands_alone = after.tag in ("STOP", "COMMA") and words.lower() not in vocabulary.FUNCTION_WORDS
     is_picked = before.stem in _PICKING and (stands_alone or (is_telling and before.stem != "for"))
     is_within = before.tag not in ("STOP", "COMMA") or (words[1:].isupper() and not context.text.isupper())
