@@ -23,6 +23,7 @@ _UNITS = {unit.lower(): unit for unit in _SPELLINGS.split()} | {
 }
 # In lower case these would be other units. Mg may be magnesium.
 _BY_CASE = {unit: unit for unit in ("mM", "µM", "nM", "pM", "mW", "mWh", "mS", "Nm")} | {"uM": "µM", "Mg": ""}
+_SHORT_STATISTICS = {"tot": "total", "ttl": "total", "avg": "mean"}
 _LENGTH = "length|height|depth|width|distance|elevation|altitude|diameter|radius"
 # These are units only after a fitting word: `vitamin_c` has none.
 _SHORT_UNITS = {
@@ -100,6 +101,15 @@ class Name:
     def lower(self) -> str:
         """Within a sentence."""
         return in_sentence(self.words)
+
+    def with_its_statistic_first(self) -> Self:
+        """And in full, so that the same one is not put before it again: "Rain tot" is "Total rain"."""
+        words = self.words.split()
+        for place in (0, -1) if len(words) > 1 else ():
+            if statistic := _SHORT_STATISTICS.get(words[place].lower()):
+                del words[place]
+                return self.worded(f"{statistic} {in_sentence(' '.join(words))}")
+        return self
 
     def in_unit(self, unit: str) -> Self:
         return replace(self, unit=unit)

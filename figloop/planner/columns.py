@@ -1,8 +1,12 @@
 """Settles what a clause means on this table, in a first request and in a follow-up alike."""
 
+import textwrap
 from dataclasses import replace
 from typing import Any
 
+from figloop.charts.conditions import Filter
+from figloop.charts.names import Name
+from figloop.charts.rows import Rows
 from figloop.errors import InputError
 from figloop.planner.clauses import Grouping, Measure
 from figloop.planner.forks import Fork
@@ -17,6 +21,7 @@ OF_ROWS = ("histogram", "density", "ecdf")
 OF_SAMPLES = ("box", "violin")
 _CYCLES = {"hour": "hour_of_day", "day": "hour_of_day", "week": "weekday", "year": "month_of_year"}
 _TALLIES = {"count", "n", "num", "number", "frequency", "freq", "cnt"}
+_LONGEST_LABEL = 200
 _FINEST_FIRST = ["hour_of_day", "hour", "weekday", "part_of_week", "day", "week", "month_of_year", "month"]
 _FINEST_FIRST += ["quarter_of_year", "quarter", "year"]
 
@@ -140,6 +145,14 @@ def _counts_of_a_column(measure: Measure, column: str, context: Context) -> dict
     if (is_a_tally or may_be_a_tally) and not lexicon.counts_off(column):
         return total
     return total | rows | different
+
+
+def share_label(test: Filter, whole: str | None, context: Context) -> str:
+    """From the filter, and not from the request, whose words for it may be a noun, a verb or a clause."""
+    of_what = f" of {Name.of(whole).lower}" if whole else ""
+    return textwrap.shorten(
+        f"Share{of_what} {test.words(Rows(context.lexicon.table))}", _LONGEST_LABEL, placeholder="…"
+    )
 
 
 def labels_of(measures: list[Measure]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from figloop.charts.conditions import Filter
 from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError, NotNumbersError
 from figloop.planner.clauses import Condition, Grouping, Measure, Once, Order, Top, Window
-from figloop.planner.columns import counted
+from figloop.planner.columns import counted, share_label
 from figloop.planner.forks import Fork
 from figloop.planner.roles import Part, Roles, is_a_level
 from figloop.planner.statistics import one_statistic
@@ -135,10 +135,11 @@ def _settle_shares(roles: Roles) -> None:
         test = condition.filter
         if parsed.lead_of(condition) & {*SCOPES} or test.op == "!=" or test.column in (context.calendar, *keys):
             continue
-        name = f"{context.words_of(condition)} share"
-        rate = Measure(name, "rate", formula=test, label=f"{name.capitalize()} (%)")
-        if measure.column and measure.how != "distinct":
-            rate = replace(rate, how=None, formula={"op": "*", "of": [100, test, measure.column]}, per=measure.column)
+        whole = None if measure.how == "distinct" else measure.column
+        name = share_label(test, whole, context)
+        rate = Measure(name, "rate", formula=test, label=f"{name} (%)")
+        if whole:
+            rate = replace(rate, how=None, formula={"op": "*", "of": [100, test, whole]}, per=whole)
         readings = {"Of each group, the part that passes": rate, "Of all that passes, the part in each group": None}
         if context.choose(Fork("share-or-rate", "What is the percentage of?", test.column or ""), readings):
             parsed.clauses = [clause for clause in parsed.clauses if clause not in (condition, Window("share"))]

@@ -51,9 +51,11 @@ def _what_is_shown(chart: Chart) -> str:
 
 
 def _what_is_measured(chart: Chart) -> str:
+    derived = {step.name for step in chart.steps if step.do == "derive"}
+    is_named_as_a_share = chart.aggregate == "rate" and derived.issuperset(chart.measures)
     if chart.aggregate == "count":
         words = "the number of rows"
-    elif chart.aggregate:
+    elif chart.aggregate and not is_named_as_a_share:
         words = f"{chart.aggregate} of {listing(chart.measures)}"
     else:
         words = listing(chart.measures)

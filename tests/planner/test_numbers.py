@@ -122,3 +122,20 @@ def test_a_test_that_an_identifier_cannot_take_is_asked_about(ask, words, unused
 def test_bins_need_a_width(ask):
     with pytest.raises(InputError, match="needs a width above 0"):
         ask("mean fee by age group of 0", people=PEOPLE)
+
+
+@pytest.mark.parametrize(
+    ("statistic", "column", "label", "north", "south"),
+    [
+        ("total", "rain_tot", "Total rain", 4, 12),
+        ("total", "tot_rain_mm", "Total rain (mm)", 4, 12),
+        ("total", "order_total", "Sum of order total", 4, 12),
+        ("average", "rain_tot", "Mean of total rain", 2, 6),
+        ("average", "temp_avg", "Mean temp", 2, 6),
+    ],
+)
+def test_a_label_says_its_statistic_once(ask, statistic, column, label, north, south):
+    frame = pd.DataFrame({"zone": ["North", "North", "South", "South"], column: [1, 3, 5, 7]})
+    asked = ask(f"{statistic} {column} by zone", gauges=frame)
+    assert asked.values == {"North": north, "South": south}
+    assert asked.compiled.panels[0].drawing.y_label == label

@@ -73,5 +73,32 @@ def test_a_dose_response_has_the_dose_on_x_in_its_own_unit(ask):
 @pytest.mark.slow
 def test_the_title_of_a_rate_names_no_subset():
     run = figloop.plot(PARCELS, "what percentage of rows are overdue for each carrier", out="run")
-    assert "Overdue rate by carrier" in run.best.draft.source
+    assert "Share where status is Overdue by carrier" in run.best.draft.source
     assert run.approved
+
+
+PATIENTS = pd.DataFrame(
+    {
+        "site": ["Leeds"] * 4 + ["York"] * 5,
+        "smoking": ["smoker", "never", "former", "never", "smoker", "smoker", "never", "smoker", "former"],
+        "has_asthma": ["yes", "yes", "no", "no", "yes", "no", "no", "no", "no"],
+        "cost": [10, 20, 30, 40, 5, 15, 50, 20, 10],
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "label", "leeds", "york"),
+    [
+        ("share of patients who are smokers by site", "Share where smoking is smoker (%)", 25, 60),
+        ("share by site of patients who are smokers", "Share where smoking is smoker (%)", 25, 60),
+        ("percent of patients where smoking is former by site", "Share where smoking is former (%)", 25, 20),
+        ("share of patients who are not smokers by site", "Share where smoking is not smoker (%)", 75, 40),
+        ("share of cost from smokers by site", "Share of cost where smoking is smoker (%)", 10, 40),
+        ("has_asthma rate by site", "Share with asthma (%)", 50, 20),
+    ],
+)
+def test_a_share_is_labelled_by_its_filter(ask, words, label, leeds, york):
+    asked = ask(words, patients=PATIENTS)
+    assert asked.values == pytest.approx({"Leeds": leeds, "York": york})
+    assert asked.compiled.panels[0].drawing.y_label == label

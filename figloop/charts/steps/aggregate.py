@@ -207,12 +207,23 @@ def _name(rows: Rows, measure: Measure, *, is_single: bool) -> Name:
     if measure.how == "distinct":
         return Name(f"Distinct {name.lower.removesuffix(' ID')} count")
     if measure.how == "rate":
-        words = name.lower.removeprefix("is ").rstrip("?")
-        return name.worded(f"Share {words}" if words.endswith("ed") else f"{words} rate").in_unit("%")
+        return _name_of_a_rate(name)
     prefix = _PREFIXES[measure.how]
+    name = name if measure.column in rows.labels else name.with_its_statistic_first()
     if measure.how == "mean" and weight_of(rows, measure.column) and not is_single:
         return name.worded(f"Weighted mean {name.lower.removeprefix('mean ')}")
     if name.words.startswith(prefix) or (is_single and not prefix.endswith(" of")):
         return name
+    if measure.how == "sum" and name.lower.endswith(" total"):
+        prefix = "Sum of"
     needs_of = name.words.startswith(("Max ", "Min ", "Total ", "Mean ")) and not prefix.endswith(" of")
     return name.worded(f"{prefix}{' of' if needs_of else ''} {name.lower}")
+
+
+def _name_of_a_rate(name: Name) -> Name:
+    if name.unit == "%":  # It is named for the percentage already, and not for the yes or no.
+        return name
+    words = name.lower.removeprefix("is ").rstrip("?")
+    if words.startswith("has "):
+        return Name(f"Share with {words.removeprefix('has ')}", "%")
+    return name.worded(f"Share {words}" if words.endswith("ed") else f"{words} rate").in_unit("%")

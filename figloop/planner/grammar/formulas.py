@@ -9,6 +9,7 @@ from figloop.charts.conditions import Filter
 from figloop.charts.names import Name
 from figloop.planner import vocabulary
 from figloop.planner.clauses import Condition, Grouping, Measure
+from figloop.planner.columns import share_label
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 
@@ -177,10 +178,9 @@ def _part_of_all(match: Match) -> object:
         return None
     if match.terms[0].tag == "CONDITION" and re.search(r"(?i)\d ?(%|percent|pct)$", context.words(*match.terms[:2])):
         return None  # "Below 50%" asks for no share.
-    words = re.sub(r"(?i)^(where|with|whose|having) ", "", context.words(*match.groups["part"]))
+    label = share_label(test, whole, context)
     if whole:
-        return _percentage([test, whole], whole, Name("").worded(f"{words} share of {Name.of(whole).lower}").words)
+        return _percentage([test, whole], whole, label)
     if test.column and context.profile.yes_in(test.column) == test.value and test.op == "==":
         return Measure(test.column, "rate")
-    label = f"Share where {words} (%)" if " is " in words else None
-    return Measure(words if words not in context.lexicon.words else f"{words}_", "rate", formula=test, label=label)
+    return Measure(label, "rate", formula=test, label=f"{label} (%)")
