@@ -90,7 +90,7 @@ def compile_chart(chart: Chart, tables: Sequence[Table], house: HouseStyle | Non
     house = house or HouseStyle()
     page = house.page.with_font(chart.look.font_size) if chart.look.font_size else house.page
     own_look, charts = house.style is None, _panels_of(chart, tables)
-    plots = [prepared(part, _table_for(part, tables), tables) for part in charts]
+    plots = [prepared(part, _table_for(part, tables), tables, None if chart.panels else chart) for part in charts]
     facet, is_lettered = plots[0].chart.facet, bool(chart.panels or plots[1:])
     count = len(plots) if is_lettered else plots[0].rows.distinct(facet) if facet else 1
     page = page.for_panels(count)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from figloop.charts.bounds import bound_groups, top_of
 from figloop.charts.chart import Chart, error_column
-from figloop.charts.comparisons.subjects import average_each_subject, paired_by, subject_of
+from figloop.charts.comparisons.subjects import average_each_subject, doubts_about_error_bars, paired_by, subject_of
 from figloop.charts.coverage import note_partial_periods
 from figloop.charts.level_order import order_levels
 from figloop.charts.marks import mark_of
@@ -56,7 +56,8 @@ def _named_in(chart: Chart) -> set[str]:
     return {*texts_in(chart.model_dump(include={"where", "steps", "layers"}))}
 
 
-def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
+def prepared(chart: Chart, table: Table, tables: Sequence[Table], whole: Chart | None = None) -> Plot:
+    """`whole` is the Chart that an answer changes, where this is one of the panels that it was split into."""
     rows, mark = after_steps(chart, table, tables), mark_of(chart.kind)
     validate(chart, rows)
     chart = chart._changed(aggregate=None) if mark.values == "rows" or chart.x is None else chart
@@ -78,6 +79,7 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table]) -> Plot:
         _take_once(chart, rows, mark)
     average_each_subject(chart, rows)
     plot = Plot(chart, rows, list(chart.measures))
+    rows.doubts += doubts_about_error_bars(plot, whole or chart)
     if chart.aggregate and (chart._layers("compare") or chart._layers("points")):
         _keep_observations(plot)
     _summarize(plot, mark)

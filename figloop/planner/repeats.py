@@ -4,15 +4,15 @@ import pandas as pd
 
 from figloop.charts.chart import Chart
 from figloop.charts.marks import mark_of
+from figloop.charts.one_row_each import with_one_row_each, with_the_mean_of_each
 from figloop.errors import InputError
 from figloop.planner.clauses import Once
+from figloop.planner.forks import Fork
 from figloop.planner.parser import ParsedRequest
-from figloop.planner.row_filters import as_steps
+from figloop.planner.patterns import Context
 from figloop.planner.statistics import rows_of
 from figloop.tables.profile.things import is_constant_within
 from figloop.text import listing, quoted
-
-_MOST_COLUMNS = 30
 
 
 def with_each_thing_once(chart: Chart, parsed: ParsedRequest) -> Chart:
@@ -30,18 +30,21 @@ def with_each_thing_once(chart: Chart, parsed: ParsedRequest) -> Chart:
             split = [key for key in keys if not is_constant_within(frame, thing, key)]
             if split and chart.aggregate == "sum" and not chart.per:
                 context.pass_over(once, f"one is counted under each {quoted(split[0])} that it has", "x", "y")
-            chart = _on_one_row_each(chart, thing, repeated, frame)
+            chart = _on_one_row_each(chart, thing, frame)
         elif not once.is_implied:
-            names = listing(map(quoted, repeated))
-            raise InputError(f"It asks for each {quoted(thing)} once, but {names} differs among the rows of one.")
+            chart = _on_the_mean_of_each(chart, thing, repeated, frame, context)
         elif chart.aggregate == "rate":
             context.pass_over(once, f"the rows of one {quoted(thing)} differ, and the rate is of the rows", "y")
     return chart
 
 
 def things_counted_once(chart: Chart) -> list[str]:
-    stages = (step for step in chart.steps if step.do == "aggregate")
-    return [step.by[0] for step in stages if {*_numbers_of(chart), chart.per} & {*step.by[1:]}]
+    things = []
+    for step in (step for step in chart.steps if step.do == "aggregate"):
+        is_of_their_means = step.by[0] not in chart.columns and all(measure.how == "mean" for measure in step.measures)
+        if is_of_their_means or {*_numbers_of(chart), chart.per} & {*step.by[1:]}:
+            things.append(step.by[0])
+    return things
 
 
 def _numbers_of(chart: Chart) -> list[str]:
@@ -49,14 +52,18 @@ def _numbers_of(chart: Chart) -> list[str]:
     return [chart.x] if has_them_on_x and chart.x else list(chart.measures)
 
 
-def _on_one_row_each(chart: Chart, thing: str, repeated: list[str], frame: pd.DataFrame) -> Chart:
-    """The thing's other columns stay, for follow-ups."""
-    summed = chart.measures if chart.per else ()
+def _on_one_row_each(chart: Chart, thing: str, frame: pd.DataFrame) -> Chart:
     if chart.time_unit and chart.x and not is_constant_within(frame, thing, chart.x):
         raise InputError(f"One {quoted(thing)} has several dates, so it has no one {chart.time_unit}.")
-    filled = [column for column in frame.columns[:_MOST_COLUMNS] if not frame[column].hasnans]
-    own = [column for column in filled if is_constant_within(frame, thing, column)]
-    by = [column for column in dict.fromkeys([thing, *chart.columns, *repeated, *own]) if column not in summed]
-    measures = [{"how": "sum", "column": column} for column in summed] or [{"how": "count", "name": f"rows of {thing}"}]
-    one_row_each = {"do": "aggregate", "by": by, "measures": measures}
-    return chart._changed(steps=(*chart.steps, *as_steps(chart.where), one_row_each), where=())
+    return with_one_row_each(chart, thing, frame, "sum", chart.measures if chart.per else ())
+
+
+def _on_the_mean_of_each(chart: Chart, thing: str, repeated: list[str], frame: pd.DataFrame, context: Context) -> Chart:
+    """It is always asked, since the first or the last row may be meant."""
+    problem = (
+        f"It asks for each {quoted(thing)} once, but {listing(map(quoted, repeated))} differs among the rows of one."
+    )
+    if (averaged := with_the_mean_of_each(chart, thing, frame, repeated)) is None:
+        raise InputError(problem)
+    fork = Fork("which-row", f"{problem} What stands for it?", thing, is_always_asked=True, parts=("y",))
+    return context.choose(fork, {f"The mean of each {thing}": averaged})

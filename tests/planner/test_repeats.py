@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import figloop
+from figloop.charts.compiler import compile_chart
 from figloop.errors import InputError
 from tests.support.results import values
 
@@ -147,9 +149,66 @@ def test_a_number_that_is_repeated_on_the_rows_of_a_thing_is_doubted(table, requ
     assert [doubt.column for doubt in result.doubts] == [column]
 
 
-def test_a_number_that_differs_among_the_rows_of_a_thing_cannot_be_taken_once(ask):
+def test_a_number_that_differs_among_the_rows_of_a_thing_cannot_be_added_up_once(ask):
     with pytest.raises(InputError, match="'sbp' differs among the rows"):
-        ask("average sbp by arm, once per patient", trial_visits=VISITS)
+        ask("total sbp by arm, once per patient", trial_visits=VISITS)
+
+
+def _means_of_patients(rows, *keys):
+    return rows.groupby([*keys, "patient_id"]).sbp.mean().groupby(list(keys))
+
+
+def test_a_number_that_differs_among_the_rows_of_a_thing_is_offered_as_its_mean(ask):
+    asked = ask("average sbp by arm, once per patient", trial_visits=VISITS)
+    assert asked.values == pytest.approx(_means_of_patients(VISITS, "arm").mean().to_dict())
+    assert asked.codes == ["which-row"] and "each patient_id once" in asked.plan.reading
+
+
+DATED = VISITS.assign(seen=pd.Timestamp("2023-01-01") + pd.to_timedelta(_chance.integers(0, 730, len(VISITS)), "D"))
+
+
+@pytest.mark.parametrize(
+    ("words", "rows", "keys"),
+    [
+        ("average sbp by arm with error bars", DATED, ["arm"]),
+        ("average sbp by arm and site with 95% CI, visit over 1", DATED[DATED.visit > 1], ["arm", "site"]),
+        ("average sbp by year with SEM", DATED.assign(seen=DATED.seen.dt.to_period("Y").dt.start_time), ["seen"]),
+    ],
+)
+def test_error_bars_over_repeated_subjects_offer_each_ones_mean(ask, words, rows, keys):
+    asked = ask(words, trial_visits=DATED)
+    (doubt,) = asked.compiled.doubts
+    answered = compile_chart(asked.plan.chart._changed(**doubt.options[1].change), asked.tables)
+    drawn, means = answered.panels[0].plot.rows.frame.set_index(keys), _means_of_patients(rows, *keys)
+    widths = means.sem() * (stats.t.ppf(0.975, means.count() - 1) if "CI" in words else 1)
+    assert drawn.sbp.to_dict() == pytest.approx(means.mean().to_dict())
+    assert drawn.sbp_error.to_dict() == pytest.approx(widths.to_dict())
+    assert not answered.doubts
+
+
+def test_each_subjects_mean_is_taken_in_the_panel_of_each_unit(ask):
+    visits = VISITS.assign(weight_kg=VISITS.sbp / 2).rename(columns={"sbp": "sbp_mmhg"})
+    asked = ask("average sbp and weight by arm with error bars", trial_visits=visits)
+    answered = compile_chart(asked.plan.chart._changed(**asked.compiled.doubts[0].options[1].change), asked.tables)
+    weights = answered.panels[1].plot.rows.frame.set_index("arm").weight_kg
+    assert weights.to_dict() == pytest.approx((_means_of_patients(VISITS, "arm").mean() / 2).to_dict())
+
+
+@pytest.mark.parametrize("words", ["average sbp by arm with SD error bars", "average sbp by visit with SEM"])
+def test_error_bars_that_count_no_subject_twice_are_not_doubted(ask, words):
+    assert not ask(words, trial_visits=VISITS).compiled.doubts
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("answer", "expected"), [(1, VISITS.groupby("arm").sbp.mean()), (2, _means_of_patients(VISITS, "arm").mean())]
+)
+def test_either_answer_about_repeated_subjects_leads_to_an_approved_figure(answer, expected):
+    asked = figloop.plot(VISITS, "average sbp by arm with error bars", no_model=True)
+    assert not asked.approved
+    result = figloop.improve(asked, answer=answer, no_model=True)
+    drawn = {row["x"]: float(row["y"]) for row in values(result)}
+    assert result.approved and drawn == pytest.approx(expected.to_dict())
 
 
 SMOKERS = VISITS.drop(columns="adverse_event").assign(smoker=np.where(VISITS.patient_id % 3 == 0, "yes", "no"))

@@ -1,14 +1,15 @@
-"""Who was measured. A test must count each mouse or patient once, and know whether two groups share them."""
+"""Who was measured. A test or an SEM must count each mouse or patient once. Two groups may also share them."""
 
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from figloop.charts.chart import Chart
+from figloop.charts.chart import ERROR_BARS, Chart
 from figloop.charts.comparisons.methods import Method, method_of
 from figloop.charts.comparisons.pairs import Tested, differences
 from figloop.charts.groups import observed
 from figloop.charts.layer_specs import Compare
+from figloop.charts.one_row_each import with_the_mean_of_each
 from figloop.charts.plot import Plot
 from figloop.charts.rows import Origin, Rows
 from figloop.charts.steps.aggregate import Aggregate, Measure
@@ -17,6 +18,8 @@ from figloop.doubts import Choice, Doubt
 from figloop.errors import InputError
 from figloop.tables import column_names
 from figloop.text import count_of, quoted
+
+_TAKE_MEANS = "No, take the mean of each {} in a group"
 
 
 def subject_of(chart: Chart) -> str | None:
@@ -108,16 +111,39 @@ def _repeated(layer: Compare, plot: Plot, tests: Sequence[Tested], column: str, 
     else:
         return None
     if is_repeated:
-        options.append(_changing(layer, plot, f"No, take the mean of each {noun} in a group", subject=column))
-    origin = _origin(plot.rows, column)
-    file, name = (origin.table.title, origin.column) if origin else (plot.rows.table.title, column)
+        options.append(_changing(layer, plot, _TAKE_MEANS.format(noun), subject=column))
+    return _asking(plot.rows, column, question, options, f'If not, give the comparison the "subject" {quoted(column)}.')
+
+
+def doubts_about_error_bars(plot: Plot, whole: Chart) -> Iterator[Doubt]:
+    """An SEM or a CI shrinks with the number of rows, as a P value does. A test asks for both."""
+    chart, rows = plot.chart, plot.rows
+    if chart.error not in ("sem", "ci") or chart._layers("compare"):
+        return
+    for column in _likely_subjects(plot):
+        named = observed(plot).dropna(subset=column)
+        if named.duplicated([*plot.keys, column]).any() and not _is_said(rows, column, "every-row"):
+            question = (
+                f"One {quoted(column)} has several rows in a group, and the {ERROR_BARS[chart.error]} counts each."
+            )
+            text, options = _TAKE_MEANS.format(rows.noun(column)), []
+            if averaged := with_the_mean_of_each(whole, column, rows.frame, whole.measures):
+                change = averaged.model_dump(mode="json", include={"steps", "where", "time_unit"})
+                options.append(Choice(text=text, change=change))
+            yield _asking(rows, column, question, options, "" if options else "If not, leave the error bars out.")
+            return
+
+
+def _asking(rows: Rows, column: str, problem: str, remedies: Sequence[Choice], advice: str) -> Doubt:
+    origin = _origin(rows, column)
+    file, name = (origin.table.title, origin.column) if origin else (rows.table.title, column)
     return Doubt(
         code="repeated-subject",
-        question=f"{question} Are the rows independent?",
-        options=(Choice(text="Yes, each row counts", reading="every-row" if origin else None), *options),
+        question=f"{problem} Are the rows independent?",
+        options=(Choice(text="Yes, each row counts", reading="every-row" if origin else None), *remedies),
         file=file,
         column=name,
-        advice=f'If not, give the comparison the "subject" {quoted(column)}.',
+        advice=advice,
     )
 
 
