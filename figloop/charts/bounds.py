@@ -35,7 +35,7 @@ def bound_groups(chart: Chart, rows: Rows, mark: Mark, *, with_top: bool) -> Non
 
 def bound(chart: Chart, rows: Rows, mark: Mark, column: str, limit: int, weight: str | None = None) -> None:
     """Keeps the commonest values, or those with the largest total of `weight`."""
-    limit = _MOST_IN_GREY if column == chart.color and bool(chart._layers("highlight")) else limit
+    limit = _MOST_IN_GREY if column == chart.color and bool(chart.layers_that_add("highlight")) else limit
     if rows.distinct(column) <= limit:
         return
     if mark.values == "one" and chart.aggregate is None and weight is None:

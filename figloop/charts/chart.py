@@ -101,8 +101,11 @@ class Chart(Part):
         names = (self.x, *self.measures, self.color, self.facet, self.size, self.pair, self.per)
         return list(dict.fromkeys(name for name in names if name))
 
-    def _changed(self, **fields: Any) -> "Chart":
+    def changed(self, **fields: Any) -> "Chart":
+        """A copy with these fields, which are validated."""
         return Chart.model_validate(dict(self) | fields)
 
-    def _layers(self, kind: str) -> list[Any]:
+    _changed = changed
+
+    def layers_that_add(self, kind: str) -> list[Any]:
         return [layer for layer in self.layers if layer.add == kind]

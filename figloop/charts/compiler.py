@@ -125,14 +125,14 @@ def _panels_of(chart: Chart, tables: Sequence[Table]) -> list[Chart]:
     """Values in different units never share an axis, so each unit gets a panel."""
     if chart.panels:
         shared = [
-            panel._changed(labels=chart.labels | panel.labels, table=panel.table or chart.table)
+            panel.changed(labels=chart.labels | panel.labels, table=panel.table or chart.table)
             for panel in chart.panels
         ]
         looks = (chart.look.model_copy(update={n: v for n, v in panel.look if v is not None}) for panel in shared)
         return [
             part
             for panel, look in zip(shared, looks, strict=True)
-            for part in _panels_of(panel._changed(look=look), tables)
+            for part in _panels_of(panel.changed(look=look), tables)
         ]
     table = _table_for(chart, tables)
     parts = _one_for_each_table(chart, table, tables) or _one_for_each_unit(chart, table, tables)
@@ -150,7 +150,7 @@ def _one_for_each_table(chart: Chart, table: Table, tables: Sequence[Table]) -> 
     roles = {role: None for role in ("color", "facet") if getattr(chart, role) == TABLE_COLUMN}
     if not roles:
         raise InputError("The tables are in different units, so they cannot share an axis. Give each a panel.")
-    return [chart._changed(table=own.title, title=own.title.rpartition(".")[0], **roles) for own in tables]
+    return [chart.changed(table=own.title, title=own.title.rpartition(".")[0], **roles) for own in tables]
 
 
 def _one_for_each_unit(chart: Chart, table: Table, tables: Sequence[Table]) -> list[Chart]:
@@ -164,7 +164,7 @@ def _one_for_each_unit(chart: Chart, table: Table, tables: Sequence[Table]) -> l
         by_unit.setdefault(rows.name(measure).unit, []).append(measure)
     if len(by_unit.keys() - {""}) < 2:
         return []
-    return [chart._changed(y=tuple(measures), title=None) for measures in by_unit.values()]
+    return [chart.changed(y=tuple(measures), title=None) for measures in by_unit.values()]
 
 
 def _look(chart: Chart, page: Page, *, own_look: bool) -> list[str]:

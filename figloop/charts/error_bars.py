@@ -17,7 +17,7 @@ _MOST_BARS = 500
 
 
 def error_columns(chart: Chart) -> ErrorColumns | None:
-    return next(iter(chart._layers("error_bars")), None)
+    return next(iter(chart.layers_that_add("error_bars")), None)
 
 
 def has_error_bars(chart: Chart) -> bool:

@@ -24,13 +24,13 @@ def with_one_row_each(
         steps.append({"do": "filter", "where": chart.where})
     if chart.time_unit and chart.x and not is_constant_within(frame, thing, chart.x):
         steps.append({"do": "date_part", "column": chart.x, "part": chart.time_unit})
-        chart = chart._changed(time_unit=None)
-    return chart._changed(steps=(*steps, {"do": "aggregate", "by": by, "measures": measures}), where=())
+        chart = chart.changed(time_unit=None)
+    return chart.changed(steps=(*steps, {"do": "aggregate", "by": by, "measures": measures}), where=())
 
 
 def with_the_mean_of_each(chart: Chart, thing: str, frame: pd.DataFrame, numbers: Sequence[str]) -> Chart | None:
     """None if the Chart would then add means up, or count them as if they were its rows."""
-    if chart.aggregate not in (None, "mean", "median") or chart.per or chart._layers("second_axis"):
+    if chart.aggregate not in (None, "mean", "median") or chart.per or chart.layers_that_add("second_axis"):
         return None
     sorted_by = [chart.sort_by] if chart.sort_by and chart.sort_by not in chart.columns else []
     return with_one_row_each(chart, thing, frame, "mean", [*numbers, *sorted_by])

@@ -89,7 +89,7 @@ def colors_of(plot: Plot, keys: list[Any], names: list[str] | None = None, colum
         colors = dict(zip(keys, (GREY, first_color(plot)), strict=True))
     if column in plot.rows.rest and plot.rows.rest[column] in colors:
         colors[plot.rows.rest[column]] = GREY
-    if highlights := plot.chart._layers("highlight"):
+    if highlights := plot.chart.layers_that_add("highlight"):
         chosen = [(find(text_of(name)), layer.color) for layer in highlights for name in layer.names]
         accents = {key: color or first_color(plot, place) for place, (key, color) in enumerate(chosen)}
         colors = dict.fromkeys(keys, GREY) | accents
@@ -102,7 +102,7 @@ def colors_of(plot: Plot, keys: list[Any], names: list[str] | None = None, colum
 def is_by_category(plot: Plot) -> bool:
     """Of a single series: its categories differ in colour."""
     chart = plot.chart
-    is_asked = isinstance(chart.look.colors, dict | tuple) or bool(chart._layers("highlight"))
+    is_asked = isinstance(chart.look.colors, dict | tuple) or bool(chart.layers_that_add("highlight"))
     if not chart.look.colors and (named := {name.casefold() for name in plot.rows.table.conventions.colors}):
         are_named = [text_of(category).casefold() in named for category in plot.rows.levels(plot.x)]
         is_asked |= all(are_named) or (any(are_named) and len(are_named) <= len(PALETTE))
@@ -129,7 +129,7 @@ def category_colors(plot: Plot) -> dict[Any, str]:
     if (
         plot.chart.kind == "bar"
         and isinstance(given, dict)
-        and not (plot.chart.color or plot.chart._layers("highlight"))
+        and not (plot.chart.color or plot.chart.layers_that_add("highlight"))
     ):
         return {key: own if own in given.values() else first_color(plot) for key, own in colors.items()}
     return colors
@@ -175,7 +175,7 @@ class SeriesCode:
 
 def each_series(plot: Plot, measures: list[str] | None = None, *, by_color: bool = True) -> SeriesCode:
     measures, color, frame = measures or plot.measures, plot.chart.color if by_color else None, plot.frame
-    is_picked = bool(plot.chart._layers("highlight"))
+    is_picked = bool(plot.chart.layers_that_add("highlight"))
     if color:
         levels = plot.rows.levels(color)
         names = {key: text_of(key) for key in levels}

@@ -60,7 +60,7 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table], whole: Chart |
     """`whole` is the Chart that an answer changes, where this is one of the panels that it was split into."""
     rows, mark = after_steps(chart, table, tables), mark_of(chart.kind)
     validate(chart, rows)
-    chart = chart._changed(aggregate=None) if mark.values == "rows" or chart.x is None else chart
+    chart = chart.changed(aggregate=None) if mark.values == "rows" or chart.x is None else chart
     if chart.where:
         Keep(do="filter", where=chart.where).apply(rows)
     _separate_wholes(chart, rows)
@@ -80,7 +80,7 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table], whole: Chart |
     average_each_subject(chart, rows)
     plot = Plot(chart, rows, list(chart.measures))
     rows.doubts += doubts_about_error_bars(plot, whole or chart)
-    if chart.aggregate and (chart._layers("compare") or chart._layers("points")):
+    if chart.aggregate and (chart.layers_that_add("compare") or chart.layers_that_add("points")):
         _keep_observations(plot)
     _summarize(plot, mark)
     if chart.top and is_ranked_late:
@@ -102,7 +102,7 @@ def _keep_observations(plot: Plot) -> None:
 
 
 def _separate_wholes(chart: Chart, rows: Rows) -> None:
-    if not (chart.aggregate or chart.top) and (chart.kind == "point" or chart._layers("error_bars")):
+    if not (chart.aggregate or chart.top) and (chart.kind == "point" or chart.layers_that_add("error_bars")):
         return  # The overall estimate belongs beside those of its subgroups.
     keys = [key for key in (chart.x, chart.color, chart.facet, chart.pair) if key]
     is_divided = bool(
@@ -114,7 +114,7 @@ def _separate_wholes(chart: Chart, rows: Rows) -> None:
 def _take_once(chart: Chart, rows: Rows, mark: Mark) -> None:
     on_x = [chart.x] if "measure_on_x" in mark.takes else []
     keys = [key for key in (chart.x, chart.color, chart.facet, chart.pair) if key and key not in on_x]
-    on_the_right = [layer.y for layer in chart._layers("second_axis")]
+    on_the_right = [layer.y for layer in chart.layers_that_add("second_axis")]
     if chart.x and chart.aggregate != "count":
         take_once(rows, keys, [*on_x, *chart.measures, chart.per, *on_the_right])
 
@@ -170,7 +170,7 @@ def _summarize(plot: Plot, mark: Mark) -> None:
     elif mark.values == "one" and chart.x and rows.frame.duplicated(plot.keys).any():
         fix = (
             "Error bars need one row for each"
-            if chart._layers("error_bars")
+            if chart.layers_that_add("error_bars")
             else "Choose an aggregate, such as the mean"
         )
         raise InputError(f"Several rows share one {quoted(chart.x)}. {fix}.")
@@ -220,7 +220,7 @@ def _with_those_needed(plot: Plot, how: Statistic, drawn: list[Measure]) -> list
         measures.append(Measure(how=how, column=chart.per))
     if chart.sort_by not in (None, *plot.keys, *(measure.result for measure in measures)):
         measures.append(Measure(how="sum" if how == "sum" else "mean", column=chart.sort_by))
-    for layer in chart._layers("second_axis"):
+    for layer in chart.layers_that_add("second_axis"):
         own = layer.aggregate or (how if layer.y else "count")
         measures.append(Measure(how=own, column=None if own == "count" else layer.y, name=layer.column(True)))
     return measures
@@ -273,7 +273,8 @@ def _window(plot: Plot) -> None:
         WindowStep(do="window", column=measure, along=plot.x, **fields).apply(rows, unit)
     if window.how in ("rolling", "change", "growth"):
         _require_values(rows, plot.measures, window.how)
-        if rows.is_ordered(plot.x) and not chart._layers("second_axis"):  # The first places have no value to draw.
+        if rows.is_ordered(plot.x) and not chart.layers_that_add("second_axis"):
+            # The first places have no value to draw.
             rows.run(f"df = df[df[{literal(plot.measures)}].notna().any(axis=1).cummax()]")
     for measure in plot.measures if window.how == "index" and groups else ():
         if lacking := [str(name) for name, count in rows.frame.groupby(groups)[measure].count().items() if not count]:
@@ -307,7 +308,7 @@ def _drop_undrawable(plot: Plot, mark: Mark) -> None:
 
 def _keeps_row_order(chart: Chart, rows: Rows) -> bool:
     """A step has sorted them, or the table's own order means something: that of a control and its treatments."""
-    is_as_listed = chart.kind == "point" or chart._layers("compare")
+    is_as_listed = chart.kind == "point" or chart.layers_that_add("compare")
     if is_as_listed and chart.x and not (rows.is_ordered(chart.x) or chart.sort or chart.sort_by or chart.top):
         return True
     return any(isinstance(step, Sort) for step in chart.steps) and not chart.sort

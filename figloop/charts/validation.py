@@ -30,7 +30,7 @@ def validate(chart: Chart, rows: Rows) -> None:
 
 
 def _validate_layers(chart: Chart, mark: Mark, rows: Rows) -> None:
-    if chart._layers("error_bars")[1:] or chart._layers("compare")[1:]:
+    if chart.layers_that_add("error_bars")[1:] or chart.layers_that_add("compare")[1:]:
         raise InputError('A Chart takes one "error_bars" and one "compare". Put all the pairs in the one.')
     is_plain = not (chart.measures[1:] or chart.window or chart.per or chart.stacked)
     if given := error_columns(chart):
@@ -40,14 +40,14 @@ def _validate_layers(chart: Chart, mark: Mark, rows: Rows) -> None:
                 "Error bars from columns go on one y as the table has it: no aggregate, window, `per` or stack. "
                 'For the spread of the rows behind a mean, use "error".'
             )
-    if mark.values == "one" and (chart._layers("compare") or chart._layers("points")):
+    if mark.values == "one" and (chart.layers_that_add("compare") or chart.layers_that_add("points")):
         is_weighted = chart.measures and weight_of(rows, chart.measures[0])
         if chart.aggregate not in ("mean", "median") or is_weighted or not is_plain:
             raise InputError(
                 "Tests and points need the rows behind a plain mean or median of one y, with no weights, window, "
                 "`per` or stack. Set the aggregate, or use a box."
             )
-    for layer in chart._layers("compare"):
+    for layer in chart.layers_that_add("compare"):
         validate_compare(layer, chart, rows)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from figloop.charts.chart import Chart
 from figloop.charts.marks import mark_of
-from figloop.planner.clauses import Condition, Grouping, Kind, Measure, Order, Top, Window
+from figloop.planner.clauses import Condition, GroupBy, Kind, Measure, Order, Top, Window
 from figloop.planner.columns import dated
 from figloop.planner.edits import with_edits
 from figloop.planner.kinds import FEW_ROWS, kind_for, named_kind
@@ -21,13 +21,13 @@ from figloop.tables.table import Table
 
 def first_chart(parsed: ParsedRequest, tables: Sequence[Table]) -> Chart:
     context, lexicon = parsed.context, parsed.context.lexicon
-    names_nothing = not (parsed.has(Measure, Grouping, Kind) or parsed.ranked_by() or parsed.unknown)
+    names_nothing = not (parsed.has(Measure, GroupBy, Kind) or parsed.ranked_by() or parsed.unknown)
     if names_nothing and not (lexicon.implied or parsed.names_the_subject):
-        parsed.clauses += [Grouping(column, link="") for column in telling_columns(lexicon)]
+        parsed.clauses += [GroupBy(column, link="") for column in telling_columns(lexicon)]
     roles = roles_in(parsed, named_kind(parsed))
     settle_measures(roles)
     if stacked(tables) and TABLE_COLUMN not in (key.column for key in roles.keys):
-        roles.keys.append(Grouping(TABLE_COLUMN, link="split"))
+        roles.keys.append(GroupBy(TABLE_COLUMN, link="split"))
     _add_an_axis(roles)
     chart = placed(roles, kind_for(roles))
     is_a_share = parsed.hints("proportion") and chart.aggregate in (None, "count", "sum")
@@ -37,7 +37,7 @@ def first_chart(parsed: ParsedRequest, tables: Sequence[Table]) -> Chart:
     chart = _with_its_series_apart(chart, context)
     chart = with_a_statistic(chart, context, is_listed=not any(key.link for key in roles.keys))
     chart = with_a_readable_unit(chart, context, is_named=chart.x in parsed.columns)
-    return chart._changed(labels=parsed.own_words(chart) | chart.labels)
+    return chart.changed(labels=parsed.own_words(chart) | chart.labels)
 
 
 def _with_its_series_apart(chart: Chart, context: Context) -> Chart:
@@ -48,15 +48,15 @@ def _with_its_series_apart(chart: Chart, context: Context) -> Chart:
     frame = rows_of(chart, context).frame
     series = [name for name in profile.categories if name != chart.x and frame[name].nunique() > 1]
     series = [name for name in series if not (chart.where and name in profile.totals)]
-    return chart._changed(color=series[0]) if series and has_repeats(frame, (chart.x, chart.facet)) else chart
+    return chart.changed(color=series[0]) if series and has_repeats(frame, (chart.x, chart.facet)) else chart
 
 
 def _add_an_axis(roles: Roles) -> None:
     """The dates, or the names of the rows, where they go without saying."""
     if _is_a_course(roles) and _has_room_for_time(roles):
-        roles.keys.insert(0, dated(Grouping(roles.context.lexicon.axis, link="adjective"), roles.context))
+        roles.keys.insert(0, dated(GroupBy(roles.context.lexicon.axis, link="adjective"), roles.context))
     if not roles.keys and (column := _column_that_names_the_rows(roles)):
-        roles.keys.append(Grouping(column))
+        roles.keys.append(GroupBy(column))
 
 
 def _is_of_each_row(parsed: ParsedRequest) -> bool:

@@ -25,7 +25,7 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Grouping:
+class GroupBy:
     """With no column it is by time."""
 
     column: str | None
@@ -143,4 +143,4 @@ class Undo:
 
 
 _Edit = Condition | Order | Top | Window | Layer | Setting | Removal | Size | Wish
-Clause = Measure | Grouping | Kind | Hint | Once | Undo | _Edit
+Clause = Measure | GroupBy | Kind | Hint | Once | Undo | _Edit

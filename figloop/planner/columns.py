@@ -8,7 +8,7 @@ from figloop.charts.conditions import Filter
 from figloop.charts.names import Name
 from figloop.charts.rows import Rows
 from figloop.errors import InputError
-from figloop.planner.clauses import Grouping, Measure
+from figloop.planner.clauses import GroupBy, Measure
 from figloop.planner.forks import Fork
 from figloop.planner.lexicon import Lexicon
 from figloop.planner.patterns import Context
@@ -26,7 +26,7 @@ _FINEST_FIRST = ["hour_of_day", "hour", "weekday", "part_of_week", "day", "week"
 _FINEST_FIRST += ["quarter_of_year", "quarter", "year"]
 
 
-def dated(grouping: Grouping, context: Context) -> Grouping:
+def dated(grouping: GroupBy, context: Context) -> GroupBy:
     """With the column that a unit of time, or "over time", is about."""
     lexicon, unit, column = context.lexicon, grouping.unit, context.calendar
     if grouping.column is not None:
@@ -64,9 +64,9 @@ def period_step(column: str | None, unit: str) -> dict[str, Any]:
     return {"do": "date_part", "column": column, "part": unit, "name": unit.removesuffix("_of_year").replace("_", " ")}
 
 
-def merged(groupings: list[Grouping], context: Context) -> list[Grouping]:
+def merged(groupings: list[GroupBy], context: Context) -> list[GroupBy]:
     """One for each column, with the most telling of what was said about it."""
-    found: dict[str | None, Grouping] = {}
+    found: dict[str | None, GroupBy] = {}
     drawn = {grouping.column for grouping in groupings if not grouping.is_spare}
     for grouping in groupings:
         if not (grouping.is_spare and grouping.column in drawn):
@@ -74,7 +74,7 @@ def merged(groupings: list[Grouping], context: Context) -> list[Grouping]:
     return list(found.values())
 
 
-def _as_one(earlier: Grouping, later: Grouping, context: Context) -> Grouping:
+def _as_one(earlier: GroupBy, later: GroupBy, context: Context) -> GroupBy:
     link = later.link if later.link and earlier.link in ("", "values") else earlier.link
     both = replace(earlier, role=earlier.role or later.role, link=link, lead=earlier.lead | later.lead)
     if earlier.unit and later.unit and earlier.unit != later.unit:
@@ -83,7 +83,7 @@ def _as_one(earlier: Grouping, later: Grouping, context: Context) -> Grouping:
     return replace(both, unit=earlier.unit or later.unit)
 
 
-def _in_two_units(grouping: Grouping, fine: str, coarse: str, context: Context) -> Grouping:
+def _in_two_units(grouping: GroupBy, fine: str, coarse: str, context: Context) -> GroupBy:
     """Months by year are a calendar. "Daily sales by month" is plain only if there is a row for each day."""
     if (fine, coarse) in (("hour_of_day", "hour"), ("weekday", "day"), ("month_of_year", "month")):
         return replace(grouping, unit=fine)  # "At what time of day? Count by hour."

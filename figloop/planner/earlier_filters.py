@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from figloop.charts.chart import Chart
 from figloop.charts.conditions import Filter
-from figloop.planner.clauses import Condition, Grouping
+from figloop.planner.clauses import Condition, GroupBy
 from figloop.planner.compared import unit_listed_in
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.row_filters import as_steps, row_filters, steps_on_the_rows
@@ -28,7 +28,7 @@ def _with_room_for(condition: Condition, chart: Chart, *, is_added: bool) -> tup
     """Also says whether that is all that the condition asks."""
     if condition.is_on_totals:
         having, is_carried_out = _room_among(chart.having, condition, is_added=is_added)
-        return chart._changed(having=having), is_carried_out
+        return chart.changed(having=having), is_carried_out
     where, is_carried_out = _room_among(chart.where, condition, is_added=is_added)
     on_the_rows, steps = steps_on_the_rows(chart), list[object]()
     for step in on_the_rows:
@@ -38,7 +38,7 @@ def _with_room_for(condition: Condition, chart: Chart, *, is_added: bool) -> tup
             is_carried_out |= is_edited
         else:
             steps.append(step)
-    return chart._changed(where=where, steps=(*steps, *chart.steps[len(on_the_rows) :])), is_carried_out
+    return chart.changed(where=where, steps=(*steps, *chart.steps[len(on_the_rows) :])), is_carried_out
 
 
 def _room_among(earlier: Sequence[Filter], condition: Condition, *, is_added: bool) -> tuple[list[Filter], bool]:
@@ -85,8 +85,8 @@ def _set_added_values_apart(added: Filter, chart: Chart, parsed: ParsedRequest) 
     if added.op != "==":
         return
     if widened and context.sets_apart and context.profile.is_date(column):
-        parsed.clauses.append(Grouping(column, unit_listed_in(widened), link="values"))
+        parsed.clauses.append(GroupBy(column, unit_listed_in(widened), link="values"))
     elif column in context.lexicon.values and context.sets_apart:
-        parsed.clauses.append(Grouping(column, link="split"))
+        parsed.clauses.append(GroupBy(column, link="split"))
     elif column in context.lexicon.values and widened and chart.kind == "line":
-        parsed.clauses.append(Grouping(column, link="values"))
+        parsed.clauses.append(GroupBy(column, link="values"))

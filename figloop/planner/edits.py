@@ -33,7 +33,7 @@ def with_edits(chart: Chart, parsed: ParsedRequest) -> Chart:
     ask_about_pooled_values(chart, context)
     for total in (term.value for term in parsed.terms if term.tag == "TOTAL"):
         if not chart.aggregate and total.how != "count":
-            chart = chart._changed(aggregate=total.how)
+            chart = chart.changed(aggregate=total.how)
         if total.how not in (chart.aggregate, "count") or total.column not in (None, *chart.measures):
             raise InputError(f"It keeps groups by their {total.how}, which is not what the chart shows.")
     return chart
@@ -63,7 +63,7 @@ def edited(clause: object, chart: Chart, context: Context) -> Chart:
 
 
 def with_look(chart: Chart, **fields: Any) -> Chart:
-    return chart._changed(look=Look.model_validate(dict(chart.look) | fields))
+    return chart.changed(look=Look.model_validate(dict(chart.look) | fields))
 
 
 def _role_on(side: str | None, chart: Chart) -> str:
@@ -82,16 +82,16 @@ def _filtered(clause: Condition, chart: Chart, context: Context) -> Chart:
         if chart.color not in (None, chart.x):
             context.pass_over(clause, f"each {quoted(chart.color or '')} is tested alone", "having", "color")
         measure = "count" if chart.aggregate == "count" else chart.measures[0]
-        return chart._changed(having=(*chart.having, _renamed(test, measure)))
+        return chart.changed(having=(*chart.having, _renamed(test, measure)))
     made_already = {getattr(step, "name", None) for step in chart.steps}
     made = [step for step in clause.steps if step["name"] not in made_already]
     for place, step in enumerate(chart.steps):
         # After such a step, the table's own rows are gone by the time that `where` is applied.
         if step.do in ("aggregate", "filter") or (step.do == "date_part" and not step.name):
             keep = {"do": "filter", "where": [test]}
-            return chart._changed(steps=(*chart.steps[:place], *made, keep, *chart.steps[place:]))
+            return chart.changed(steps=(*chart.steps[:place], *made, keep, *chart.steps[place:]))
     where = chart.where if test in chart.where else (*chart.where, test)
-    return chart._changed(steps=(*chart.steps, *made), where=where)
+    return chart.changed(steps=(*chart.steps, *made), where=where)
 
 
 def _renamed(test: Filter, measure: str) -> Filter:
@@ -117,7 +117,7 @@ def _ordered(clause: Order, chart: Chart, context: Context) -> Chart:
     elif chart.top and by is None and chart.sort and (chart.sort == "descending") != descending:
         context.pass_over(clause, "the top few are shown in their own order", "sort", "sort_by", "top")
     elif not is_a_scale:
-        return _without_listed_order(chart)._changed(sort="descending" if descending else "ascending", sort_by=by)
+        return _without_listed_order(chart).changed(sort="descending" if descending else "ascending", sort_by=by)
     return chart
 
 
@@ -144,11 +144,11 @@ def _without_listed_order(chart: Chart) -> Chart:
 @edited.register
 def _cut(clause: Top, chart: Chart, context: Context) -> Chart:
     ranked = chart.x if chart.kind == "bar" else chart.color or chart.x
-    within = [term for term in context.terms if term.tag == "GROUPING" and term.value.link == "each"]
+    within = [term for term in context.terms if term.tag == "GROUPBY" and term.value.link == "each"]
     if clause.column not in (None, ranked) or any(term.value.column not in (clause.column, None) for term in within):
         context.pass_over(clause, f"they are those of {quoted(ranked or '')} in the whole table", "x", "color", "top")
     sort = "ascending" if clause.smallest else "descending"
-    return _without_listed_order(chart)._changed(top=clause.count, sort=sort, sort_by=None)
+    return _without_listed_order(chart).changed(top=clause.count, sort=sort, sort_by=None)
 
 
 @edited.register
@@ -156,7 +156,7 @@ def _windowed(clause: Window, chart: Chart, context: Context) -> Chart:
     if clause.how == "share" and (chart.kind == "pie" or chart.aggregate == "rate"):
         return chart
     if clause.how == "share" and chart.window and chart.window.how in ("change", "growth"):  # "In percent".
-        return chart._changed(window=chart.window.model_copy(update={"how": "growth"}))
+        return chart.changed(window=chart.window.model_copy(update={"how": "growth"}))
     if reason := _misfit(clause, chart, context):
         context.pass_over(clause, reason, "x", "window")
     unit, size = chart.time_unit, clause.size
@@ -172,7 +172,7 @@ def _windowed(clause: Window, chart: Chart, context: Context) -> Chart:
     stacked = chart.stacked or (clause.how == "share" and _stacks_its_shares(chart, context))
     is_overlaid = clause.overlay and clause.how == "rolling"
     window = {"how": clause.how, "size": size, "base": clause.base, "overlay": is_overlaid}
-    return chart._changed(window=window, time_unit=unit, stacked=stacked)
+    return chart.changed(window=window, time_unit=unit, stacked=stacked)
 
 
 def _stacks_its_shares(chart: Chart, context: Context) -> bool:
@@ -212,9 +212,9 @@ def _layered(clause: Layer, chart: Chart, context: Context) -> Chart:
     if column and column not in (chart.x, chart.color):
         if chart.color or len(chart.measures) > 1:
             raise InputError(f"To highlight one {quoted(column)}, the chart must be split by it.")
-        chart = chart._changed(color=column)
+        chart = chart.changed(color=column)
     kept = [layer for layer in chart.layers if layer.add != fields["add"] or layer.add in ("line", "span", "note")]
-    return chart._changed(layers=(*kept, fields))
+    return chart.changed(layers=(*kept, fields))
 
 
 def _is_drawn(named: Measure, chart: Chart, context: Context) -> bool:
@@ -234,25 +234,25 @@ def _set(clause: Setting, chart: Chart, context: Context) -> Chart:
     name, value, role = clause.name, clause.value, _role_on(clause.axis, chart)
     match name:
         case "label":
-            return chart._changed(y_label=value) if role == "y" else with_look(chart, x_label=value)
+            return chart.changed(y_label=value) if role == "y" else with_look(chart, x_label=value)
         case "range":
             return with_look(chart, **{f"{role}_range": value})
         case "order":
             (column,) = value
             if column not in (chart.x, chart.color, chart.facet):
                 raise InputError(f"To put its values in order, the chart must be split by {quoted(column)}.")
-            chart = chart._changed(sort=None, sort_by=None) if column == chart.x and not chart.top else chart
+            chart = chart.changed(sort=None, sort_by=None) if column == chart.x and not chart.top else chart
             return with_look(chart, order=(chart.look.order or {}) | value)
         case "log":
             if isinstance(value, str):  # The column that it is for.
                 role = "x" if value == chart.x or chart.kind in OF_ROWS else "y"
                 if value not in (chart.x, *chart.measures):
                     raise InputError(f"{quoted(value)} is on no axis, so it cannot have a log scale.")
-            return chart._changed(log=role if chart.log in (None, role) else "both")
+            return chart.changed(log=role if chart.log in (None, role) else "both")
         case "stacked" if value and not (chart.color or len(chart.measures) > 1):
             context.pass_over(clause, "there is only one series", "color", "facet", "y", "stacked")
         case "stacked" if value and chart.kind == "line" and context.previous:
-            return chart._changed(stacked=True, kind="bar")
+            return chart.changed(stacked=True, kind="bar")
         case "font_scale":
             return with_look(chart, font_size=round((chart.look.font_size or context.font_size) * value, 1))
         case "decimals":
@@ -268,15 +268,15 @@ def _set(clause: Setting, chart: Chart, context: Context) -> Chart:
         case "swapped" if chart.kind == "scatter" and len(chart.measures) == 1 and not chart.aggregate:
             return _with_x_and_y_swapped(chart)
         case "swapped":
-            return chart._changed(horizontal=not chart.horizontal)
+            return chart.changed(horizontal=not chart.horizontal)
         case "error":
             if chart.aggregate not in (None, "mean"):
                 raise InputError(f"Error bars go on a mean, and this is a {chart.aggregate}.")
             if not has_repeats(rows_of(chart, context).frame, (chart.x, chart.color, chart.facet)):
                 context.pass_over(clause, "they are worked out from a group's rows, and each has only one", "error")
                 return chart
-            return chart._changed(error=value, aggregate="mean")
-    return with_look(chart, **{name: value}) if name in Look.model_fields else chart._changed(**{name: value})
+            return chart.changed(error=value, aggregate="mean")
+    return with_look(chart, **{name: value}) if name in Look.model_fields else chart.changed(**{name: value})
 
 
 def _with_x_and_y_swapped(chart: Chart) -> Chart:
@@ -290,18 +290,18 @@ def _with_x_and_y_swapped(chart: Chart) -> Chart:
         y_format=look.x_format,
     )
     log = {"x": "y", "y": "x"}.get(chart.log or "", chart.log)
-    return swapped._changed(x=chart.y, y=chart.x, y_label=look.x_label, log=log)
+    return swapped.changed(x=chart.y, y=chart.x, y_label=look.x_label, log=log)
 
 
 @edited.register
 def _removed(clause: Removal, chart: Chart, context: Context) -> Chart:
     match clause.what:
         case "field" if clause.name == "sort":
-            return chart._changed(sort=None, sort_by=None)
+            return chart.changed(sort=None, sort_by=None)
         case "field":
-            return chart._changed(**{str(clause.name): None})
+            return chart.changed(**{str(clause.name): None})
         case "layer":
-            return chart._changed(layers=tuple(layer for layer in chart.layers if layer.add != clause.name))
+            return chart.changed(layers=tuple(layer for layer in chart.layers if layer.add != clause.name))
         case "filter":
             return _without_filters_on(clause.name, chart)
         case "column":
@@ -317,7 +317,7 @@ def _without_filters_on(column: str | None, chart: Chart) -> Chart:
     steps: list[object] = []
     for step in chart.steps:
         steps += as_steps(list(filter(stays, step.where))) if step.do == "filter" else [step]
-    return chart._changed(where=tuple(filter(stays, chart.where)), steps=steps)
+    return chart.changed(where=tuple(filter(stays, chart.where)), steps=steps)
 
 
 def _without_column(column: str | None, chart: Chart) -> Chart:
@@ -326,7 +326,7 @@ def _without_column(column: str | None, chart: Chart) -> Chart:
     if not freed and layers == chart.layers and column not in (chart.x, *chart.measures):
         raise InputError(f"{quoted(column or '')} is not in the chart.")
     measures = tuple(measure for measure in chart.measures if measure != column)
-    return chart._changed(y=measures, x=None if chart.x == column else chart.x, layers=layers, **freed)
+    return chart.changed(y=measures, x=None if chart.x == column else chart.x, layers=layers, **freed)
 
 
 @edited.register

@@ -7,7 +7,7 @@ from itertools import takewhile
 from figloop.charts.chart import Chart
 from figloop.charts.marks import mark_of
 from figloop.errors import InputError
-from figloop.planner.clauses import Condition, Grouping, Hint, Kind, Measure, Removal, Role, Undo
+from figloop.planner.clauses import Condition, GroupBy, Hint, Kind, Measure, Removal, Role, Undo
 from figloop.planner.columns import (
     OF_ROWS,
     OF_SAMPLES,
@@ -50,7 +50,7 @@ def changed(parsed: ParsedRequest, tables: Sequence[Table], earlier: Sequence[Ch
         chart = _as_kind(chart, "bar" if kind == "histogram" and not chart.measures else kind)
     _require_something_to_draw(chart, last)
     if parsed.hints("panels") and chart.color and not chart.facet:
-        chart = chart._changed(facet=chart.color, color=None)
+        chart = chart.changed(facet=chart.color, color=None)
     chart = _with_an_added_table(chart, tables, context)
     chart = _without_spare_bins(with_edits(chart, parsed), last)
     chart = with_a_statistic(chart, context)
@@ -63,7 +63,7 @@ def _with_new_steps(chart: Chart, last: Chart, lexicon: Lexicon) -> Chart:
     if not new:
         return chart
     shaping = list(takewhile(lambda step: step in lexicon.steps, chart.steps))
-    return chart._changed(steps=(*shaping, *new, *chart.steps[len(shaping) :]), table=lexicon.title or chart.table)
+    return chart.changed(steps=(*shaping, *new, *chart.steps[len(shaping) :]), table=lexicon.title or chart.table)
 
 
 def _with_removals(chart: Chart, parsed: ParsedRequest) -> Chart:
@@ -89,7 +89,7 @@ def _with_an_added_table(chart: Chart, tables: Sequence[Table], context: Context
         return chart
     context.lexicon = replace(context.lexicon, table=together)
     role = "facet" if chart.color or len(chart.measures) > 1 else "color"
-    return chart._changed(**{role: TABLE_COLUMN})
+    return chart.changed(**{role: TABLE_COLUMN})
 
 
 def _kind_asked_for(chart: Chart, parsed: ParsedRequest) -> str:
@@ -108,12 +108,12 @@ def _kind_asked_for(chart: Chart, parsed: ParsedRequest) -> str:
 def _without_spare_bins(chart: Chart, last: Chart) -> Chart:
     """They would go on leaving out the rows that have no bin."""
     dropped = {*last.columns} - {*chart.columns, *(column for test in chart.where for column in test.columns)}
-    return chart._changed(steps=[step for step in chart.steps if step.do != "bin" or step.name not in dropped])
+    return chart.changed(steps=[step for step in chart.steps if step.do != "bin" or step.name not in dropped])
 
 
 def _with_other_columns(chart: Chart, parsed: ParsedRequest) -> Chart:
     profile, measures, groupings, periods = parsed.context.profile, parsed.all(Measure), [], []
-    for grouping in parsed.all(Grouping):
+    for grouping in parsed.all(GroupBy):
         is_only_named = not grouping.link and grouping.role is None
         is_only_a_filter = grouping.link == "values" and bool(chart.color or len(chart.measures) > 1)
         is_only_a_filter |= not grouping.link and profile.names_things(grouping.column) and parsed.has(Condition)
@@ -130,11 +130,11 @@ def _with_other_columns(chart: Chart, parsed: ParsedRequest) -> Chart:
     return _measured(chart, measures, parsed) if measures else chart
 
 
-def _with_periods_apart(chart: Chart, periods: Grouping, parsed: ParsedRequest) -> Chart:
+def _with_periods_apart(chart: Chart, periods: GroupBy, parsed: ParsedRequest) -> Chart:
     """They push no other key out, and need the dates as they were. Where they stay pooled, it is asked about."""
     is_a_calendar = periods.unit == "year" and chart.x == periods.column and chart.time_unit in ("month", "quarter")
     if is_a_calendar and not (chart.color or chart.window or len(chart.measures) > 1):
-        chart = chart._changed(time_unit=f"{chart.time_unit}_of_year")  # A line for each year, as in a first request.
+        chart = chart.changed(time_unit=f"{chart.time_unit}_of_year")  # A line for each year, as in a first request.
     if keeps_periods_apart(chart, periods.column, periods.unit) and not parsed.hints("panels"):
         return chart
     role = _role_for(periods, chart, parsed, is_first=False)
@@ -144,19 +144,19 @@ def _with_periods_apart(chart: Chart, periods: Grouping, parsed: ParsedRequest) 
     return _grouped(chart, replace(periods, role=role), parsed, is_first=False)
 
 
-def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_first: bool) -> Chart:
+def _grouped(chart: Chart, grouping: GroupBy, parsed: ParsedRequest, *, is_first: bool) -> Chart:
     column, lexicon = grouping.column, parsed.context.lexicon
     if column in chart.columns and grouping.role is None and not parsed.hints("panels"):
-        return chart._changed(time_unit=grouping.unit) if grouping.unit and column == chart.x else chart
+        return chart.changed(time_unit=grouping.unit) if grouping.unit and column == chart.x else chart
     role = grouping.role or _role_for(grouping, chart, parsed, is_first=is_first)
     if grouping.unit and role != "x":
         step = period_step(column, grouping.unit)
-        chart, column = chart._changed(steps=(*chart.steps, step)), step["name"]
+        chart, column = chart.changed(steps=(*chart.steps, step)), step["name"]
     freed = {old_role: None for old_role in ("color", "facet", "size") if getattr(chart, old_role) == column}
     if role != "x":
-        return chart._changed(**freed | {role: column})
+        return chart.changed(**freed | {role: column})
     if chart.kind == "scatter" and column in chart.measures:
-        return chart._changed(x=column, y=chart.x)
+        return chart.changed(x=column, y=chart.x)
     kind = chart.kind
     if kind in ("line", "area") and column in lexicon.values:
         kind = "bar"
@@ -165,10 +165,10 @@ def _grouped(chart: Chart, grouping: Grouping, parsed: ParsedRequest, *, is_firs
     if column != chart.x:
         chart = with_look(chart, x_label=None, x_range=None, x_format=None)
     sort_by = column if chart.sort_by == chart.x else chart.sort_by
-    return chart._changed(**freed, x=column, time_unit=grouping.unit, kind=kind, sort_by=sort_by)
+    return chart.changed(**freed, x=column, time_unit=grouping.unit, kind=kind, sort_by=sort_by)
 
 
-def _role_for(grouping: Grouping, chart: Chart, parsed: ParsedRequest, *, is_first: bool) -> Role:
+def _role_for(grouping: GroupBy, chart: Chart, parsed: ParsedRequest, *, is_first: bool) -> Role:
     """A new key takes the place of x, unless it is meant to split what is drawn."""
     if parsed.hints("panels"):
         return "facet"
@@ -192,7 +192,7 @@ def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> C
     for measure in measures:
         if measure.role == "right":
             on_the_left = tuple(name for name in chart.measures if name != measure.column)
-            chart = chart._changed(y=on_the_left, layers=(*chart.layers, second_axis(measure, context.lexicon)))
+            chart = chart.changed(y=on_the_left, layers=(*chart.layers, second_axis(measure, context.lexicon)))
     measures = [measure for measure in measures if measure.role != "right"]
     names = [measure.column for measure in measures if measure.column]
     is_added = _adds_a_measure(chart, names, parsed)
@@ -200,7 +200,7 @@ def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> C
     steps = (*chart.steps, *steps_that_derive(measures))
     if chart.kind in OF_ROWS and names and not stated:
         x, *y = [chart.x, *chart.measures, *names] if is_added else names
-        return with_look(chart, x_label=None)._changed(x=x, y=tuple(y), steps=steps)
+        return with_look(chart, x_label=None).changed(x=x, y=tuple(y), steps=steps)
 
     if stated == "count":
         drawn: tuple[str, ...] = ()
@@ -210,11 +210,11 @@ def _measured(chart: Chart, measures: list[Measure], parsed: ParsedRequest) -> C
     how = stated or (_statistic_carried_over(chart, names, context) if is_replaced else chart.aggregate)
     if is_replaced:  # These were about the last measure.
         layers = [layer for layer in chart.layers if layer.add != "error_bars"]
-        chart = chart._changed(layers=layers, having=(), per=None)
+        chart = chart.changed(layers=layers, having=(), per=None)
     if (is_replaced or stated == "count") and chart.y_label:
         context.notes.append(f"The label {quoted(chart.y_label)} was that of the last measure, so it is dropped.")
-        chart = chart._changed(y_label=None)
-    return chart._changed(
+        chart = chart.changed(y_label=None)
+    return chart.changed(
         labels=chart.labels | labels_of(measures),
         y=drawn,
         aggregate=how,
@@ -228,7 +228,7 @@ def _adds_a_measure(chart: Chart, names: list[str], parsed: ParsedRequest) -> bo
     """In "use the mean and add value labels", what is added is the labels."""
     if not (parsed.hints("adding") and (chart.measures or chart.aggregate)):
         return False
-    periods = [grouping for grouping in parsed.all(Grouping) if grouping.link == "adjective"]  # "The monthly average".
+    periods = [grouping for grouping in parsed.all(GroupBy) if grouping.link == "adjective"]  # "The monthly average".
     return bool(names) or all(isinstance(clause, Measure | Hint) or clause in periods for clause in parsed.clauses)
 
 
@@ -270,4 +270,4 @@ def _as_kind(chart: Chart, kind: str) -> Chart:
     elif chart.kind in OF_ROWS and kind not in OF_ROWS:
         fields |= {"x": chart.color, "y": (chart.x, *chart.measures), "color": None}
     fields |= {"aggregate": None} if mark.values == "rows" else {}
-    return chart._changed(kind=kind, **fields)
+    return chart.changed(kind=kind, **fields)

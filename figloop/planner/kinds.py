@@ -1,7 +1,7 @@
 """Chooses the kind of chart for a first request."""
 
 from figloop.charts.plot import MOST_SERIES
-from figloop.planner.clauses import Grouping, Kind, Layer, Measure, Order, Setting, Top
+from figloop.planner.clauses import GroupBy, Kind, Layer, Measure, Order, Setting, Top
 from figloop.planner.columns import is_a_cycle
 from figloop.planner.parser import ParsedRequest
 from figloop.planner.roles import Roles
@@ -27,7 +27,7 @@ def kind_for(roles: Roles) -> str:
     return _kind_meant(roles) or _kind_for_time(roles) or _kind_for_columns(roles)
 
 
-def _scales(roles: Roles) -> list[Grouping]:
+def _scales(roles: Roles) -> list[GroupBy]:
     """The keys that are continuous numbers, and may go on an axis."""
     profile = roles.context.profile
     on_axes = [key for key in roles.keys if key.role not in ("color", "facet", "size")]

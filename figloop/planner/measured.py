@@ -5,7 +5,7 @@ from dataclasses import replace
 from figloop.charts.conditions import Filter
 from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError, NotNumbersError
-from figloop.planner.clauses import Condition, Grouping, Measure, Once, Order, Top, Window
+from figloop.planner.clauses import Condition, GroupBy, Measure, Once, Order, Top, Window
 from figloop.planner.columns import counted, share_label
 from figloop.planner.forks import Fork
 from figloop.planner.roles import Part, Roles, is_a_level
@@ -33,7 +33,7 @@ def _settle_counts(roles: Roles) -> None:
     for measure in [measure for measure in roles.measures if measure.is_counted or measure.how == "distinct"]:
         others = [other for other in roles.measures if other.column != measure.column]
         if measure.column not in (key.column for key in roles.keys) and _is_what_is_counted_by(measure, others, roles):
-            roles.keys.insert(0, Grouping(measure.column))
+            roles.keys.insert(0, GroupBy(measure.column))
             roles.measures = others or [COUNT]
     keys = [key.column for key in roles.keys]
     roles.measures = [counted(measure, keys, roles.context) for measure in roles.measures]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from figloop.charts.chart import Chart
 from figloop.charts.names import Name
 from figloop.planner import vocabulary
-from figloop.planner.clauses import Clause, Grouping, Hint, Measure, Order, Setting
+from figloop.planner.clauses import Clause, GroupBy, Hint, Measure, Order, Setting
 from figloop.planner.forks import Fork, Route
 from figloop.planner.free_text import with_free_text
 from figloop.planner.grammar import (
@@ -68,7 +68,7 @@ class ParsedRequest:
 
     @property
     def columns(self) -> list[str | None]:
-        return [clause.column for clause in self.clauses if isinstance(clause, Measure | Grouping)]
+        return [clause.column for clause in self.clauses if isinstance(clause, Measure | GroupBy)]
 
     @property
     def names_the_rows(self) -> bool:
@@ -167,14 +167,14 @@ def _terms_with_full_names(context: Context, given: Sequence[Term]) -> list[Term
 def _finished(term: Term, terms: list[Term], context: Context) -> Term:
     if term.tag == "QUOTE":  # It names nothing in the table.
         return replace(term, tag="SETTING", value=Setting("title", term.value))
-    if isinstance(term.value, Grouping):
+    if isinstance(term.value, GroupBy):
         return replace(term, value=_as_it_was_said(term, terms, context))
     return term
 
 
-def _as_it_was_said(term: Term, terms: list[Term], context: Context) -> Grouping:
-    """The term's Grouping, with what the terms around it tell."""
-    grouping: Grouping = term.value
+def _as_it_was_said(term: Term, terms: list[Term], context: Context) -> GroupBy:
+    """The term's GroupBy, with what the terms around it tell."""
+    grouping: GroupBy = term.value
     before = [other for other in terms if other.end <= term.start]
     *_, link, adjective = (other.stem for other in (NO_TERM, NO_TERM, *before))
     follows_an_unknown_word = bool(adjective) and adjective not in _keywords()

@@ -7,7 +7,7 @@ from figloop.charts.chart import Chart
 from figloop.charts.names import Name
 from figloop.charts.plot import MOST_SERIES
 from figloop.errors import InputError
-from figloop.planner.clauses import Grouping, Measure, Top, Window
+from figloop.planner.clauses import GroupBy, Measure, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES, labels_of, period_step, second_axis, steps_that_derive
 from figloop.planner.roles import Roles
 from figloop.tables.profile.roles import FEW_LEVELS
@@ -46,7 +46,7 @@ def placed(roles: Roles, kind: str) -> Chart:
     return Chart(**fields | _values(measures, fields, roles))
 
 
-def _place_keys_with_a_role(keys: list[Grouping], measures: list[Measure], fields: Fields, roles: Roles) -> None:
+def _place_keys_with_a_role(keys: list[GroupBy], measures: list[Measure], fields: Fields, roles: Roles) -> None:
     """The last key is kept for the x axis, if the chart needs one there."""
     has_a_measure_on_x = fields["kind"] in (*OF_ROWS, "scatter", "paired")
     for key in list(keys):
@@ -59,7 +59,7 @@ def _place_keys_with_a_role(keys: list[Grouping], measures: list[Measure], field
             fields["color"] = key.column
 
 
-def _take_x(keys: list[Grouping], measures: list[Measure], roles: Roles, kind: str) -> Grouping:
+def _take_x(keys: list[GroupBy], measures: list[Measure], roles: Roles, kind: str) -> GroupBy:
     has_a_scale = any(roles.context.profile.is_number(key.column) or key.role == "x" for key in keys)
     has_several_measures = len(measures) > 1
     if kind in OF_ROWS and measures[0].how == "count" and keys:
@@ -68,17 +68,17 @@ def _take_x(keys: list[Grouping], measures: list[Measure], roles: Roles, kind: s
     if kind in OF_ROWS or (kind == "scatter" and has_several_measures and not has_a_scale):
         across = max(measures[:2], key=lambda measure: measure.role != "y")
         measures[:] = [measure for measure in measures if measure is not across]
-        return Grouping(across.column)
+        return GroupBy(across.column)
     if keys and not (kind == "paired" and has_several_measures):
         x = min(keys, key=lambda key: _rank_for_x(key, roles, kind))
         keys.remove(x)
         return x
     if kind in OF_SAMPLES or (kind in ("heatmap", "paired") and has_several_measures):
-        return Grouping(None)
+        return GroupBy(None)
     raise InputError("It does not say what to draw that by.")
 
 
-def _give_a_part(key: Grouping, part: str, fields: Fields, roles: Roles) -> None:
+def _give_a_part(key: GroupBy, part: str, fields: Fields, roles: Roles) -> None:
     profile, name = roles.context.profile, key.column
     if fields.get(part) not in (None, fields.get("x")):
         names = listing(quoted(key.column or "") for key in roles.keys)
@@ -93,7 +93,7 @@ def _give_a_part(key: Grouping, part: str, fields: Fields, roles: Roles) -> None
     fields[part] = name
 
 
-def _totalled(inner: Grouping, measures: list[Measure], keys: list[Grouping], fields: Fields) -> list[Measure]:
+def _totalled(inner: GroupBy, measures: list[Measure], keys: list[GroupBy], fields: Fields) -> list[Measure]:
     """Adds the steps that give a total for each period or thing, and returns the means of those."""
     if any(measure.how == "distinct" for measure in measures):
         raise InputError("A number of different values cannot be averaged.")
@@ -112,7 +112,7 @@ def _totalled(inner: Grouping, measures: list[Measure], keys: list[Grouping], fi
     return [Measure(total["name"], "mean") for total in totals]
 
 
-def _rank_for_x(key: Grouping, roles: Roles, kind: str) -> tuple[bool, ...]:
+def _rank_for_x(key: GroupBy, roles: Roles, kind: str) -> tuple[bool, ...]:
     """The lowest goes on the x axis."""
     parsed, profile, column = roles.parsed, roles.context.profile, key.column
     is_a_scale = profile.is_number(column) and (kind in ("line", "area", "scatter") or key.link == "against")
@@ -125,7 +125,7 @@ def _rank_for_x(key: Grouping, roles: Roles, kind: str) -> tuple[bool, ...]:
     return key.role != "x", not is_a_time, not is_a_whole, not is_a_scale, is_a_series, is_few, not key.link
 
 
-def _along(x: Grouping, fields: Fields, roles: Roles) -> Fields:
+def _along(x: GroupBy, fields: Fields, roles: Roles) -> Fields:
     if x.is_by_year and (fields["kind"] != "heatmap" or x.unit != "month"):
         _give_a_part(replace(x, unit="year"), "color", fields, roles)
         return {"x": x.column, "time_unit": f"{x.unit}_of_year"}
@@ -154,7 +154,7 @@ def _values(measures: list[Measure], fields: Fields, roles: Roles) -> Fields:
     return {"steps": [*fields["steps"], *periods, step], "y": names, "time_unit": None}
 
 
-def _points_of_groups(measures: list[Measure], keys: list[Grouping], fields: Fields, roles: Roles) -> Fields:
+def _points_of_groups(measures: list[Measure], keys: list[GroupBy], fields: Fields, roles: Roles) -> Fields:
     if len(measures) > 2 or len(keys) > 1 or keys[0].unit:
         raise InputError("A scatter of statistics needs two of them, and one column to group by.")
     step = _aggregation(measures, [keys[0].column], roles)

@@ -73,7 +73,7 @@ def plan(
     except InputError as reason:
         raise refusal(request, sources[0], previous, reason) from None
     parsed, context = drawn.parsed, drawn.parsed.context
-    reading = reading_of(drawn.chart, rows_of(drawn.chart._changed(time_unit=None), context))
+    reading = reading_of(drawn.chart, rows_of(drawn.chart.changed(time_unit=None), context))
     notes = [*context.lexicon.notes, *context.notes, *_notes_on_changes(drawn.chart, parsed)]
     readings = ["every-row"] if clauses.Once(None) in parsed.clauses else []
     is_undo = parsed.has(clauses.Undo)
@@ -113,7 +113,7 @@ def _read(
         problem = error.errors()[0]
         raise InputError(f"{problem['loc'][-1]}: {problem['msg']}.") from None
     require_its_periods(chart)
-    validate(chart, rows_of(chart._changed(where=(), time_unit=None), parsed.context))
+    validate(chart, rows_of(chart.changed(where=(), time_unit=None), parsed.context))
     return Candidate(chart, parsed)
 
 
@@ -122,7 +122,7 @@ def _notes_on_changes(chart: Chart, parsed: ParsedRequest) -> list[str]:
     if not (cuts and chart.window and chart.window.how in ("change", "growth")):
         return []
     first, earliest = (
-        rows_of(chart._changed(where=where, time_unit=None), parsed.context).frame[chart.x].dropna().min()
+        rows_of(chart.changed(where=where, time_unit=None), parsed.context).frame[chart.x].dropna().min()
         for where in (cuts, ())
     )
     note = "The first period has no change, as the filter leaves out the one before it. To draw it, start earlier."

@@ -19,12 +19,12 @@ def with_each_thing_once(chart: Chart, parsed: ParsedRequest) -> Chart:
     """Carries out "once per order", and "the age of patients" where each patient's age is on several rows."""
     context = parsed.context
     for once in parsed.all(Once):
-        frame, thing = rows_of(chart._changed(time_unit=None), context).frame, once.column
+        frame, thing = rows_of(chart.changed(time_unit=None), context).frame, once.column
         if thing is None or thing not in frame or frame[thing].is_unique:
             continue
         repeated = [chart.per] if chart.per else [column for column in _numbers_of(chart) if column in frame]
         if chart.aggregate == "count":
-            chart = chart._changed(y=(thing,), aggregate="distinct")
+            chart = chart.changed(y=(thing,), aggregate="distinct")
         elif all(is_constant_within(frame, thing, column) for column in repeated):
             keys = filter(None, (chart.x, chart.color, chart.facet))
             split = [key for key in keys if not is_constant_within(frame, thing, key)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from figloop.charts.conditions import Filter
-from figloop.planner.clauses import Condition, Grouping, Measure, Once, Top, Window
+from figloop.planner.clauses import Condition, GroupBy, Measure, Once, Top, Window
 from figloop.planner.columns import OF_ROWS, OF_SAMPLES, dated, merged, pools
 from figloop.planner.forks import PASSING_MENTION, Fork
 from figloop.planner.parser import ParsedRequest
@@ -33,8 +33,8 @@ class Roles:
     kind: str | None
     """The one that the request names."""
     measures: list[Measure]
-    keys: list[Grouping] = field(default_factory=list)
-    averaged: Grouping | None = None
+    keys: list[GroupBy] = field(default_factory=list)
+    averaged: GroupBy | None = None
     """Rows are added up for each of its values, and those totals are then averaged."""
 
     @property
@@ -58,28 +58,28 @@ def roles_in(parsed: ParsedRequest, kind: str | None) -> Roles:
     stated = {measure.column for measure in said if not measure.is_counted and measure.how != "distinct"}
     stated = set(filter(context.profile.is_number, stated))
     mentions = [mention for mention in mentions if mention.role or mention.column not in stated]
-    mentions += [periods for periods in parsed.all(Grouping) if _would_be_pooled(periods, mentions, roles)]
+    mentions += [periods for periods in parsed.all(GroupBy) if _would_be_pooled(periods, mentions, roles)]
     parts = [_part_of(mention, mentions, roles) for mention in mentions]  # All are chosen before any is assigned.
     for mention, part in zip(mentions, parts, strict=True):
         _assign(mention, part, roles)
     return roles
 
 
-def _groupings(roles: Roles) -> list[Grouping]:
+def _groupings(roles: Roles) -> list[GroupBy]:
     """Years that are compared along time each get a line. Periods that are only listed leave a line whole."""
-    parsed, groupings = roles.parsed, roles.parsed.all(Grouping)
+    parsed, groupings = roles.parsed, roles.parsed.all(GroupBy)
     runs = any(window.how in ("cumulative", "rolling") for window in parsed.all(Window))
     is_a_course = runs or roles.kind in ("line", "area") or parsed.hints("trend")
     periods = [grouping for grouping in groupings if grouping.unit or grouping.column is None]
     if is_a_course and [(period.unit, period.link) for period in periods] == [("year", "values")]:
         has_dates = roles.context.profile.is_date(roles.context.calendar)
         if has_dates and (not periods[0].is_spare or roles.context.is_a_comparison):
-            return [*(replace(grouping, is_spare=False) for grouping in groupings), Grouping(None, "month")]
+            return [*(replace(grouping, is_spare=False) for grouping in groupings), GroupBy(None, "month")]
     is_whole = (is_a_course or roles.draws_rows) and not roles.context.is_a_comparison
     return [grouping for grouping in groupings if not (grouping.is_spare and is_whole)]
 
 
-def _would_be_pooled(periods: Grouping, mentions: list[Grouping], roles: Roles) -> bool:
+def _would_be_pooled(periods: GroupBy, mentions: list[GroupBy], roles: Roles) -> bool:
     """Compared periods need a colour or a panel, unless the axis tells them apart."""
     if not periods.is_compared:
         return False
@@ -88,7 +88,7 @@ def _would_be_pooled(periods: Grouping, mentions: list[Grouping], roles: Roles) 
     return roles.draws_rows or any(mention.link for mention in mentions)  # Or else time itself is the axis.
 
 
-def _part_of(mention: Grouping, mentions: list[Grouping], roles: Roles) -> Part:
+def _part_of(mention: GroupBy, mentions: list[GroupBy], roles: Roles) -> Part:
     profile, column = roles.context.profile, mention.column or ""
     others = [other for other in mentions if other is not mention]
     if mention.role or mention.link == "values":
@@ -109,7 +109,7 @@ def _part_of(mention: Grouping, mentions: list[Grouping], roles: Roles) -> Part:
     return roles.context.choose(Fork(code, f"What part does {quoted(name)} play?", column), *readings)
 
 
-def _parts_of_a_code(mention: Grouping, others: list[Grouping], roles: Roles) -> list[Part]:
+def _parts_of_a_code(mention: GroupBy, others: list[GroupBy], roles: Roles) -> list[Part]:
     """A number that is an identifier, a year or a flag. It is measured only if nothing else is."""
     lexicon, profile = roles.context.lexicon, roles.context.profile
     parts = [Part.KEY] if profile.is_time(mention.column) else _parts_of_a_label(mention, others, roles)
@@ -119,7 +119,7 @@ def _parts_of_a_code(mention: Grouping, others: list[Grouping], roles: Roles) ->
     return [Part.MEASURE, *parts] if names_each_row or roles.kind == "scatter" else [*parts, Part.MEASURE]
 
 
-def _parts_of_a_number(mention: Grouping, others: list[Grouping], roles: Roles) -> list[Part]:
+def _parts_of_a_number(mention: GroupBy, others: list[GroupBy], roles: Roles) -> list[Part]:
     """The likely ones, the likeliest first."""
     lexicon, profile, column = roles.context.lexicon, roles.context.profile, mention.column
     key, measure, either = [Part.KEY], [Part.MEASURE], [Part.MEASURE, Part.KEY]
@@ -147,7 +147,7 @@ def _parts_of_a_number(mention: Grouping, others: list[Grouping], roles: Roles) 
     return measure if any(label.link for label in labels) else either
 
 
-def _has_a_measure(mentions: list[Grouping], roles: Roles) -> bool:
+def _has_a_measure(mentions: list[GroupBy], roles: Roles) -> bool:
     """One that the request states, or one of these that can hardly be anything else."""
     only_named = [mention.column for mention in mentions if not (mention.link or mention.role)]
     numbers = [column for column in only_named if column in roles.context.profile.measures]
@@ -160,12 +160,12 @@ def is_a_level(column: str | None, roles: Roles) -> bool:
     return lexicon.profile.is_discrete(column) and lexicon.usual_statistic(column) != "sum" and not needs_a_scale
 
 
-def _parts_of_a_label(mention: Grouping, others: list[Grouping], roles: Roles) -> list[Part]:
+def _parts_of_a_label(mention: GroupBy, others: list[GroupBy], roles: Roles) -> list[Part]:
     lexicon, profile, column = roles.context.lexicon, roles.context.profile, mention.column
     numbers = [other for other in others if profile.is_number(other.column) and not profile.is_time(other.column)]
     keys = [other for other in others if other.link or other.role or other not in numbers]
     counted = [measure.column for measure in roles.measures if measure.is_counted and measure.column != column]
-    keys += [Grouping(name) for name in counted if name in lexicon.values]
+    keys += [GroupBy(name) for name in counted if name in lexicon.values]
     is_measured = bool(roles.measures or numbers)
     is_of_points = roles.kind in OF_ROWS or (len(numbers) > 1 and (roles.draws_rows or not roles.kind))
     if any(top.column == column for top in roles.parsed.all(Top)) or (profile.is_time(column) and mention.link):
@@ -201,7 +201,7 @@ def _parts_of_a_label(mention: Grouping, others: list[Grouping], roles: Roles) -
     return [Part.KEY]
 
 
-def _with_averaging(parts: list[Part], mention: Grouping, roles: Roles) -> list[Part]:
+def _with_averaging(parts: list[Part], mention: GroupBy, roles: Roles) -> list[Part]:
     """ "Average monthly revenue by channel" and "revenue per customer by channel" have one bar for each channel."""
     lexicon, said = roles.context.lexicon, roles.parsed.all(Measure)
     columns = [column for column in roles.parsed.columns if column in lexicon.profile.measures]
@@ -216,7 +216,7 @@ def _with_averaging(parts: list[Part], mention: Grouping, roles: Roles) -> list[
     return [*parts, Part.AVERAGED] if "mean" in hows and mention.unit and "per" in mention.lead else parts
 
 
-def _assign(mention: Grouping, part: Part, roles: Roles) -> None:
+def _assign(mention: GroupBy, part: Part, roles: Roles) -> None:
     profile, column = roles.context.profile, mention.column
     match part:
         case Part.KEY:

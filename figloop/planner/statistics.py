@@ -67,7 +67,7 @@ def with_a_statistic(chart: Chart, context: Context, *, is_listed: bool = False)
         hows = ["mean"]
     else:
         hows = ["sum", "mean"] if usual == {"sum"} else ["mean", "sum"]
-    return chart._changed(aggregate=one_statistic(hows, chart.measures, context))
+    return chart.changed(aggregate=one_statistic(hows, chart.measures, context))
 
 
 def one_statistic(hows: Sequence[str], measures: Sequence[str], context: Context) -> str:
@@ -81,7 +81,7 @@ def _with_grand_totals(chart: Chart, rows: Rows) -> Chart:
         is_pooled = column in rows.frame and rows.distinct(column) == rows.table.distinct(column) > 1
         keys = filter(None, (chart.x, chart.color, chart.facet))
         if is_pooled and totals.grand and not (totals.doubt or any(goes_with(rows.frame, column, key) for key in keys)):
-            return chart._changed(where=(*chart.where, Filter(column=column, value=totals.grand)))
+            return chart.changed(where=(*chart.where, Filter(column=column, value=totals.grand)))
     return chart
 
 
@@ -106,4 +106,4 @@ def with_a_readable_unit(chart: Chart, context: Context, *, is_named: bool) -> C
     if dates.nunique() <= most or (is_named and is_a_course) or is_rolling:
         return chart
     days = (dates.max() - dates.min()).days
-    return chart._changed(time_unit=next((unit for unit, limit in _DAYS_SHOWN_BY.items() if days < limit), "year"))
+    return chart.changed(time_unit=next((unit for unit, limit in _DAYS_SHOWN_BY.items() if days < limit), "year"))

@@ -55,7 +55,7 @@ class Conversation:
         """The values after a choice of the first Doubt, given by its number or by a word of its text."""
         options = self.plan.doubts[0].options
         option = options[choice - 1] if isinstance(choice, int) else next(it for it in options if choice in it.text)
-        return _values_of(compile_chart(self.plan.chart._changed(**option.change or {}), self.tables))
+        return _values_of(compile_chart(self.plan.chart.changed(**option.change or {}), self.tables))
 
 
 def _values_of(compiled):

@@ -178,7 +178,7 @@ DATED = VISITS.assign(seen=pd.Timestamp("2023-01-01") + pd.to_timedelta(_chance.
 def test_error_bars_over_repeated_subjects_offer_each_ones_mean(ask, words, rows, keys):
     asked = ask(words, trial_visits=DATED)
     (doubt,) = asked.compiled.doubts
-    answered = compile_chart(asked.plan.chart._changed(**doubt.options[1].change), asked.tables)
+    answered = compile_chart(asked.plan.chart.changed(**doubt.options[1].change), asked.tables)
     drawn, means = answered.panels[0].plot.rows.frame.set_index(keys), _means_of_patients(rows, *keys)
     widths = means.sem() * (stats.t.ppf(0.975, means.count() - 1) if "CI" in words else 1)
     assert drawn.sbp.to_dict() == pytest.approx(means.mean().to_dict())
@@ -189,7 +189,7 @@ def test_error_bars_over_repeated_subjects_offer_each_ones_mean(ask, words, rows
 def test_each_subjects_mean_is_taken_in_the_panel_of_each_unit(ask):
     visits = VISITS.assign(weight_kg=VISITS.sbp / 2).rename(columns={"sbp": "sbp_mmhg"})
     asked = ask("average sbp and weight by arm with error bars", trial_visits=visits)
-    answered = compile_chart(asked.plan.chart._changed(**asked.compiled.doubts[0].options[1].change), asked.tables)
+    answered = compile_chart(asked.plan.chart.changed(**asked.compiled.doubts[0].options[1].change), asked.tables)
     weights = answered.panels[1].plot.rows.frame.set_index("arm").weight_kg
     assert weights.to_dict() == pytest.approx((_means_of_patients(VISITS, "arm").mean() / 2).to_dict())
 

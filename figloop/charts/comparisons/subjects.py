@@ -23,18 +23,18 @@ _TAKE_MEANS = "No, take the mean of each {} in a group"
 
 
 def subject_of(chart: Chart) -> str | None:
-    return next((layer.subject for layer in chart._layers("compare")), None) or chart.pair
+    return next((layer.subject for layer in chart.layers_that_add("compare")), None) or chart.pair
 
 
 def paired_by(chart: Chart) -> str | None:
     """The column that pairs the rows, if the Chart has a paired test."""
-    is_paired = any(method_of(layer, chart).is_paired for layer in chart._layers("compare"))
+    is_paired = any(method_of(layer, chart).is_paired for layer in chart.layers_that_add("compare"))
     return subject_of(chart) if is_paired else None
 
 
 def average_each_subject(chart: Chart, rows: Rows) -> None:
     """Repeats within a group become one value, for the marks and their error bars as well as for the test."""
-    subject = next((layer.subject for layer in chart._layers("compare")), None)
+    subject = next((layer.subject for layer in chart.layers_that_add("compare")), None)
     if subject is None:
         return
     keys = list(dict.fromkeys(filter(None, (chart.x, chart.color, chart.facet, subject))))
@@ -118,7 +118,7 @@ def _repeated(layer: Compare, plot: Plot, tests: Sequence[Tested], column: str, 
 def doubts_about_error_bars(plot: Plot, whole: Chart) -> Iterator[Doubt]:
     """An SEM or a CI shrinks with the number of rows, as a P value does. A test asks for both."""
     chart, rows = plot.chart, plot.rows
-    if chart.error not in ("sem", "ci") or chart._layers("compare"):
+    if chart.error not in ("sem", "ci") or chart.layers_that_add("compare"):
         return
     for column in _likely_subjects(plot):
         named = observed(plot).dropna(subset=column)

@@ -63,7 +63,7 @@ def draw_span(layer: Span, plot: Plot, drawing: Drawing) -> None:
         f"ax.ax{'v' if letter == 'x' else 'h'}span({start}, {end}, color={literal(layer.color)}, "
         f"alpha=0.15, linewidth=0, zorder=0)"
     )
-    if layer.label and letter == "x" and not plot.chart._layers("line"):
+    if layer.label and letter == "x" and not plot.chart.layers_that_add("line"):
         drawing.body += _label(plot, drawing, letter, start, share, None, layer.label)
     elif layer.label:  # Within the span, which leaves the margin to a line's label.
         corner = f'({start}, 1), (3, -3), ("data", "axes fraction")'

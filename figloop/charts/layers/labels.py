@@ -18,7 +18,7 @@ _DATES = {"year": "%Y", "quarter": "%b %Y", "month": "%b %Y", "day": "%d %b %Y",
 def draw_values(layer: ValueLabels, plot: Plot, drawing: Drawing) -> None:
     if drawing.grid == "none" and layer.column is None:
         return  # A pie and a heatmap write their own.
-    if plot.chart._layers("points"):
+    if plot.chart.layers_that_add("points"):
         raise InputError("The values would cover the points. Leave out one of these layers.")
     values = plot.values()
     if len(values) > _MOST_LABELS:
@@ -64,7 +64,7 @@ def _beside_points(layer: ValueLabels, plot: Plot, drawing: Drawing, notation: N
             dash = " to " if drawing.y is not None and (drawing.y < 0).any() else "–"
             ends = f'" (" + {notation.code(low)} + "{dash}" + {notation.code(high)} + ")"'
             lines += [f"if pd.notna({low}):", f"    text += {ends}"]
-            words = literal(f"Estimate ({plot.chart._layers('error_bars')[0].name})")
+            words = literal(f"Estimate ({plot.chart.layers_that_add('error_bars')[0].name})")
             heading = [f'ax.annotate({words}, (1, 1), (6, 0), "axes fraction", "offset points", va="bottom")']
         lines.append(
             f'ax.annotate(text, (1, {place}), (6, 0), ("axes fraction", "data"), "offset points", va="center")'

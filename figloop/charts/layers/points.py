@@ -36,7 +36,7 @@ def draw_points(layer: Points, plot: Plot, drawing: Drawing) -> None:
     ]
     drawing.shown.append(plot.observations.shown if plot.observations else plot.shown("points", plot.measures[0]))
     drawing.y = pd.concat([drawing.y, values], ignore_index=True)
-    subject = next((layer.subject for layer in plot.chart._layers("compare")), None)
+    subject = next((layer.subject for layer in plot.chart.layers_that_add("compare")), None)
     drawing.remarks.append(
         f"Each point is one {plot.rows.noun(subject) if subject else 'row'}, moved sideways at random."
     )

@@ -64,7 +64,8 @@ def _cut_to_size(plot: Plot) -> str:
 def _call(plot: Plot, drawing: Drawing, errors: str) -> tuple[str, str]:
     """The function, and its last options."""
     bars = f', {drawing.letter("y")}err={errors}, capsize=2, error_kw={{"linewidth": 0.9}}' if errors else ""
-    return "ax.barh" if drawing.horizontal else "ax.bar", bars + (", alpha=0.4" if plot.chart._layers("points") else "")
+    paleness = ", alpha=0.4" if plot.chart.layers_that_add("points") else ""
+    return "ax.barh" if drawing.horizontal else "ax.bar", bars + paleness
 
 
 def _single(plot: Plot, drawing: Drawing, series: SeriesCode) -> list[str]:

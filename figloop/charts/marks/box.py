@@ -27,7 +27,7 @@ def arranged(chart: Chart, rows: Rows) -> Chart:
     """With no x, each measure is a category."""
     if chart.x:
         return chart
-    if any(method_of(layer, chart).is_paired and not layer.subject for layer in chart._layers("compare")):
+    if any(method_of(layer, chart).is_paired and not layer.subject for layer in chart.layers_that_add("compare")):
         chart = paired_by_row(chart, rows)
     return measures_as_categories(chart, rows)
 
@@ -36,7 +36,7 @@ def paired_by_row(chart: Chart, rows: Rows) -> Chart:
     pair = rows.free_name("row")
     rows.run(f"{cell(pair)} = range(1, len(df) + 1)")
     rows.sql.assign({pair: f"row_number() OVER (ORDER BY {rows.sql.order()})"})
-    return chart._changed(pair=pair)
+    return chart.changed(pair=pair)
 
 
 def measures_as_categories(chart: Chart, rows: Rows) -> Chart:
@@ -44,7 +44,7 @@ def measures_as_categories(chart: Chart, rows: Rows) -> Chart:
     names, values = rows.free_name("measure"), rows.free_name("value")
     Unpivot(do="unpivot", columns=chart.measures, names_to=names, values_to=values).apply(rows)
     rows.names |= {values: shared, names: shared.worded("")}
-    return chart._changed(x=names, y=values)
+    return chart.changed(x=names, y=values)
 
 
 def samples_of(plot: Plot) -> tuple[Drawing, list[str], str]:
@@ -74,7 +74,7 @@ def samples_of(plot: Plot) -> tuple[Drawing, list[str], str]:
 
 def draw(plot: Plot) -> Drawing:
     drawing, ticks, sideways = samples_of(plot)
-    has_points, is_crowded = bool(plot.chart._layers("points")), len(plot.rows.frame) > _MOST_OUTLIERS
+    has_points, is_crowded = bool(plot.chart.layers_that_add("points")), len(plot.rows.frame) > _MOST_OUTLIERS
     outliers = "showfliers=False" if has_points or is_crowded else 'flierprops={"marker": ".", "color": "0.3"}'
     plot.rows.notes += ["There are too many outliers to draw one by one."] if is_crowded else []
     width = min(0.55, 0.8 * width_of_a_group(plot))

@@ -30,7 +30,7 @@ def arranged(chart: Chart, rows: Rows) -> Chart:
         return chart
     year = rows.free_name("year")
     DatePart(do="date_part", column=chart.x, part="year", name=year).apply(rows)
-    return chart._changed(color=year, time_unit="month_of_year")
+    return chart.changed(color=year, time_unit="month_of_year")
 
 
 def draw(plot: Plot) -> Drawing:
@@ -58,7 +58,7 @@ def draw(plot: Plot) -> Drawing:
         f"bar.ax.yaxis.set_major_formatter({ticks})",
     ]
     widest = len(notation.text(-plot.values().abs().max() if plot.chart.x else -1))
-    if plot.chart._layers("values") or (
+    if plot.chart.layers_that_add("values") or (
         len(categories.texts) * len(down) <= _MOST_NUMBERED_CELLS
         and len(categories.texts) * plot.page.inches(widest) <= room
     ):

@@ -20,7 +20,7 @@ def problem(chart: Chart, rows: Rows) -> str | None:
 
 def arranged(chart: Chart, rows: Rows) -> Chart:
     subject = subject_of(chart)
-    chart = chart._changed(pair=subject) if subject else paired_by_row(chart, rows)
+    chart = chart.changed(pair=subject) if subject else paired_by_row(chart, rows)
     return chart if chart.x else measures_as_categories(chart, rows)
 
 

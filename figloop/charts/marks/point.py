@@ -34,7 +34,7 @@ def draw(plot: Plot) -> Drawing:
         place += " + shifts[name]"
     where = f"{series.y}, {place}" if drawing.horizontal else f"{place}, {series.y}"
     # A mean and the rows around it are one series, and only a legend would need its name.
-    has_rows = bool(chart._layers("points"))
+    has_rows = bool(chart.layers_that_add("points"))
     style = f"color={series.color}" if has_rows and not column else series.style
     look = f'marker="{"s" if drawing.horizontal and not has_rows else "o"}", linestyle="", {style}, zorder=4'
     look += f", markersize={plot.page.font * 0.6:.1f}" if has_rows else ""

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from figloop.planner.clauses import Grouping, Hint, Removal, Top
+from figloop.planner.clauses import GroupBy, Hint, Removal, Top
 from figloop.planner.grammar.conditions import negated
 from figloop.planner.grammar.groups import TOP_COUNTS
 from figloop.planner.grammar.shorthands import SHORTHANDS
@@ -39,7 +39,7 @@ def _all_of(match: Match) -> list[object] | None:
     if not (column := _column(match)):
         return None
     is_compared = match.has("all", "both") and match.all("COL") and match.context.sets_apart
-    return [Removal("filter", column), *([Grouping(column, link="split")] if is_compared else [])]
+    return [Removal("filter", column), *([GroupBy(column, link="split")] if is_compared else [])]
 
 
 rules.add(

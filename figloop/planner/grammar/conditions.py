@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from figloop.charts.conditions import Filter
-from figloop.planner.clauses import Condition, Grouping
+from figloop.planner.clauses import Condition, GroupBy
 from figloop.planner.forks import Fork
 from figloop.planner.lexicon import Cell
 from figloop.planner.patterns import Match, Rules, Tagged, joined
@@ -106,7 +106,7 @@ def _absent_value(match: Match) -> Condition | None:
 def _both_ways(match: Match) -> object:
     last = match.terms[-1]
     is_a_flag = last.tag == "COL" and match.context.profile.yes_in(last.value) is not None
-    return Grouping(last.value, link="split") if is_a_flag else Tagged("UNKNOWN")
+    return GroupBy(last.value, link="split") if is_a_flag else Tagged("UNKNOWN")
 
 
 @cells.on("(whether | if) (it | they | ROW)? (is | are | was | were)? flag:COL (or not)?")
@@ -121,7 +121,7 @@ cells.add(
 )
 cells.add(
     "first:COL (vs | versus | and | or) (not | non) second:COL",
-    lambda match: Grouping(match["first"]) if match["first"] == match["second"] else None,
+    lambda match: GroupBy(match["first"]) if match["first"] == match["second"] else None,
 )
 
 
@@ -206,4 +206,4 @@ def _compared(match: Match) -> list[object] | None:
     if " or " in match.words.lower():
         return None
     is_all = len(test.values) == lexicon.table.distinct(test.column)
-    return [*([] if is_all and not match.context.previous else [condition]), Grouping(test.column, link="values")]
+    return [*([] if is_all and not match.context.previous else [condition]), GroupBy(test.column, link="values")]

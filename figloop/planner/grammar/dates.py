@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from figloop.charts.conditions import Filter, period_of
-from figloop.planner.clauses import Condition, Grouping
+from figloop.planner.clauses import Condition, GroupBy
 from figloop.planner.forks import Fork
 from figloop.planner.grammar.conditions import filter_on
 from figloop.planner.patterns import Context, Match, Rules, Tagged
@@ -193,20 +193,20 @@ def _during(match: Match) -> object:
     return [kept, *_periods_apart(match, kept.filter.column)] if kept and not match["pooled"] else kept
 
 
-def _periods_apart(match: Match, column: str | None) -> list[Grouping | Tagged]:
+def _periods_apart(match: Match, column: str | None) -> list[GroupBy | Tagged]:
     """Periods that are compared are told apart, and so are years that are listed."""
     context, year = match.context, next((date.year for date in match.all("DATE") if date.year), None)
     units = {replace(date, year=year).unit for date in match.all("DATE")}
     is_set_against = match.has("vs", "versus", "compared")
     is_compared = is_set_against or context.is_a_comparison
     if units == {"year"} and (is_set_against or (match.has("and") and context.lexicon.implied)):
-        return [Grouping(None, "year", link="values")]
+        return [GroupBy(None, "year", link="values")]
     unit = min(units) if context.profile.is_date(column) else None
     if match.has("or") or (context.previous and not is_compared):
         return []
     if len(units) > 1:  # They would be drawn as one.
         return [Tagged("UNKNOWN")]
-    periods = Grouping(column, unit, link="values", is_spare=True, is_compared=is_compared)
+    periods = GroupBy(column, unit, link="values", is_spare=True, is_compared=is_compared)
     return [periods] if is_compared or units == {"year"} else []
 
 
@@ -267,5 +267,5 @@ def _weekdays(match: Match) -> object:
         return None
     is_compared = match.context.is_a_comparison or match.has("vs", "versus")
     if is_compared and len(days) > 1 and not match.has("weekend", "weekday"):
-        return [kept, Grouping(column, "weekday", link="values", is_spare=True, is_compared=True)]
+        return [kept, GroupBy(column, "weekday", link="values", is_spare=True, is_compared=True)]
     return [*match.groups.get("lead", ()), kept]

@@ -8,7 +8,7 @@ from typing import Any
 from figloop.charts.conditions import Filter
 from figloop.charts.names import Name
 from figloop.planner import vocabulary
-from figloop.planner.clauses import Condition, Grouping, Measure
+from figloop.planner.clauses import Condition, GroupBy, Measure
 from figloop.planner.columns import share_label
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
@@ -130,7 +130,7 @@ def _within_each(match: Match) -> list[object] | None:
     """ "What percent of each class is vaccinated" is the percent that is vaccinated, for each class."""
     if match.terms[-1].tag == "COL" and match.context.profile.yes_in(match["part"]) is None:
         return None
-    grouping = Grouping(match["group"], link="each")
+    grouping = GroupBy(match["group"], link="each")
     return [grouping, *match.groups["share"], *match.groups.get("verb", ())[-1:], *match.groups["part"]]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from figloop.planner.clauses import Grouping, Hint, Kind, Measure, Once, Order, Setting, Top
+from figloop.planner.clauses import GroupBy, Hint, Kind, Measure, Once, Order, Setting, Top
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.terms import Term
@@ -98,8 +98,8 @@ def _ranking(match: Match) -> list[object]:
 
 
 @rules.on("adjective:(hourly | daily | weekly | monthly | quarterly | yearly | annual | annually)")
-def _adjective(match: Match) -> Grouping:
-    return Grouping(None, _ADJECTIVES[match["adjective"]], link="adjective")
+def _adjective(match: Match) -> GroupBy:
+    return GroupBy(None, _ADJECTIVES[match["adjective"]], link="adjective")
 
 
 rules.add(
@@ -108,13 +108,13 @@ rules.add(
 rules.add("date | time", Tagged("UNIT", None))
 
 
-def _grouping(term: Term, **fields: Any) -> Grouping | Measure | Hint:
+def _grouping(term: Term, **fields: Any) -> GroupBy | Measure | Hint:
     if term.tag == "MEASURE":
         measure: Measure = term.value
-        return Grouping(measure.column, **fields) if measure.is_counted else replace(measure, role=fields.get("role"))
+        return GroupBy(measure.column, **fields) if measure.is_counted else replace(measure, role=fields.get("role"))
     if term.tag == "ROW":
         return Hint("rows")
-    return Grouping(None, term.value, **fields) if term.tag == "UNIT" else Grouping(term.value, **fields)
+    return GroupBy(None, term.value, **fields) if term.tag == "UNIT" else GroupBy(term.value, **fields)
 
 
 def _in_the_role(role: str | None, link: str = "by", *others: object) -> Callable[[Match], list[object] | None]:

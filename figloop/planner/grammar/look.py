@@ -182,10 +182,10 @@ def _log(match: Match) -> Setting:
 
 
 @rules.on(
-    "(highlight | highlighting | emphasise | emphasize) MARK? (for | of)? CONDITION GROUPING? MARK? (in? COLOR)? "
+    "(highlight | highlighting | emphasise | emphasize) MARK? (for | of)? CONDITION GROUPBY? MARK? (in? COLOR)? "
     "(COMMA? (and | with)? (COLOR out? (all? (other | rest) | everything else) | (make | keep)? (other | rest | "
     "everything else) in? COLOR))?",
-    "CONDITION GROUPING? highlighted (in COLOR)?",
+    "CONDITION GROUPBY? highlighted (in COLOR)?",
 )
 def _highlight(match: Match) -> Layer | None:
     test, colors = match.first("CONDITION").filter, match.all("COLOR")

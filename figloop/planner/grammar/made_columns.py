@@ -7,7 +7,7 @@ from figloop.charts.names import Name
 from figloop.charts.rows import Rows
 from figloop.charts.steps.derive import Bin, DatePart
 from figloop.errors import InputError
-from figloop.planner.clauses import Grouping
+from figloop.planner.clauses import GroupBy
 from figloop.planner.patterns import Context, Match, Rules, Tagged
 from figloop.tables.profile.roles import FEW_LEVELS
 from figloop.text import quoted
@@ -62,9 +62,9 @@ def _binned(match: Match) -> list[object] | None:
     "(on | for | by | between)? weekday (vs | versus | and | or | / | compared (to | with)) on? weekend day?",
     "(on | for | by | between)? weekend (vs | versus | and | or | / | compared (to | with)) on? weekday",
 )
-def _parts_of_the_week(match: Match) -> Grouping | None:
+def _parts_of_the_week(match: Match) -> GroupBy | None:
     context = match.context
     if context.calendar is None or not context.profile.is_date(context.calendar):
         return None
     _make(DatePart(do="date_part", column=context.calendar, part="part_of_week", name=_DAY_TYPE), context)
-    return Grouping(_DAY_TYPE, link="split")
+    return GroupBy(_DAY_TYPE, link="split")

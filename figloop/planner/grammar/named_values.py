@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from figloop.doubts import UNUSED_WORDS
-from figloop.planner.clauses import Grouping, Hint, Layer, Setting
+from figloop.planner.clauses import GroupBy, Hint, Layer, Setting
 from figloop.planner.forks import Fork
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
@@ -57,7 +57,7 @@ def _listed_order(match: Match) -> list[object] | None:
     order = Setting("order", {column: values})
     if match["kept"]:
         return [match["kept"], order]
-    return [order] if context.previous else [order, Grouping(column, link="values")]
+    return [order] if context.previous else [order, GroupBy(column, link="values")]
 
 
 @early.on("(color | colour)? CONDITION (in | with)? (different | separate | another | its own) (color | colour)")
@@ -67,7 +67,7 @@ def _set_apart(match: Match) -> list[Term] | None:
     return [Term("highlight", named.start, named.end), named] if is_of_the_chart else None
 
 
-@leftovers.on("CONDITION GROUPING?")
+@leftovers.on("CONDITION GROUPBY?")
 def _perhaps_no_filter(match: Match) -> list[object] | None:
     """ "Including Placebo" and "move Placebo" do not ask for those rows alone."""
     context, test = match.context, match.first("CONDITION").filter
@@ -81,7 +81,7 @@ def _perhaps_no_filter(match: Match) -> list[object] | None:
     else:
         near = beside if context.previous else {word for term in before[:2] for word in stems_of(context.words(term))}
         is_added = Hint("adding") in (term.value for term in (*before, *after))
-        is_unclear = not match.all("GROUPING") and bool(near & _WIDENING or is_added)
+        is_unclear = not match.all("GROUPBY") and bool(near & _WIDENING or is_added)
     if not is_unclear:
         return None
     words = context.words(*before[::-1], *match.terms, *after)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from figloop.errors import InputError
-from figloop.planner.clauses import Grouping, Hint, Kind, Setting, Undo, Window
+from figloop.planner.clauses import GroupBy, Hint, Kind, Setting, Undo, Window
 from figloop.planner.patterns import Match, Rules, Tagged
 from figloop.planner.vocabulary import COLORS
 
@@ -102,7 +102,7 @@ def _on_the_period_before(match: Match) -> Tagged:
     return Tagged("BEFORE", {"mom": "month", "qoq": "quarter", "yoy": "year", "wow": "week"}.get(word, word))
 
 
-rules.add("(over | through | across | with) time | over year", [Grouping(None), Hint("trend")])
+rules.add("(over | through | across | with) time | over year", [GroupBy(None), Hint("trend")])
 
 
 @rules.on(
