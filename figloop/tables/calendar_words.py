@@ -93,7 +93,9 @@ def formats_of(text: str) -> list[str]:
     formats = []
     for order, name in product(orders, ("b", "B") if has_a_name else ("",)):  # May is both short and whole.
         directives = dict(zip(fields, order.replace("b", name), strict=True))
-        formats.append("".join(f"%{directives[at]}" if at in directives else piece for at, piece in enumerate(pieces)))
+        formats.append(
+            "".join(f"%{directives[place]}" if place in directives else piece for place, piece in enumerate(pieces))
+        )
     return formats
 
 

@@ -63,7 +63,7 @@ def _all_stems(name: str) -> frozenset[str]:
 def words_of(name: str) -> frozenset[str]:
     """In lower case, each also without a plural's s."""
     words = re.findall(r"[^\W\d_]+|%", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return frozenset({*words, *(each.removesuffix("s") for each in words)})
+    return frozenset({*words, *(word.removesuffix("s") for word in words)})
 
 
 def _has(name: str, words: str) -> bool:
@@ -128,7 +128,7 @@ def is_a_version(name: str) -> bool:
 def is_time(name: str) -> bool:
     words = words_of(name) - {"calendar", "fiscal", "of", "ref"}
     times = {"year", "yr", "yyyy", "month", "mo", "mm", "day", "week", "quarter", "period", "time", "date", "hour"}
-    return bool(words) and {each.removesuffix("s") for each in words} <= times | {"jahr", "monat", "année", "año"}
+    return bool(words) and {word.removesuffix("s") for word in words} <= times | {"jahr", "monat", "année", "año"}
 
 
 def counts_time(name: str) -> bool:

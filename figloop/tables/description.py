@@ -95,7 +95,7 @@ def _contents(profile: Profile) -> str:
     sample = with_shapes(table, frame.iloc[:_SAMPLE_ROWS, :_SAMPLE_COLUMNS])
     lines += [
         "First rows, in that order of columns:",
-        *(", ".join(_cell(each, 10) for each in row) for row in sample.itertuples(index=False)),
+        *(", ".join(_cell(value, 10) for value in row) for row in sample.itertuples(index=False)),
     ]
     return "\n".join(lines)
 

@@ -23,25 +23,29 @@ _FEWEST_ON_A_SCALE, _LOOKED_AT = 5, 30
 
 def steps_named(names: Sequence[str], cells: str = "") -> tuple[str, str] | None:
     """If the names are steps of one kind: a word for it, and code that types a column of them, which is `cells`."""
-    if all(re.fullmatch(rf"{YEAR}", each) for each in names):
+    if all(re.fullmatch(rf"{YEAR}", name) for name in names):
         return "year", f"{cells}.astype(int)"
-    if all(re.fullmatch(rf"(?:[XYF]|FY|YR|Year)?[ _]?{YEAR}(?: \[YR\d+\])?", each) for each in names):
+    if all(re.fullmatch(rf"(?:[XYF]|FY|YR|Year)?[ _]?{YEAR}(?: \[YR\d+\])?", name) for name in names):
         return "year", rf'{cells}.str.extract(r"(\d{{4}})", expand=False).astype(int)'
     if ordered := natural_order(names, in_any_language=may_be_months(names)):
         word, ranks = ordered
         return word, f"pd.Categorical({cells}, {literal(sorted(names, key=ranks.__getitem__))}, ordered=True)"
     for word, form in (("month", r"-\d\d"), ("date", r"-\d\d-\d\d")):
-        if all(re.fullmatch(YEAR + form, each) for each in names):
+        if all(re.fullmatch(YEAR + form, name) for name in names):
             return word, f'pd.to_datetime({cells}, format="ISO8601")'
     if dimension := _scale_of(names):
         return dimension, rf'pd.to_numeric({cells}.str.extract(r"([\d.]+)", expand=False))'
-    readings = readings_of(names) if re.search(r"\d", names[0]) else {}
+    return _written_dates(names, cells) if re.search(r"\d", names[0]) else None
+
+
+def _written_dates(names: Sequence[str], cells: str) -> tuple[str, str] | None:
+    readings = readings_of(names)
     # Columns run in order, which settles whether the day comes first.
-    spellings = [each for each in plausible(readings) if readings[each].is_monotonic_increasing]
+    spellings = [spelling for spelling in plausible(readings) if readings[spelling].is_monotonic_increasing]
     if spellings[1:] and any(are_regular_months(readings[spelling]) for spelling in spellings):
         # They are days or months. Left as they are written, they are right either way.
         return "date", f"pd.Categorical({cells}, {literal(list(names))}, ordered=True)"
-    daily = [each for each in spellings if (readings[each][1:] - readings[each][:-1]).max().days == 1]
+    daily = [spelling for spelling in spellings if (readings[spelling][1:] - readings[spelling][:-1]).max().days == 1]
     if len(chosen := daily or spellings) != 1:
         return None
     return "date" if "%d" in chosen[0] else "month", f"pd.to_datetime({cells}, format={literal(chosen[0])})"
@@ -83,7 +87,7 @@ def _scale_of(names: Sequence[str]) -> str | None:
         return None
     numbers, word = [float(step["number"]) for step in steps], (steps[0]["before"] or "").strip("X _")
     is_in_order = sorted({*numbers}) in (numbers, numbers[::-1])
-    only_counts = not steps[0]["unit"] and (numbers[0] <= 1 and bool(word))
+    only_counts = bool(word) and not steps[0]["unit"] and numbers[0] <= 1
     return (word or steps[0]["unit"] or "position") if is_in_order and not only_counts else None
 
 

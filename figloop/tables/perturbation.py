@@ -35,9 +35,11 @@ def perturbed(table: Table, *, dates: bool) -> bytes:
 
 def _as_text(table: Table, change: Change) -> bytes:
     encoding, delimiter = table.encoding, table.separator or ","
-    is_long = len(table.frame) > MAX_ROWS
-    content = table.content[: len(table.content) * MAX_ROWS // len(table.frame)] if is_long else table.content
-    text = content.decode(encoding, "ignore").rpartition("\n")[0] if is_long else content.decode(encoding)
+    if len(table.frame) > MAX_ROWS:
+        start = table.content[: len(table.content) * MAX_ROWS // len(table.frame)]
+        text = start.decode(encoding, "ignore").rpartition("\n")[0]
+    else:
+        text = table.content.decode(encoding)
     if delimiter == " ":
         return _as_aligned(text, table.header_rows, change).encode(encoding)
     quoting = csv.QUOTE_NONE if "quoting=3" in table.template[0] else csv.QUOTE_MINIMAL
@@ -84,14 +86,18 @@ def _as_workbook(table: Table, change: Change) -> bytes:
         rows: list[list[Any]] = original.get_sheet_by_name(name).to_python(skip_empty_area=False)
         for place in range(len(rows[0]) if rows else 0):
             filled = [row for row in rows[table.header_rows :] if row[place] != ""]
-            cells = [int(e) if type(e) is float and e.is_integer() else e for e in (row[place] for row in filled)]
+            cells = [_whole_if_it_is(row[place]) for row in filled]
             for row, value in zip(filled, _typed(cells, change), strict=True):
                 row[place] = value
         sheet = book.create_sheet(name)
         for row in rows:
-            sheet.append([None if each == "" else each for each in row])
+            sheet.append([None if value == "" else value for value in row])
     book.save(file)
     return file.getvalue()
+
+
+def _whole_if_it_is(value: Any) -> Any:
+    return int(value) if type(value) is float and value.is_integer() else value
 
 
 def _as_json(table: Table, change: Change) -> bytes:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from figloop.key_files import KEY_SHAPE, is_secret_name
+from figloop.tables.profile.roles import Roles, remembered
 from figloop.tables.table import Table, kind_of
 from figloop.text import shorten
 
@@ -41,13 +41,14 @@ _SHAPE_CHARACTERS = 24
 _PIECE_CHARACTERS = 8  # Shorter pieces of private values turn up by chance in other words and numbers.
 _NOT_SHOWN = "(not shown, because a table has private columns)"
 
-_found: WeakKeyDictionary[Table, list[str]] = WeakKeyDictionary()
-
 
 def private_columns(table: Table) -> list[str]:
-    if table not in _found:
-        _found[table] = [name for name in table.kinds if is_private(name, table.frame[name])]
-    return _found[table]
+    return _private_columns(table.profile)
+
+
+@remembered
+def _private_columns(roles: Roles) -> list[str]:
+    return [name for name in roles.table.kinds if is_private(name, roles.table.frame[name])]
 
 
 def shape_of(value: object) -> str:

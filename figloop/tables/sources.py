@@ -219,6 +219,6 @@ def file_and_sheet(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
 
 def free_name(name: str, taken: Collection[str]) -> str:
     stem, suffix = os.path.splitext(name)
-    used = {each.lower() for each in taken}
+    used = {other.lower() for other in taken}
     options = (name, *(f"{stem}-{number}{suffix}" for number in range(2, len(used) + 3)))
     return next(option for option in options if option.lower() not in used)

@@ -17,7 +17,7 @@ CURRENCIES = frozenset(_CURRENCIES.split())
 
 
 def are_units(words: Sequence[str]) -> bool:
-    return 2 * sum(bool(UNIT.fullmatch(each)) and len(each) < 16 for each in words) >= max(1, len(words))
+    return 2 * sum(bool(UNIT.fullmatch(word)) and len(word) < 16 for word in words) >= max(1, len(words))
 
 
 def is_surely_a_unit(label: str) -> bool:

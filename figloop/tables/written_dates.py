@@ -67,7 +67,8 @@ def readings_of(values: Sequence[str]) -> dict[str, pd.DatetimeIndex]:
         if _parsed(values[:1], spelling) is not None and (dates := _parsed(values, spelling)) is not None:
             if "%d" not in spelling and not all(year in _LIKELY_YEARS for year in dates.year):  # 5/1000 is a dose.
                 continue
-            readings |= {} if any(map(dates.equals, readings.values())) else {spelling: dates}
+            if not any(map(dates.equals, readings.values())):
+                readings[spelling] = dates
     return readings
 
 
@@ -85,11 +86,15 @@ def plausible(readings: dict[str, pd.DatetimeIndex]) -> list[str]:
         month_first = [spelling for spelling in readings if spelling.startswith("%m.")]
         spellings = [spelling for spelling in readings if spelling not in month_first]
         spellings += [spelling for spelling in month_first if are_regular_months(readings[spelling])]
-    year_last = [each for each in spellings if not each.startswith("%y")]
+    year_last = [spelling for spelling in spellings if not spelling.startswith("%y")]
     if not year_last:
         return spellings
-    widest = min(map(span, year_last))
-    return [e for e in spellings if e in year_last or (span(e) <= widest if "-" in e else span(e) < widest / 3)]
+    usual = min(map(span, year_last))
+
+    def is_compact(spelling: str) -> bool:
+        return span(spelling) <= usual if "-" in spelling else span(spelling) < usual / 3  # Dashes suggest ISO.
+
+    return [spelling for spelling in spellings if spelling in year_last or is_compact(spelling)]
 
 
 def are_regular_months(dates: pd.DatetimeIndex) -> bool:

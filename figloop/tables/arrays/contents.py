@@ -39,9 +39,8 @@ class Contents:
     def of(cls, what: str, load_line: str, arrays: Iterable[Array], *remarks: str) -> "Contents":
         listed, values, left = list(islice(arrays, MAX_ARRAYS + 1)), {}, MAX_VALUES
         for array in listed[:MAX_ARRAYS]:
-            if 0 < (size := math.prod(array.shape)) <= left and array.dtype.startswith(
-                ("bool", "int", "uint", "float")
-            ):
+            size, holds_numbers = math.prod(array.shape), array.dtype.startswith(("bool", "int", "uint", "float"))
+            if holds_numbers and 0 < size <= left:
                 cells = np.ma.asarray(array.read())
                 values[array.name] = np.ma.filled(cells.astype(float), np.nan) if np.ma.is_masked(cells) else cells.data
                 left -= size

@@ -72,7 +72,9 @@ def described(files: Sequence[DataFile]) -> list[str]:
 
 
 def tables_and_arrays(data: AnyData | None) -> tuple[list[TableSource], list[Arrays]]:
-    given: Sequence[Any] = data if isinstance(data, list | tuple) else [] if data is None else [data]
+    if data is None:
+        return [], []
+    given: Sequence[Any] = data if isinstance(data, list | tuple) else [data]
     return as_list([source for source in given if not _is_arrays(source)]), [*filter(_is_arrays, given)]
 
 

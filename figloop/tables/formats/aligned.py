@@ -1,8 +1,10 @@
 """Text whose columns are set apart by spaces."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -19,69 +21,102 @@ Span = tuple[int, int]
 _WORD = re.compile(r"\S+")
 _SENTENCE = re.compile(r"[A-Z][a-z]+ [a-z]+ \(?[a-z]")
 _LONGEST_LINE = 5000
+_TELLING_RUN = 4  # Lines. Fewer in a row may be remarks with numbers in them.
+
+
+@dataclass(frozen=True)
+class _Layout:
+    data: range
+    """The places of the lines of data."""
+    spans: list[Span]
+    width: int
+    is_even: bool
+    """Any run of spaces parts two cells. Otherwise they are cut out by their spans."""
+    above: str
+    """The line that may be the header."""
+
+    def cells(self, lines: Sequence[str], place: int) -> Row:
+        line = lines[place]
+        if place not in self.data:
+            return self._outside_the_data(line, is_above=line == self.above and 0 < self.data.start - place <= 2)
+        return line.split() if self.is_even else [line[start:end].strip() for start, end in _widened(self.spans)]
+
+    def _outside_the_data(self, line: str, is_above: bool) -> Row:
+        """A header has a cell for each column, and any other line is one cell."""
+        bare = re.sub(r"^[#%]+", lambda marks: " " * len(marks[0]), line)
+        is_spaced_out = 2 * len(re.findall(r"\S  ", bare)) >= self.width - 1
+        cells: Row | None = None
+        if len(bare.split()) == self.width and (is_above or is_spaced_out):
+            cells = bare.split()
+        elif len(self.spans) == self.width:
+            cells = _by_place(bare, self.spans)
+        if not cells:
+            return [line.strip()]
+        return cells if bare == line else [f"# {cells[0]}", *cells[1:]]
 
 
 def aligned_grid(
     file: File, lines: Sequence[str], options: dict[str, Any], read: Callable[..., pd.DataFrame]
 ) -> Grid | None:
     """None if the lines are one column."""
+    layout = _layout_of(lines)
+    if layout is None:
+        return None
+    reader: Callable[..., pd.DataFrame]
+    if layout.is_even:
+        reader, options = pd.read_csv, options | {"sep": r"\s+", "quoting": csv.QUOTE_NONE}
+    else:
+        encoding = {key: value for key, value in options.items() if key == "encoding"}
+        reader, options = pd.read_fwf, encoding | {"colspecs": _widened(layout.spans)}
+    blanks = [place for place, line in enumerate(lines) if not line.strip()]
+    return Grid(
+        file.name,
+        LazyRows(range(len(lines)), partial(layout.cells, lines)),
+        blanks,
+        f"pd.{reader.__name__}({file.argument}",
+        partial(read, reader),
+        options,
+        unread=blanks,
+        separator=" ",
+        has_own_header=False,
+    )
+
+
+def _layout_of(lines: Sequence[str]) -> _Layout | None:
     data = _data_lines(lines)
     if not data:
         return None
-    shapes = {*shapes_of(lines[each] for each in data)}
-    widths, spans = {len(each.split()) for each in shapes}, _spans(shapes)
-    above = next((each for each in reversed(lines[max(0, data[0] - 2) : data[0]]) if each.strip()), "")
-    is_padded = any(re.search(r"\S\s\s+\S", each) for each in (above, *shapes))
-    is_even = len(widths) == 1 and (
-        len(spans) in (*widths, 1) or len(above.lstrip("#").split()) in widths or not is_padded
-    )
+    shapes = {*shapes_of(lines[place] for place in data)}
+    widths, spans = {len(shape.split()) for shape in shapes}, _spans(shapes)
+    above = next(filter(str.strip, reversed(lines[max(0, data[0] - 2) : data[0]])), "")
+    is_padded = any(re.search(r"\S\s\s+\S", line) for line in (above, *shapes))
+    words_are_cells = len(spans) in (*widths, 1) or len(above.lstrip("#").split()) in widths or not is_padded
+    is_even = len(widths) == 1 and words_are_cells
     width = min(widths) if is_even else len(spans)
-    is_one_column = len(above.split()) == 1 and not is_padded and not is_comment([above])
-    if width < 2 or is_one_column or not (is_padded or is_even):
+    has_one_name = len(above.split()) == 1 and not is_padded and not is_comment([above])
+    if width < 2 or has_one_name or not (is_padded or is_even):
         return None
-    inside = range(data[0], data[-1] + 1)
-
-    def split(place: int) -> Row:
-        line = lines[place]
-        if place in inside:
-            return line.split() if is_even else [line[start:end].strip() for start, end in _widened(spans)]
-        bare = re.sub(r"^[#%]+", lambda marks: " " * len(marks[0]), line)
-        is_near = 0 < data[0] - place <= 2 and line == above
-        cells = _by_place(bare, spans) if len(spans) == width else None
-        cells = (
-            bare.split()
-            if len(bare.split()) == width and (is_near or 2 * len(re.findall(r"\S  ", bare)) >= width - 1)
-            else cells
-        )
-        if cells and bare != line:
-            return [f"# {cells[0]}", *cells[1:]]
-        return cells or [line.strip()]
-
-    blanks = [place for place, line in enumerate(lines) if not line.strip()]
-    reader = pd.read_csv if is_even else pd.read_fwf
-    options = {key: value for key, value in options.items() if is_even or key == "encoding"}
-    options |= {"sep": r"\s+", "quoting": 3} if is_even else {"colspecs": _widened(spans)}
-    rows, call = LazyRows(range(len(lines)), split), f"pd.{reader.__name__}({file.argument}"
-    return Grid(
-        file.name, rows, blanks, call, partial(read, reader), options, blanks, separator=" ", has_own_header=False
-    )
+    return _Layout(range(data[0], data[-1] + 1), spans, width, is_even, above)
 
 
 def _data_lines(lines: Sequence[str]) -> list[int]:
     """From the first to the last of those that have about as many values as most, without headers between them."""
     shapes = shapes_of(line[:_LONGEST_LINE] for line in lines)
-    counts = {
-        shape: 0
-        if is_comment([shape])
-        else sum(kind != "word" for kind in kinds_of(shape.split())) * bool(re.search(r"\d", shape))
-        for shape in {*shapes}
-    }
-    values = [counts[each] for each in shapes]
-    usual = next((count for count, _ in Counter(filter(None, values)).most_common(1)), 0)
+    values_by_shape = {shape: _count_values(shape) for shape in {*shapes}}
+    values = [values_by_shape[shape] for shape in shapes]
+    if not any(values):
+        return []
+    usual = Counter(filter(None, values)).most_common(1)[0][0]
     used = [place for place, line in enumerate(lines) if line.strip()]
-    runs = [list(run) for is_data, run in groupby(used, lambda place: 2 * values[place] >= usual > 0) if is_data]
+    runs = [list(run) for is_data, run in groupby(used, lambda place: 2 * values[place] >= usual) if is_data]
     longest = max(map(len, runs), default=0)
-    return [place for run in runs if len(run) >= min(longest, 4) for place in run] if longest > 1 else []
+    return [place for run in runs if len(run) >= min(longest, _TELLING_RUN) for place in run] if longest > 1 else []
+
+
+def _count_values(line: str) -> int:
+    if is_comment([line]) or not re.search(r"\d", line):
+        return 0
+    return sum(kind != "word" for kind in kinds_of(line.split()))
 
 
 def _spans(lines: set[str]) -> list[Span]:
@@ -110,4 +145,4 @@ def _by_place(line: str, spans: Sequence[Span]) -> Row | None:
         for part in [phrase] if covered < 2 else _WORD.finditer(line, phrase.start(), phrase.end()):
             overlaps = [min(end, part.end()) - max(start, part.start()) for start, end in spans]
             cells[overlaps.index(max(overlaps))].append(part[0])
-    return [" ".join(each) for each in cells]
+    return [" ".join(words) for words in cells]

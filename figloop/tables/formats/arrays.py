@@ -111,8 +111,9 @@ def _hdf5(name: str, content: bytes) -> Contents:
         if isinstance(own, h5py.Dataset) and own.shape is not None and not (own.external or own.is_virtual):
             said = {key: _text(own.attrs[key]) for key in (*_MEANINGS, "unit", *_CODING) if key in own.attrs}
             labels = tuple(axis.label for axis in own.dims)
+            dimensions = labels if all(labels) else ()
             kind = str(own.dtype) if own.dtype.names else own.dtype.name
-            arrays.append(Array(path, own.shape, kind, partial(own.__getitem__, ()), labels * all(labels), said))
+            arrays.append(Array(path, own.shape, kind, partial(own.__getitem__, ()), dimensions, said))
 
     with h5py.File(io.BytesIO(content)) as file:
         file.visititems(add)
@@ -135,14 +136,11 @@ def _image(name: str, content: bytes) -> Contents:
         shape = (image.height, image.width, *([len(mode.bands)] if mode.bands[1:] else []))
         axes = ("row", "column", "channel")[: len(shape)]
         array = Array("", shape, np.dtype(mode.typestr).name, partial(np.asarray, image), axes)
-        remarks = (
-            [f"It has {frames:,} frames, and this is the first."]
-            if (frames := getattr(image, "n_frames", 1)) > 1
-            else []
-        )
-        remarks += (
-            ['Its values are places in a palette, so convert it to "RGBA" to show it.'] if image.mode == "P" else []
-        )
+        remarks = []
+        if (frames := getattr(image, "n_frames", 1)) > 1:
+            remarks.append(f"It has {frames:,} frames, and this is the first.")
+        if image.mode == "P":
+            remarks.append('Its values are places in a palette, so convert it to "RGBA" to show it.')
         line = f"np.asarray(PIL.Image.open({literal(name)}))"
         return Contents.of(f"a {image.format} image in mode {image.mode}", line, [array], *remarks)
 

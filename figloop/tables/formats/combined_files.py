@@ -17,7 +17,7 @@ from figloop.tables.reading.origin import Origin
 from figloop.tables.reading.parser import cells_of
 from figloop.text import count_of, listing, quoted
 
-FILE_COLUMN = "file"
+_FILE_COLUMN = "file"
 _NOTES_KEPT = 3
 
 
@@ -29,7 +29,7 @@ def combined(files: Iterable[tuple[str, bytes, str | None]], settings: Settings)
         _refuse_a_doubt(name, parts[name])
         _refuse_another_shape(name, parts)
     first = next(iter(parts.values()))
-    column = FILE_COLUMN
+    column = _FILE_COLUMN
     while column in map(str.lower, first.frame.columns):
         column = f"source {column}"
     frames = [part.frame[first.frame.columns].assign(**{column: name}) for name, part in parts.items()]

@@ -13,6 +13,7 @@ from figloop.tables.reading.load_steps import LoadSteps
 from figloop.tables.table import FRAME
 from figloop.text import literal, quoted, shorten
 
+_DEEPEST = 4
 _ROWS = ("data", "rows", "values")
 _NAMES = ("columns", "column_names", "headers", "header", "fields")
 
@@ -51,7 +52,7 @@ def _parsed(text: str) -> tuple[Any, str]:
 
 
 def _is_list_of(data: Any, kind: type) -> bool:
-    return isinstance(data, list) and bool(data) and all(isinstance(each, kind) for each in data)
+    return isinstance(data, list) and bool(data) and all(isinstance(item, kind) for item in data)
 
 
 def _split_keys(data: Any) -> tuple[str, str] | None:
@@ -66,47 +67,53 @@ def _split_keys(data: Any) -> tuple[str, str] | None:
 def _are_columns(data: Any) -> bool:
     if not isinstance(data, dict) or not _is_list_of([*data.values()], list):
         return False
-    is_flat = not any(isinstance(each, dict | list) for cells in data.values() for each in cells[:1])
+    is_flat = not any(isinstance(cell, dict | list) for cells in data.values() for cell in cells[:1])
     return is_flat and len({*map(len, data.values())}) == 1
 
 
 def _path_to_table(data: Any) -> list[str | int]:
     """An API wraps its table, as in {"data": [...]}. The longest is taken."""
+    rows_by_path = _tables_in(data, _DEEPEST)
+    return list(max(rows_by_path, key=rows_by_path.__getitem__, default=()))
 
-    def tables(data: Any, depth: int) -> list[tuple[int, list[str | int]]]:
-        if keys := _split_keys(data):
-            return [(len(data[keys[0]]), [])]
-        if isinstance(data, list) and len(data) == 2 and isinstance(data[0], dict) and _is_list_of(data[1], dict):
-            return [(len(data[1]), [1])]  # A page's metadata, and its records.
-        if _is_list_of(data, dict) or (_is_list_of(data, list) and _is_list_of(data[0], str)):
-            return [(len(data), [])]
-        if isinstance(data, dict) and "schema" in data and _is_list_of(data.get("data"), dict):
-            return [(len(data["data"]), ["data"])]
-        if _are_columns(data):
-            return [(len(next(iter(data.values()))), [])]
-        if (
-            not isinstance(data, dict)
-            or not depth
-            or (_is_list_of([*data.values()], dict) and len({(*e,) for e in data.values()}) == 1 < len(data))
-        ):
-            return []
-        return [(size, [key, *path]) for key, each in data.items() for size, path in tables(each, depth - 1)]
 
-    return max(tables(data, 4), key=lambda each: each[0], default=(0, []))[1]
+def _tables_in(data: Any, depth: int) -> dict[tuple[str | int, ...], int]:
+    """How many rows each has, by the keys that lead to it."""
+    if keys := _split_keys(data):
+        return {(): len(data[keys[0]])}
+    if isinstance(data, list) and len(data) == 2 and isinstance(data[0], dict) and _is_list_of(data[1], dict):
+        return {(1,): len(data[1])}  # A page's metadata, and its records.
+    if _is_list_of(data, dict) or (_is_list_of(data, list) and _is_list_of(data[0], str)):
+        return {(): len(data)}
+    if not isinstance(data, dict):
+        return {}
+    if "schema" in data and _is_list_of(data.get("data"), dict):
+        return {("data",): len(data["data"])}
+    if _are_columns(data):
+        return {(): len(next(iter(data.values())))}
+    if not depth or _are_keyed_records(data):
+        return {}
+    return {(key, *path): rows for key, inner in data.items() for path, rows in _tables_in(inner, depth - 1).items()}
+
+
+def _are_keyed_records(data: dict[str, Any]) -> bool:
+    """Several objects with the same fields are a table themselves, whatever lists they hold."""
+    records = list(data.values())
+    return len(records) > 1 and _is_list_of(records, dict) and len({tuple(record) for record in records}) == 1
 
 
 def _building(data: Any) -> str:
     """Code that makes a frame of `records`."""
-    if isinstance(data, list) and all(isinstance(each, dict) for each in data):
+    if isinstance(data, list) and all(isinstance(inner, dict) for inner in data):
         return "pd.json_normalize(records)"
     if _is_list_of(data, list):
         if _is_list_of(data[0], str):
             return "pd.DataFrame(records[1:], columns=records[0])"
         return 'pd.DataFrame(records).rename(columns=lambda place: f"column {place + 1}")'
     if keys := _split_keys(data):
-        rows, names = (f"records[{literal(each)}]" for each in keys)
+        rows, names = (f"records[{literal(key)}]" for key in keys)
         if _is_list_of(data[keys[1]], dict):
-            key = next((each for each in ("name", "label", "title", "id") if each in data[keys[1]][0]), "name")
+            key = next((field for field in ("name", "label", "title", "id") if field in data[keys[1]][0]), "name")
             names = f"[each[{literal(key)}] for each in {names}]"
         if data.get("index") not in (None, list(range(len(data[keys[0]])))):
             return f'pd.DataFrame({rows}, records["index"], {names}).reset_index()'
@@ -115,22 +122,26 @@ def _building(data: Any) -> str:
         return "pd.DataFrame(records)"
     if not _is_list_of([*data.values()], dict):
         return "pd.json_normalize(records)"
-    outer, inner = [*data], [*next(iter(data.values()))]
-    is_by_row = all(each[:1].isdecimal() for each in outer) and not all(each[:1].isdecimal() for each in inner)
-    frame, labels = (
-        ('pd.DataFrame.from_dict(records, "index")', outer) if is_by_row else ("pd.DataFrame(records)", inner)
-    )
+    return _building_from_objects(outer=list(data), inner=list(next(iter(data.values()))))
+
+
+def _building_from_objects(outer: list[str], inner: list[str]) -> str:
+    """Of an object of objects, with these keys. Those that start with a digit label the rows."""
+    if all(key[:1].isdecimal() for key in outer) and not all(key[:1].isdecimal() for key in inner):
+        frame, labels = 'pd.DataFrame.from_dict(records, "index")', outer
+    else:
+        frame, labels = "pd.DataFrame(records)", inner
     if labels[:1] == ["0"] and all(map(str.isdecimal, labels[:100])):
         return f"{frame}.reset_index(drop=True)"
-    are_epochs = all(len(each) > 10 and each.isdecimal() for each in labels)
+    are_epochs = all(len(label) > 10 and label.isdecimal() for label in labels)
     return f"{frame}{'.rename(index=int)' if are_epochs else ''}.reset_index()"
 
 
-def structure_of(value: Any, depth: int = 4) -> str:
+def structure_of(value: Any, depth: int = _DEEPEST) -> str:
     """Such as `[{"id": number, "tags": [text]}]`."""
     if isinstance(value, dict):
         fields = (
-            f"{literal(shorten(key, 30))}: {structure_of(each, depth - 1)}" for key, each in [*value.items()][:12]
+            f"{literal(shorten(key, 30))}: {structure_of(inner, depth - 1)}" for key, inner in [*value.items()][:12]
         )
         return "{" + (", ".join(fields) if depth else "…") + "}"
     if isinstance(value, list):

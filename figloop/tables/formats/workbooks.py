@@ -32,9 +32,11 @@ def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadStep
     try:
         _check_size(file)
         book = pd.ExcelFile(io.BytesIO(file.content), engine="calamine")
-        sheets = [str(each) for each in book.sheet_names]
-        shown = [each.name for each in book.book.sheets_metadata if each.visible == calamine.SheetVisibleEnum.Visible]
-        chosen, cells = _sheet(name, book.book, sheets, [each for each in sheets if each in shown], sheet)
+        sheets = [str(title) for title in book.sheet_names]
+        shown = [
+            facts.name for facts in book.book.sheets_metadata if facts.visible == calamine.SheetVisibleEnum.Visible
+        ]
+        chosen, cells = _sheet(name, book.book, sheets, [title for title in sheets if title in shown], sheet)
         raw, formats = cells.to_python(skip_empty_area=False), cell_formats(file.content, chosen)
     except (calamine.CalamineError, zipfile.BadZipFile, LookupError, ValueError, OSError, SyntaxError):
         raise InputError(f"{name} is not a workbook that can be read. Save it as .xlsx, without a password.") from None
@@ -50,9 +52,7 @@ def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadStep
         f"pd.read_excel({file.argument}",
         read,
         {"sheet_name": chosen, "engine": "calamine"},
-        may_hold_codes=lambda: any(
-            type(each) is str and each[:1] == "0" and each.isdecimal() for row in raw for each in row
-        ),
+        may_hold_codes=lambda: any(_is_a_code(value) for row in raw for value in row),
         merges=cells.merged_cell_ranges if formats.merges is None else formats.merges,
     )
     loading = read_grid(grid, settings_for(settings, f"{name}#{chosen}"))
@@ -60,7 +60,7 @@ def read_workbook(file: File, sheet: str | None, settings: Settings) -> LoadStep
     _fill_merged(loading, grid)
     loading.sheet, loading.sheets = chosen if len(sheets) > 1 else None, tuple(sheets)
     if sheet is None and len(sheets) > 1:
-        others = listing((quoted(each) for each in sheets if each != chosen), 20)
+        others = listing((quoted(title) for title in sheets if title != chosen), 20)
         hint = option_advice(f" (for {others}, write {name}#SHEET)")
         loading.notes.insert(0, f"took the sheet {quoted(chosen)}{hint}")
     return loading
@@ -73,7 +73,7 @@ def _check_size(file: File) -> None:
     archive = zipfile.ZipFile(io.BytesIO(file.content))
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
         raise InputError(f"{file.name} unpacks to more than 1 GB, the limit. Save the sheet as CSV.")
-    for part in (each for each in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", each)):
+    for part in (member for member in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member)):
         corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)', archive.open(part).read(2000))
         if corner and 26 ** (len(corner[1]) - 1) * (corner[1][0] - 64) * int(corner[2]) > MAX_CELLS:
             raise InputError(
@@ -85,55 +85,65 @@ def _check_size(file: File) -> None:
 def _sheet(name: str, book: Any, sheets: list[str], shown: list[str], wanted: str | None) -> tuple[str, Any]:
     """Unless one is named, the first that is no cover sheet: those have one column, or a name that says so."""
     if wanted is not None:
-        if not (matching := [each for each in sheets if each.lower() == wanted.lower()]):
+        if not (matching := [title for title in sheets if title.lower() == wanted.lower()]):
             raise InputError(
                 f"{name} has no sheet {quoted(wanted)}. Its sheets are {listing(map(quoted, sheets), 20)}."
             )
         return matching[0], book.get_sheet_by_name(matching[0])
-    for each in shown:
-        cells = book.get_sheet_by_name(each)
+    for title in shown:
+        cells = book.get_sheet_by_name(title)
         head = cells.to_python(nrows=30)
-        is_a_cover = _COVER.fullmatch(each.strip()) and each != shown[-1]
+        is_a_cover = _COVER.fullmatch(title.strip()) and title != shown[-1]
         if any(len(row) - row.count("") > 1 for row in head) and not is_a_cover:
-            return each, cells
+            return title, cells
     return (shown or sheets)[0], book.get_sheet_by_name((shown or sheets)[0])
 
 
+def _is_a_code(value: object) -> bool:
+    return isinstance(value, str) and value.startswith("0") and value.isdecimal()
+
+
 def _as_text(row: list[Any]) -> Row:
-    return [str(each).removesuffix(".0") if type(each) is float else str(each) for each in row]
+    return [str(value).removesuffix(".0") if type(value) is float else str(value) for value in row]
 
 
 def _apply_formats(loading: LoadSteps, formats: CellFormats) -> None:
     percents = []
     for place, name in enumerate(map(str, loading.frame.columns)):
-        rows, unknown = (
-            sorted({row - loading.header_rows for row in each.get(place, ())}.intersection(range(len(loading.frame))))
-            for each in (formats.percents, formats.uncalculated)
-        )
-        if unknown:
+        if unknown := _rows_of_data(loading, formats.uncalculated.get(place, [])):
             row = unknown[0] + loading.header_rows + 1
             question = f"The column {quoted(name)} has formulas with no stored value, as in row {row}."
             mend = "Open the workbook in Excel or LibreOffice, and save it."
             loading.report_flaw(name, "uncalculated-formulas", f"{question} {mend}")
-        if not rows:
-            continue
-        numbers = pd.to_numeric(loading.frame[name], errors="coerce").fillna(0)
-        plain = numbers.drop(rows).loc[lambda each: each != 0]
-        if plain.empty and numbers.any():
-            percents += [] if loading.said(name, "as-is") else [name]
-        elif shown := next((each for each in numbers.loc[rows] if each), None):
-            question = (
-                f"The column {quoted(name)} mixes percentages and numbers, as in {shown:.0%} and {plain.iloc[0]:g}."
-            )
-            loading.report_flaw(name, "mixed-percentages", f"{question} Give all its cells one format.")
+        rows = _rows_of_data(loading, formats.percents.get(place, []))
+        if rows and _are_percentages(loading, name, rows):
+            percents.append(name)
     if percents:
-        text = f'.fillna({CELLS}.where({CELLS}.astype(str).str.contains("%")))'
-        has_text = any(loading.frame[each].astype(str).str.contains("%").any() for each in percents)
-        loading.convert(
-            percents, f'(100 * pd.to_numeric({CELLS}, errors="coerce")).round(10){text if has_text else ""}'
-        )
-        loading.units |= dict.fromkeys(percents, "%")
-        loading.notes.append(f"read {named(percents)} as percentages, as the sheet shows them")
+        _convert_percentages(loading, percents)
+
+
+def _rows_of_data(loading: LoadSteps, rows: list[int]) -> list[int]:
+    """The places in the frame of these rows of the sheet."""
+    return sorted({row - loading.header_rows for row in rows}.intersection(range(len(loading.frame))))
+
+
+def _are_percentages(loading: LoadSteps, name: str, rows: list[int]) -> bool:
+    """`rows` are shown as such. Zeros are the same either way, and any other number beside them is a flaw."""
+    numbers = pd.to_numeric(loading.frame[name], errors="coerce").fillna(0)
+    shown, plain = (next(filter(None, part), None) for part in (numbers.loc[rows], numbers.drop(rows)))
+    if shown and plain:
+        question = f"The column {quoted(name)} mixes percentages and numbers, as in {shown:.0%} and {plain:g}."
+        loading.report_flaw(name, "mixed-percentages", f"{question} Give all its cells one format.")
+    return bool(shown) and not plain and not loading.said(name, "as-is")
+
+
+def _convert_percentages(loading: LoadSteps, names: list[str]) -> None:
+    code = f'(100 * pd.to_numeric({CELLS}, errors="coerce")).round(10)'
+    if any(loading.frame[name].astype(str).str.contains("%").any() for name in names):  # Some were typed as text.
+        code += f'.fillna({CELLS}.where({CELLS}.astype(str).str.contains("%")))'
+    loading.convert(names, code)
+    loading.units |= dict.fromkeys(names, "%")
+    loading.notes.append(f"read {named(names)} as percentages, as the sheet shows them")
 
 
 def _fill_merged(loading: LoadSteps, grid: Grid) -> None:
@@ -146,18 +156,15 @@ def _fill_merged(loading: LoadSteps, grid: Grid) -> None:
     for place, ranges in sorted(spans.items()):
         name = str(loading.frame.columns[place])
         cells, code = loading.frame[name], cell(name)
-        if (
-            cells.dtype.kind == "f"
-            and place
-            and not (is_time(name) or holds_labels(name) or loading.said(name, "fill-down"))
-        ):
+        is_a_label = place == 0 or cells.dtype.kind != "f" or is_time(name) or holds_labels(name)
+        if not (is_a_label or loading.said(name, "fill-down")):
             loading.notes.append(f"counted each merged number in {quoted(name)} once")
             continue
         if cells.isna().sum() == sum(last - first for first, last in ranges):
             loading.do(f"{code} = {code}.ffill()")
         else:
             loading.do(
-                f"for first, last in {literal([list(each) for each in ranges])}:",
+                f"for first, last in {literal([list(span) for span in ranges])}:",
                 f"    {FRAME}.loc[first:last, {literal(name)}] = {FRAME}.at[first, {literal(name)}]",
             )
         loading.notes.append(f"filled the merged cells of {quoted(name)} down")

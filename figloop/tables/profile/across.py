@@ -22,7 +22,7 @@ def find_across(roles: Roles) -> Across | None:
     alike, in_any_language = defaultdict[str, list[str]](list), may_be_months(roles.numbers)
     for name in roles.numbers:
         is_a_month = place_in("months", name, in_any_language=in_any_language) is not None
-        alike["month" if is_a_month else re.sub(r"[A-Za-z]{3,}", "a", re.sub(r"\d+(\.\d+)?", "0", name))].append(name)
+        alike["month" if is_a_month else _shape_of(name)].append(name)
     for shape, names in sorted(alike.items(), key=lambda entry: -len(entry[1])):
         if len(names) < 2:
             break
@@ -36,3 +36,8 @@ def find_across(roles: Roles) -> Across | None:
         corner = re.fullmatch(r"[(\[](.+)[)\]]", next(iter(roles.table.kinds)))
         return Across(tuple(names), corner[1] if corner else steps[0])
     return None
+
+
+def _shape_of(name: str) -> str:
+    """With `a` for each word, and `0` for each number."""
+    return re.sub(r"[A-Za-z]{3,}", "a", re.sub(r"\d+(\.\d+)?", "0", name))

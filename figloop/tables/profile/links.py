@@ -29,12 +29,10 @@ def find_links(roles: Roles, other: Roles) -> list[Link]:
         for words in {stems_in(theirs), (*table_name, *stems_in(theirs))}:
             namesakes.setdefault(words, []).append(theirs)
     links = []
-    for column, kind in roles.table.kinds.items():
+    for column in roles.table.kinds:
         for theirs in namesakes.get(stems_in(column), ()) if stems_in(column) != ("id",) else ():
-            cells = roles.sample[column].dropna()
-            if other.table.kinds[theirs] == kind and len(cells):
-                found = cells.isin(other.table.frame[theirs]).mean()
-                links += [Link(column, theirs, float(found))] if found > _LEAST_FOUND else []
+            if (link := _link(roles, column, other, theirs)) and link.found > _LEAST_FOUND:
+                links.append(link)
     return links
 
 
@@ -45,7 +43,13 @@ def _declared(roles: Roles, other: Roles) -> list[Link]:
             continue
         column = key.columns[0]
         theirs = next((name for name in other.table.kinds if name.casefold() == key.other_columns[0].casefold()), "")
-        if column in table.kinds and table.kinds[column] == other.table.kinds.get(theirs):
-            cells = roles.sample[column].dropna()
-            links += [Link(column, theirs, float(cells.isin(other.table.frame[theirs]).mean()))] if len(cells) else []
+        if column in table.kinds and (link := _link(roles, column, other, theirs)):
+            links.append(link)
     return links
+
+
+def _link(roles: Roles, column: str, other: Roles, theirs: str) -> Link | None:
+    cells = roles.sample[column].dropna()
+    if cells.empty or roles.table.kinds[column] != other.table.kinds.get(theirs):
+        return None
+    return Link(column, theirs, float(cells.isin(other.table.frame[theirs]).mean()))

@@ -134,9 +134,9 @@ class Roles:
     @remembered
     def names_things(self, column: str | None) -> bool:
         """Each value is one order or one mouse, and no group of them."""
-        if column is None or self.is_identifier(column):
-            return column is not None
-        if not self.is_text(column) or self.is_time(column) or self.distinct(column) < FEWEST_THINGS:
+        if self.is_identifier(column):
+            return True
+        if column is None or not self.is_text(column) or self.is_time(column) or self.distinct(column) < FEWEST_THINGS:
             return False
         return self.is_a_subject(column) or self._has_serial_codes(column)
 

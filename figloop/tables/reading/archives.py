@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -86,16 +87,14 @@ def _limited(name: str, file: gzip.GzipFile | IO[bytes]) -> bytes:
 
 def _member(name: str, archive: zipfile.ZipFile, wanted: str | None) -> tuple[str, tuple[str, ...]]:
     """Publishers pack a table with its metadata and a readme."""
-    paths = [PurePosixPath(each) for each in archive.namelist() if not each.endswith("/")]
-    tables = [each for each in paths if each.suffix.lower() in TABLE_SUFFIXES and not each.name.startswith(".")]
-    data = [
-        each
-        for each in tables
-        if not any(word in each.name.lower() for word in ("meta", "readme", "licen", "citation"))
-    ]
-    named = [each for each in tables if wanted in (str(each), each.name, each.stem)]
-    chosen = named if wanted else data or tables
+    paths = [PurePosixPath(member) for member in archive.namelist() if not member.endswith("/")]
+    tables = [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES and not path.name.startswith(".")]
+    if wanted:
+        chosen = [path for path in tables if wanted in (str(path), path.name, path.stem)]
+    else:
+        chosen = [path for path in tables if not re.search("meta|readme|licen|citation", path.name.lower())] or tables
     if len(chosen) != 1:
         found = listing(map(quoted, map(str, tables)), 20) if tables else "no table"
         raise InputError(f"{name} contains {found}. Give one table{option_advice(f', as in {name}#FILE')}.")
-    return str(chosen[0]), (f"took {quoted(chosen[0].name)}",) if len(paths) > 1 else ()
+    notes = (f"took {quoted(chosen[0].name)}",) if len(paths) > 1 else ()
+    return str(chosen[0]), notes

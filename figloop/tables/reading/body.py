@@ -12,6 +12,7 @@ _COLUMNS = 40
 """So many are enough to judge a row."""
 _MANY_WIDE_ROWS = 0.3  # Of all rows.
 _VALUES_PER_WORD = 1.5
+_OUT_OF_PLACE = {"number": ("word", "date"), "date": ("word",)}
 _COMMENT = re.compile(r"#+\s|##|//|#+$|%+\s|!\s")
 
 
@@ -21,7 +22,15 @@ def is_comment(row: Row) -> bool:
 
 
 def kinds_of(row: Row) -> list[Kind]:
-    return [look_of(each).kind for each in row[:_COLUMNS]]
+    return [look_of(cell).kind for cell in row[:_COLUMNS]]
+
+
+def has_values(row: Row) -> bool:
+    return not {"number", "date"}.isdisjoint(kinds_of(row))
+
+
+def has_only_words(row: Row) -> bool:
+    return {*kinds_of(row)} <= {"word", "blank"}
 
 
 @dataclass(frozen=True)
@@ -34,30 +43,28 @@ class Body:
     sample: Sequence[Row]
 
     def is_wide(self, row: Row) -> bool:
-        is_full = filled(row) >= min(2, self.usual) or (
-            len(row) == reach(row) == self.width == 2 and not row[0].strip()
-        )
+        """It spans the table, as a header or a row of data does."""
+        lacks_its_corner = self.width == len(row) == 2 and not row[0].strip() and bool(row[1].strip())
+        is_full = filled(row) >= min(2, self.usual) or lacks_its_corner
         return is_full and reach(row) > self.width / 2 - 1 and not is_comment(row)
 
     def typed_cells(self, row: Row) -> list[str]:
         return [row[place].strip() for place in self.typed if place < len(row) and row[place].strip()]
 
     def labels(self, row: Row) -> list[str]:
-        return [each.strip() for place, each in enumerate(row[:_COLUMNS]) if place not in self.typed and each.strip()]
+        return [cell.strip() for place, cell in enumerate(row[:_COLUMNS]) if place not in self.typed and cell.strip()]
 
     def words(self, row: Row) -> list[str]:
         """Those that stand where numbers or dates belong, and dates where numbers do."""
-        kinds = [
-            (row[place].strip(), look_of(row[place]).kind, own) for place, own in self.typed.items() if place < len(row)
-        ]
-        return [text for text, kind, own in kinds if kind == "word" or (kind, own) == ("date", "number")]
+        cells = ((row[place], usual) for place, usual in self.typed.items() if place < len(row))
+        return [cell.strip() for cell, usual in cells if look_of(cell).kind in _OUT_OF_PLACE[usual]]
 
     def starts_with_a_word(self, row: Row) -> bool:
         return 0 in self.typed and kinds_of(row[:1]) == ["word"]
 
     def is_data(self, row: Row) -> bool:
         cells, words = self.typed_cells(row), self.words(row)
-        is_a_rule = all(re.fullmatch(r"[-=_+]{3,}|", each.strip()) for each in row[:_COLUMNS])
+        is_a_rule = all(re.fullmatch(r"[-=_+]{3,}|", cell.strip()) for cell in row[:_COLUMNS])
         return self.is_wide(row) and 3 * len(words) < len(cells) and not (self.starts_with_a_word(row) or is_a_rule)
 
     def is_heading(self, row: Row) -> bool:
@@ -67,9 +74,9 @@ class Body:
 
     def recurring(self, row: Row) -> int:
         """How many of its labels stand in other rows too."""
-        others = [each for each in self.sample if each != row]
+        others = [other for other in self.sample if other != row]
         return sum(
-            any(each[place : place + 1] == [label] for each in others)
+            any(other[place : place + 1] == [label] for other in others)
             for place, label in enumerate(row[:_COLUMNS])
             if place not in self.typed and label.strip()
         )

@@ -88,3 +88,8 @@ def filled(row: Row) -> int:
 def reach(row: Row) -> int:
     """How far its cells go, without the blank ones at its end."""
     return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
+
+
+def first_cell(row: Row) -> str:
+    """The first that is filled."""
+    return next(filter(None, map(str.strip, row)), "")

@@ -38,33 +38,36 @@ def convert_dates(loading: LoadSteps, column: str, values: Sequence[str]) -> boo
         return False
     if ISO.fullmatch(values[0]) and convert_iso(loading, column, values):
         return True
-    sample = values[:: len(values) // _SAMPLE + 1]  # It rules out a long column of codes at a glance.
-    methods, readings = respelled_readings(values) if values == sample or respelled_readings(sample)[1] else ("", {})
+    methods, readings = respelled_readings(values[:: len(values) // _SAMPLE + 1])
+    if readings and len(values) >= _SAMPLE:  # The sample rules out a long column of codes at a glance.
+        methods, readings = respelled_readings(values)
     if not readings:
         return " 24:00" in "".join(values) and _convert_with_ends_of_days(loading, column, values)
-    code = cell(column) + methods
-    order = loading.said(column, "day-first", "month-first", "year-first") or loading.settings.date_order
-    spellings = [each for each in readings if _FIRST.get(each[:2]) == order] or plausible(readings)
-    if not spellings:
+    spelling = _chosen_spelling(loading, column, values, readings)
+    if spelling is None:
         return False
-    if spellings[1:]:
-        has_semicolons = loading.separator == ";"
-        spellings.sort(key=lambda spelling: _likelihood(spelling, readings[spelling], has_semicolons), reverse=True)
-    spelling = spellings[0]
-    if spellings[1:]:
-        orders = [_FIRST[each[:2]] for each in spellings]
-        what = (
-            "day and month may be either way round" if "year-first" not in orders else "the year may come first or last"
-        )
-        question = f"In the column {quoted(column)}, {what}, as in {named(values)}."
-        advice = option_advice("--date-order settles every column.")
-        loading.ask(column, "date-order", question, list(dict.fromkeys(orders)), advice)
-    elif re.match(r"%[dmy].%[dm]", spelling):
-        loading.notes.append(f"read {quoted(column)} as dates with the {_FIRST[spelling[:2]].replace('-', ' ')}")
-    loading.do(f"{cell(column)} = pd.to_datetime({code}, format={literal(spelling)})")
+    loading.do(f"{cell(column)} = pd.to_datetime({cell(column)}{methods}, format={literal(spelling)})")
     if "%y" in spelling:
         _settle_century(loading, column, values, readings[spelling])
     return True
+
+
+def _chosen_spelling(
+    loading: LoadSteps, column: str, values: Sequence[str], readings: dict[str, pd.DatetimeIndex]
+) -> str | None:
+    """The stated one, or the only plausible one, or else the likeliest, which leaves a Doubt."""
+    order = loading.said(column, "day-first", "month-first", "year-first") or loading.settings.date_order
+    spellings = [spelling for spelling in readings if _FIRST.get(spelling[:2]) == order] or plausible(readings)
+    if len(spellings) > 1:
+        has_semicolons = loading.separator == ";"
+        spellings.sort(key=lambda spelling: _likelihood(spelling, readings[spelling], has_semicolons), reverse=True)
+        orders = list(dict.fromkeys(_FIRST[spelling[:2]] for spelling in spellings))
+        what = "the year may come first or last" if "year-first" in orders else "day and month may be either way round"
+        question = f"In the column {quoted(column)}, {what}, as in {named(values)}."
+        loading.ask(column, "date-order", question, orders, option_advice("--date-order settles every column."))
+    elif spellings and re.match(r"%[dmy].%[dm]", spellings[0]):
+        loading.notes.append(f"read {quoted(column)} as dates with the {_FIRST[spellings[0][:2]].replace('-', ' ')}")
+    return next(iter(spellings), None)
 
 
 def _convert_with_ends_of_days(loading: LoadSteps, column: str, values: Sequence[str]) -> bool:
@@ -79,19 +82,21 @@ def _convert_with_ends_of_days(loading: LoadSteps, column: str, values: Sequence
     return are_dates
 
 
-def convert_packed_dates(loading: LoadSteps, column: str, cells: "pd.Series[float]") -> bool:
+def convert_packed_dates(loading: LoadSteps, column: str) -> bool:
     """Numbers such as 2024031409. Unless their name says so, enough of them must be dates to rule out chance."""
-    is_named = bool(_NAMES_DATES.search(column))
-    some, fitting = list(islice(filter(pd.notna, cells), 1)), dict[str, str]()
-    for digits, spelling in (form for form in _PACKED if _have_years(some, *form)):
+    cells, is_named = loading.frame[column], bool(_NAMES_DATES.search(column))
+    first: list[float] = list(islice(filter(pd.notna, cells), 1))  # It rules out most columns.
+    fitting: dict[str, str] = {}
+    for digits, spelling in (form for form in _PACKED if _have_years(first, *form)):
         if (dates := _unpacked(cells.dropna().unique().tolist(), digits, spelling)) is not None:
             varies = dates.day.nunique() >= _TELLING_DAYS and (dates.month.nunique() > 1 or "%H" in spelling)
-            fitting |= {spelling: digits} if is_named or varies else {}
+            if is_named or varies:
+                fitting[spelling] = digits
     if not fitting or is_an_identifier(column) or (not is_named and (is_a_quantity(column) or is_a_subject(column))):
         return False
     spelling = next(iter(fitting))
     if list(fitting) == ["%d%m%Y", "%m%d%Y"]:
-        question = f"In the column {quoted(column)}, day and month may be either way round, as in {some[0]:.0f}."
+        question = f"In the column {quoted(column)}, day and month may be either way round, as in {first[0]:.0f}."
         order = loading.said(column, "day-first", "month-first") or loading.settings.date_order
         order = order or loading.ask(column, "date-order", question, ["day-first", "month-first"])
         spelling = "%m%d%Y" if order == "month-first" else spelling
@@ -129,9 +134,12 @@ def _likelihood(spelling: str, dates: pd.DatetimeIndex, has_semicolons: bool) ->
 def _settle_century(loading: LoadSteps, column: str, values: Sequence[str], dates: pd.DatetimeIndex) -> None:
     """The years are taken to be one stretch, which begins after their widest gap and not in the future."""
     years, now = np.unique(dates.year % 100), date.today().year
-    start = int(years[np.argmax((years - np.roll(years, 1) - 1) % 100)])
-    length, first = int(((years - start) % 100).max()), now - (now - start) % 100
-    first -= 100 if first + length > now + 2 * _FORESEEN else 0
+    gaps_before = (years - np.roll(years, 1) - 1) % 100
+    start = int(years[gaps_before.argmax()])
+    length = int(((years - start) % 100).max())
+    first = now - (now - start) % 100  # The latest year so far that ends in those digits.
+    if first + length > now + 2 * _FORESEEN:
+        first -= 100
     if said := loading.said(column, "1900s", "2000s"):
         first = int(said[:4]) + start
     elif first + 100 <= now + 2:

@@ -81,7 +81,8 @@ def read_delimited(file: File, text: str, encoding: str, settings: Settings) -> 
         raise InputError(
             f"{name} cannot be read ({cause}). Quote cells that contain the separator, and close every quote."
         ) from None
-    loading.notes += ["read a stray quote as part of its cell"] if "quoting" in grid.options and delimiter else []
+    if delimiter and "quoting" in grid.options:
+        loading.notes.append("read a stray quote as part of its cell")
     if further := len(lines) - len(grid.rows):
         loading.notes.append(f"read {count_of(further, 'line break')} inside quoted cells")
     return loading
@@ -110,7 +111,6 @@ def _grid(file: File, text: str, lines: list[str], delimiter: str, options: dict
 
     nothing, spaces = f' \t"{delimiter}', " \t".replace(delimiter, "")
     blanks = [place for place, record in enumerate(records) if not record.strip(nothing)]
-    starts = [f"{before}{pad}0" for before in ("\n", delimiter) for pad in ("", '"', " ")]
     return Grid(
         file.name,
         LazyRows(records, split),
@@ -118,10 +118,15 @@ def _grid(file: File, text: str, lines: list[str], delimiter: str, options: dict
         f"pd.read_csv({file.argument}",
         partial(_read, file, pd.read_csv),
         options | ({} if delimiter == "," else {"sep": delimiter}) | dialect,
-        unread=[each for each in blanks if not records[each].strip(spaces)],
-        may_hold_codes=lambda: text[:1] == "0" or any(re.search(re.escape(each) + r"\d", text) for each in starts),
+        unread=[place for place in blanks if not records[place].strip(spaces)],
+        may_hold_codes=partial(_has_leading_zeros, text, delimiter),
         separator=delimiter,
     )
+
+
+def _has_leading_zeros(text: str, delimiter: str) -> bool:
+    starts = [re.escape(before + pad) for before in ("\n", delimiter) for pad in ("", '"', " ")]
+    return text.startswith("0") or any(re.search(rf"{start}0\d", text) for start in starts)  # Faster than one pattern.
 
 
 def _has_a_stray_quote(name: str, lines: Sequence[str], spans: Sequence[tuple[int, int]], delimiter: str) -> bool:

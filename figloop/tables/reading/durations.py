@@ -14,6 +14,7 @@ _CLOCK = re.compile(r"(?P<days>\d+ days?,? )?\d{1,4}:\d\d(?P<seconds>:\d\d)?(?P<
 _ISO = re.compile(r"P(\d+D)?T(\d+H)?(\d+M)?([\d.]+S)?")
 _UNFINISHED = {"dnf", "dns", "dq", "dsq"}
 _MANY_VALUES = 5
+_BEFORE_DAWN = pd.Timedelta(hours=6)
 _UNITS = (("h", 3600), ("min", 60), ("s", 1))
 
 
@@ -28,29 +29,34 @@ def convert_timedeltas(loading: LoadSteps, name: str, code: str) -> None:
 
 def convert_durations(loading: LoadSteps, name: str, values: Sequence[str]) -> bool:
     """`values` are its distinct cells. Times of day stay text."""
-    if not any(_CLOCK.fullmatch(each) or _ISO.fullmatch(each) for each in values[:10]):
+    if not any(_CLOCK.fullmatch(value) or _ISO.fullmatch(value) for value in values[:10]):
         return False
-    present = [each for each in values if look_of(each).kind != "mark" and each.lower() not in _UNFINISHED]
+    present = [value for value in values if look_of(value).kind != "mark" and value.lower() not in _UNFINISHED]
     shapes = set(shapes_of(present))
-    if all(map(_ISO.fullmatch, shapes)):
-        convert_timedeltas(loading, name, f'pd.to_timedelta({cell(name)}, errors="coerce")')
-        return True
-    forms = [match for each in shapes if (match := _CLOCK.fullmatch(each))]
-    if len(forms) < len(shapes):
-        return False
-    said, sizes = loading.said(name, "h:mm", "m:ss"), {bool(each["seconds"]) for each in forms}
-    if not said and len(sizes) == 1 and not _are_durations(loading, name, present):
-        question = f"The column {quoted(name)} has {named(present)}, which are read as times of day."
-        loading.keep_as_text(name, question, "h:mm", "m:ss", advice="They are then durations.")
-        return False
-    form = said or ("m:ss" if len(sizes) > 1 or any(each["fraction"] for each in forms) else _form_named(name))
-    if False in sizes and not form:
-        question = f"In the column {quoted(name)}, {named(present)} may be hours and minutes, or minutes and seconds."
-        form = loading.ask(name, "duration", question, _likeliest_forms(present))
-    whole = literal(r"\1:00" if form == "h:mm" else r"0:\1")
-    code = cell(name) + (rf'.str.replace(r"^(\d+:[\d.]+)$", {whole}, regex=True)' if False in sizes else "")
+    code = cell(name)
+    if not all(map(_ISO.fullmatch, shapes)):
+        clocks = [clock for shape in shapes if (clock := _CLOCK.fullmatch(shape))]
+        if len(clocks) < len(shapes):
+            return False
+        two_parts = [clock for clock in clocks if not clock["seconds"]]
+        is_mixed = 0 < len(two_parts) < len(clocks)
+        said = loading.said(name, "h:mm", "m:ss")
+        if not (said or is_mixed or _are_durations(loading, name, present)):
+            question = f"The column {quoted(name)} has {named(present)}, which are read as times of day."
+            loading.keep_as_text(name, question, "h:mm", "m:ss", advice="They are then durations.")
+            return False
+        if two_parts:
+            ends_in_seconds = is_mixed or any(clock["fraction"] for clock in clocks)
+            form = said or ("m:ss" if ends_in_seconds else _form_named(name) or _form_asked(loading, name, present))
+            whole = literal(r"\1:00" if form == "h:mm" else r"0:\1")
+            code += rf'.str.replace(r"^(\d+:[\d.]+)$", {whole}, regex=True)'
     convert_timedeltas(loading, name, f'pd.to_timedelta({code}, errors="coerce")')
     return True
+
+
+def _form_asked(loading: LoadSteps, name: str, values: Sequence[str]) -> str:
+    question = f"In the column {quoted(name)}, {named(values)} may be hours and minutes, or minutes and seconds."
+    return loading.ask(name, "duration", question, _likeliest_forms(values))
 
 
 def _form_named(name: str) -> str | None:
@@ -71,13 +77,14 @@ def _likeliest_forms(values: Sequence[str]) -> list[str]:
 
 
 def _are_durations(loading: LoadSteps, name: str, values: Sequence[str]) -> bool:
-    if any("day" in each or int(each.partition(":")[0]) > 24 for each in values):
+    if any("day" in value or int(value.partition(":")[0]) > 24 for value in values):
         return True
     if words_of(name) & {"start", "end", "clock", "day", "arrival", "departure", "at"}:
         return False
     lengths = pd.to_timedelta(pd.Series(values[:1000]), errors="coerce")
     is_a_clock = len(values) > 2 and lengths.diff().nunique() == 1
-    are_short = bool(lengths.max() < pd.Timedelta(hours=6)) and not lengths.is_monotonic_increasing
-    has_names = any(look_of(str(each)).kind == "word" for each in loading.frame.iloc[0])
-    is_a_result = "time" in words_of(name) and has_names and bool(lengths.max() < pd.Timedelta(hours=6))
-    return not is_a_clock and (is_a_duration(name) or are_short or is_a_result)
+    are_short = bool(lengths.max() < _BEFORE_DAWN)
+    has_names = any(look_of(str(value)).kind == "word" for value in loading.frame.iloc[0])
+    is_a_result = "time" in words_of(name) and has_names  # A race's come in order too.
+    fit_no_clock = are_short and (is_a_result or not lengths.is_monotonic_increasing)
+    return not is_a_clock and (is_a_duration(name) or fit_no_clock)

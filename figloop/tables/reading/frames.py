@@ -94,7 +94,7 @@ def _flat(given: pd.DataFrame) -> pd.DataFrame:
     if given.empty:
         raise InputError("The DataFrame is empty. Give one with at least one row and one column.")
     frame = given.copy(deep=False)
-    frame.columns = pd.Index([" ".join(map(str, n)).strip() if isinstance(n, tuple) else str(n) for n in frame.columns])
+    frame.columns = pd.Index([_flat_name(name) for name in frame.columns])
     meaningful = any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index)
     if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) and frame.index.name is None:
         frame = frame.rename_axis("date")
@@ -113,27 +113,27 @@ def _flat(given: pd.DataFrame) -> pd.DataFrame:
     return frame.infer_objects()
 
 
+def _flat_name(name: object) -> str:
+    return " ".join(map(str, name)).strip() if isinstance(name, tuple) else str(name)
+
+
 def orders_in(table: Table) -> dict[str, list[str]]:
     ordered = {str(name): kind for name, kind in table.frame.dtypes.items() if getattr(kind, "ordered", False)}
-    return {name: [str(each) for each in kind.categories] for name, kind in ordered.items()}
+    return {name: [str(label) for label in kind.categories] for name, kind in ordered.items()}
 
 
 def with_orders(table: Table, orders: Mapping[str, Sequence[str]]) -> Table:
     if not orders:
         return table
-    frame, lines = table.frame.copy(deep=False), list(table.template)
+    frame, lines, own = table.frame.copy(deep=False), list(table.template), orders_in(table)
     for column, saved in orders.items():
-        is_shown = table.profile.said(column, "blanks-shown") and BLANK_LABEL not in saved
-        order = [*saved, BLANK_LABEL] if is_shown else list(saved)
-        if (
-            column in frame
-            and orders_in(table).get(column) != order
-            and {*frame[column].dropna().astype(str)} <= {*order}
-        ):
-            frame[column] = pd.Categorical(frame[column].astype(str), list(order), ordered=True)
-            lines.append(
-                f"{cell(column)} = pd.Categorical({cell(column)}.astype(str), {literal(list(order))}, ordered=True)"
-            )
+        order = list(saved)
+        if table.profile.said(column, "blanks-shown") and BLANK_LABEL not in order:
+            order.append(BLANK_LABEL)
+        has_every_label = column in frame and {*frame[column].dropna().astype(str)} <= {*order}
+        if has_every_label and own.get(column) != order:
+            frame[column] = pd.Categorical(frame[column].astype(str), order, ordered=True)
+            lines.append(f"{cell(column)} = pd.Categorical({cell(column)}.astype(str), {literal(order)}, ordered=True)")
     read_again = partial(_in_order_again, table.read_again, orders) if table.read_again else None
     return replace(table, frame=frame, template=tuple(lines), read_again=read_again)
 

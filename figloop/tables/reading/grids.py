@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar, overload
@@ -16,7 +16,7 @@ from figloop.configs.table_options import last_said, stated
 from figloop.errors import InputError
 from figloop.tables.column_names import counts_time, is_a_version
 from figloop.tables.reading.body import Body, body_of, is_comment
-from figloop.tables.reading.cells import Row, filled, is_number, reach
+from figloop.tables.reading.cells import Row, filled, first_cell, is_number, reach
 from figloop.tables.reading.footers import End, find_end
 from figloop.tables.reading.header_names import names_of
 from figloop.tables.reading.headers import Header, find_header, names_an_index
@@ -27,7 +27,8 @@ from figloop.text import count_of, keywords, literal, quoted
 
 _HEAD_ROWS, _HEAD_CELLS, _LONGEST_PREAMBLE = 300, 20_000, 5000
 _FOOT_ROWS = 50
-_MOST_COLUMNS_SAMPLED = 200
+_MOST_COLUMNS_SAMPLED, _ROWS_SAMPLED = 200, 40
+_TOO_MANY_DIGITS = 1e16  # For a float.
 _SPLIT_NUMBER = re.compile(r"\W{0,2}\d+(,\d+|(,\d{3})+\.?\d*)\W?")
 Raw = TypeVar("Raw")
 
@@ -68,6 +69,10 @@ class Grid:
     has_own_header: bool = True
     """pandas would split the header into the same cells."""
 
+    def count_read(self, start: int, stop: int) -> int:
+        """How many rows pandas makes of these."""
+        return stop - start - sum(start <= place < stop for place in self.unread)
+
 
 def read_grid(grid: Grid, settings: Settings) -> LoadSteps:
     head = _spread(_head_of(grid.rows), grid)
@@ -84,13 +89,16 @@ def read_grid(grid: Grid, settings: Settings) -> LoadSteps:
         options["dtype"] = dict.fromkeys(as_text, "str")
         frame = grid.read(**options)
     loading = LoadSteps(frame, [f"{FRAME} = {grid.call}{keywords(options)})"], settings, header.data)
-    loading.header = [grid.rows[each] for each in header.rows]
+    loading.header = [grid.rows[place] for place in header.rows]
     around = [*grid.rows[max(0, header.data - len(head)) : header.data], *grid.rows[end.row : end.row + _FOOT_ROWS]]
     loading.remarks, loading.separator = "\n".join(" ".join(row) for row in around), grid.separator
     loading.titles = _titles(grid, header, end)
     if list(frame.columns) != names and len(frame.columns) == len(names):
         loading.do(f"{FRAME}.columns = {literal(names)}")  # A sheet's header may hold numbers.
-    _account(loading, grid, header, end, is_stated=bool(given))
+    _account(loading, grid, header, end)
+    loading.notes += _notes(grid, header, end, is_stated=bool(given))
+    if end.twin is not None and not given:
+        _report_twin(loading, grid.name, header, end.twin)
     return loading
 
 
@@ -133,14 +141,14 @@ def _as_stated(grid: Grid, given: str) -> tuple[Header, Body]:
     below = grid.rows[last : last + _HEAD_ROWS]
     if not any(map(filled, below)) or not any(map(filled, grid.rows[first - 1 : last])):
         raise InputError(f"Row {given} of {grid.name} is blank, or has no data below it. Give another header row.")
-    size = next((place for place, row in enumerate(below) if place > 2 and not filled(row)), None)
-    rows = below[:size] if any(map(filled, below[:size])) else below
-    return Header(range(first - 1, last), last), body_of([grid.rows[last - 1], *rows])
+    gap = next((place for place, row in enumerate(below) if place > 2 and not filled(row)), None)
+    data = below[:gap] if any(map(filled, below[:gap])) else below
+    return Header(range(first - 1, last), last), body_of([grid.rows[last - 1], *data])
 
 
 def _names(grid: Grid, header: Header, data: Sequence[Row]) -> list[str]:
     spread = _spread(list(grid.rows[: header.data]), grid) if grid.merges else grid.rows
-    rows, used = [spread[each] for each in header.rows], [row for row in data if filled(row) and not is_comment(row)]
+    rows, used = [spread[place] for place in header.rows], [row for row in data if filled(row) and not is_comment(row)]
     named = max(map(len, rows), default=0)
     usual = Counter(map(reach, used)).most_common(1)[0][0] if used else 0
     if rows and usual > named and grid.separator == "," and _may_be_split_numbers(used, named):
@@ -169,7 +177,7 @@ def _may_be_split_numbers(rows: Sequence[Row], named: int) -> bool:
     """Unquoted, 1,234 and 0,5 are two cells each."""
     ends = [",".join(row[named - 1 :]) for row in rows]
     is_even = len({*map(len, rows)}) == 1
-    return not is_even or (all(_SPLIT_NUMBER.fullmatch(each) for each in ends) and not _has_row_names(rows))
+    return not is_even or (all(_SPLIT_NUMBER.fullmatch(end) for end in ends) and not _has_row_names(rows))
 
 
 def _has_row_names(rows: Sequence[Row]) -> bool:
@@ -179,20 +187,23 @@ def _has_row_names(rows: Sequence[Row]) -> bool:
 
 
 def _options(grid: Grid, header: Header, end: End, names: Sequence[str], data: Sequence[Row]) -> dict[str, Any]:
+    """What pandas must be told, to read these rows under these names."""
     is_plain = list(header.rows) == [header.data - 1] and grid.rows[header.data - 1] == names and grid.has_own_header
-    skipped = header.data - is_plain
-    options: dict[str, Any] = {"skiprows": skipped} if skipped else {}
-    options |= {} if is_plain else {"header": None, "names": names}
-    if any(len(row) > len(names) for row in data):
-        options |= (
-            {"usecols": list(range(len(names)))} if _are_comments_or_blank(data, len(names)) else {"index_col": False}
-        )
-    if len(grid.rows) - end.row > sum(each >= end.row for each in grid.unread):
-        options["nrows"] = end.row - header.data - sum(header.data <= each < end.row for each in grid.unread)
+    options: dict[str, Any] = {}
+    if skipped := header.data - 1 if is_plain else header.data:
+        options["skiprows"] = skipped
+    if not is_plain:
+        options |= {"header": None, "names": names}
+    if _only_comments_are_longer(data, len(names)):
+        options["usecols"] = list(range(len(names)))
+    elif any(len(row) > len(names) for row in data):
+        options["index_col"] = False
+    if grid.count_read(end.row, len(grid.rows)):
+        options["nrows"] = grid.count_read(header.data, end.row)
     return options
 
 
-def _are_comments_or_blank(data: Sequence[Row], width: int) -> bool:
+def _only_comments_are_longer(data: Sequence[Row], width: int) -> bool:
     longer = [row for row in data if reach(row) > width]
     return bool(longer) and all(map(is_comment, longer))
 
@@ -201,61 +212,68 @@ def _misread_columns(
     grid: Grid, options: dict[str, Any], frame: pd.DataFrame, data: Sequence[Row], settings: Settings
 ) -> list[Any]:
     """Those that pandas took for numbers, and that somewhere hold a code such as 02134, or 1.500 for 1500."""
-    sampled = range(frame.shape[1]) if frame.shape[1] < _MOST_COLUMNS_SAMPLED else ()
-    samples = [TextColumn([row[place] for row in data[:40] if place < len(row)]) for place in sampled]
-    shows_commas = any(sample.decimal_marks == {","} for sample in samples)
-    has_commas = grid.separator == ";" or settings.decimal == "," or shows_commas
+    sampled = list(frame.columns) if frame.shape[1] < _MOST_COLUMNS_SAMPLED else []
+    marks = {str(name): _decimal_marks(data[:_ROWS_SAMPLED], place) for place, name in enumerate(sampled)}
+    has_commas = grid.separator == ";" or settings.decimal == "," or {","} in marks.values()
     suspects, texts, may_hold_codes = [], [], cache(grid.may_hold_codes)
-    for place, (name, dtype) in enumerate(frame.dtypes.items()):
+    for name, dtype in frame.dtypes.items():
         said = last_said(settings.read_as, str(name), ("text", "numbers", "decimal-point", "decimal-comma"))
         is_mixed = str(dtype) == "object" and not holds_text(frame[name])
         has_versions = dtype.kind == "f" and is_a_version(str(name))
         if said == "text" or (grid.separator and (is_mixed or has_versions)):
             texts.append(name)
-        elif dtype.kind in "iuf" and not (samples and samples[place].decimal_marks):
-            values = frame[name].to_numpy(float)
-            is_whole = ~(values > np.floor(values))
-            has_hundreds = (is_whole & (np.abs(values) >= 100) & (np.abs(values) < 1000)).any()
+        elif dtype.kind in "iuf" and not marks.get(str(name)):
+            sizes = np.abs(frame[name].to_numpy(float))
+            is_whole = ~(sizes > np.floor(sizes))  # A blank counts as whole.
+            has_hundreds = (is_whole & (sizes >= 100) & (sizes < 1000)).any()
             may_hide_thousands = dtype.kind == "f" and bool(has_commas or has_hundreds or said == "decimal-comma")
-            has_lost_digits = np.nanmax(np.abs(values), initial=0) >= 1e16
+            has_lost_digits = np.nanmax(sizes, initial=0) >= _TOO_MANY_DIGITS
             if (is_whole.all() and may_hold_codes()) or has_lost_digits or (may_hide_thousands and grid.separator):
                 suspects.append(name)
     if not suspects:
         return texts
     cells = grid.read(**options | {"dtype": dict.fromkeys(suspects, "str")})
-    columns = {name: TextColumn(distinct_cells(cells[name])) for name in suspects}
-
-    def may_be_thousands(name: Any) -> bool:
-        is_stated = last_said(settings.read_as, str(name), ["decimal-comma"])
-        return bool(columns[name].unclear and (has_commas or is_stated or columns[name].has_hundreds))
-
-    return texts + [
-        name
-        for name, column in columns.items()
-        if (column.codes and not counts_time(str(name))) or may_be_thousands(name)
-    ]
+    return texts + [name for name in suspects if _is_misread(str(name), cells[name], has_commas, settings)]
 
 
-def _account(loading: LoadSteps, grid: Grid, header: Header, end: End, *, is_stated: bool) -> None:
-    count, above = len(loading.frame), header.rows[0] if header.rows else header.data
+def _decimal_marks(rows: Sequence[Row], place: int) -> set[str]:
+    return TextColumn([row[place] for row in rows if place < len(row)]).decimal_marks
+
+
+def _is_misread(name: str, cells: "pd.Series[str]", has_commas: bool, settings: Settings) -> bool:
+    column = TextColumn(distinct_cells(cells))
+    if column.codes and not counts_time(name):
+        return True
+    is_stated = last_said(settings.read_as, name, ["decimal-comma"])
+    return bool(column.unclear and (has_commas or is_stated or column.has_hundreds))
+
+
+def _account(loading: LoadSteps, grid: Grid, header: Header, end: End) -> None:
+    count = len(loading.frame)
     loading.row_counts.update(header=len(header.rows), data=count, skipped=len(grid.rows) - len(header.rows) - count)
-    if grid.separator and count != end.row - header.data - sum(header.data <= each < end.row for each in grid.unread):
+    if grid.separator and count != grid.count_read(header.data, end.row):
         raise InputError(
             f"The rows of {grid.name} cannot be told apart. Close every quote, and use one kind of line end."
         )
-    notes = loading.notes
-    notes += [f"skipped {count_of(above, 'row')} above the {'header' if header.rows else 'data'}"] if above else []
-    notes += [f"joined {len(header.rows)} header rows"] if len(header.rows) > 1 else []
+
+
+def _notes(grid: Grid, header: Header, end: End, *, is_stated: bool) -> Iterator[str]:
+    above = header.rows[0] if header.rows else header.data
+    if above:
+        yield f"skipped {count_of(above, 'row')} above the {'header' if header.rows else 'data'}"
+    if len(header.rows) > 1:
+        yield f"joined {len(header.rows)} header rows"
     if not (header.rows or header.names or is_stated):
-        notes.append("found no header, and numbered the columns" + option_advice(" (--header-row names one)"))
-    for first, last, where in ((above, header.data, "under the header"), (end.row, len(grid.rows), "at the end")):
-        used = sorted({*range(first, last)} - {*header.rows, *grid.blanks})
-        if used:
-            start = next(filter(None, map(str.strip, grid.rows[used[0]])), "")
-            notes.append(f"skipped {count_of(len(used), 'row')} {where}, from {quoted(start)}")
-    if end.twin is not None and not is_stated:
-        own = f"{header.rows[0] + 1}" + (f"-{header.rows[-1] + 1}" if len(header.rows) > 1 else "")
-        question = f"{grid.name} has several tables with the same columns, under rows {own} and {end.twin + 1}."
-        how = option_advice(f", as with --header-row {own}")
-        for name in loading.frame.columns:
-            loading.report_flaw(name, "several-tables", f"{question} Choose one{how}.")
+        yield "found no header, and numbered the columns" + option_advice(" (--header-row names one)")
+    for start, stop, where in ((above, header.data, "under the header"), (end.row, len(grid.rows), "at the end")):
+        if used := sorted({*range(start, stop)} - {*header.rows, *grid.blanks}):
+            yield f"skipped {count_of(len(used), 'row')} {where}, from {quoted(first_cell(grid.rows[used[0]]))}"
+
+
+def _report_twin(loading: LoadSteps, file: str, header: Header, twin: int) -> None:
+    first, last = header.rows[0] + 1, header.rows[-1] + 1
+    own = f"{first}-{last}" if last > first else str(first)
+    question = f"{file} has several tables with the same columns, under rows {own} and {twin + 1}."
+    how = option_advice(f", as with --header-row {own}")
+    for name in loading.frame.columns:
+        loading.report_flaw(name, "several-tables", f"{question} Choose one{how}.")

@@ -1,8 +1,8 @@
 """Makes one name for each column from all of a header's rows."""
 
 import re
-from collections.abc import Collection, Sequence
-from itertools import count
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 
 from figloop.tables.reading.cells import Row, filled
 
@@ -13,16 +13,15 @@ def names_of(header: Sequence[Row], width: int) -> list[str]:
     levels = [_tidied(row, width) for row in header]
     if len(levels) > 1 and filled(levels[-1]) == 1 and levels[-1][0]:  # pandas gives its index's name a row.
         levels = [[levels[-1][0], *levels[0][1:]], *(["", *level[1:]] for level in levels[1:-1])]
-    spanning, names = [""] * len(levels), dict[str, None]()
+    spanning, names = [""] * len(levels), []
     for place in range(width):
         own = [level[place] for level in levels]
         for depth, text in enumerate(own):
-            goes_on = any(own[depth + 1 :]) and not any(own[:depth])
+            goes_on = any(own[depth + 1 :]) and not any(own[:depth])  # From the column to its left.
             spanning[depth] = text or (spanning[depth] if goes_on else "")
         parts = [part for depth, part in enumerate(spanning) if part and (part != "-" or not depth)]
-        name = " ".join(dict.fromkeys(parts)) or f"column {place + 1}"
-        names[_unlike(names, name)] = None
-    return list(names)
+        names.append(" ".join(dict.fromkeys(parts)) or f"column {place + 1}")
+    return told_apart(names)
 
 
 def _tidied(row: Row, width: int) -> list[str]:
@@ -30,7 +29,10 @@ def _tidied(row: Row, width: int) -> list[str]:
     return [" ".join(cell.split()) for cell in cells] + [""] * (width - len(cells))
 
 
-def _unlike(taken: Collection[str], name: str) -> str:
-    if name not in taken:
-        return name
-    return next(numbered for number in count(2) if (numbered := f"{name} ({number})") not in taken)
+def told_apart(names: Iterable[str]) -> list[str]:
+    """A name that came before gets a number."""
+    taken: dict[str, None] = {}
+    for name in names:
+        options = chain([name], (f"{name} ({number})" for number in count(2)))
+        taken[next(option for option in options if option not in taken)] = None
+    return list(taken)

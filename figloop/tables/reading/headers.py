@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
 from figloop.tables.column_names import is_a_firm, is_a_place, is_time, words_of
-from figloop.tables.reading.body import Body, is_comment, kinds_of
-from figloop.tables.reading.cells import MISSING_WORDS, Row, filled, look_of, reach
+from figloop.tables.reading.body import Body, has_only_words, has_values, is_comment, kinds_of
+from figloop.tables.reading.cells import MISSING_WORDS, Row, filled, first_cell, look_of, reach
 from figloop.tables.unit_words import UNIT, are_units
 
 _ABOUT_A_FILE = """
@@ -22,7 +22,10 @@ _YEAR = re.compile(r"(1[6-9]|2[01])\d\d(\.0)?")
 _LISTED_NAMES = re.compile(r"(?i)\W+(?:fields?|columns?|format|variables|header)(?: \w+)?\s*[:=](.+)")
 _NUMBERED_NAME = re.compile(r"(?i)\W+(?:col(?:umn|\.)?\s*)?(\d+)\W+(\w.*?)(?:\s\s.*)?$")
 _DEEPEST = 3
+_LONGEST_PREAMBLE = 80
+_FULL_ROW = 0.6  # Of its cells.
 _LONGEST_PART_OF_A_NAME = 24
+_SHORTEST_QUESTION = 10
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,18 @@ class Header:
 def find_header(rows: Sequence[Row], body: Body) -> Header:
     start = _after_preamble(rows, body)
     wide = [place for place in range(start, len(rows)) if body.is_wide(rows[place])]
-    anchor = next((at for order, at in enumerate(wide) if _starts_the_data(rows, wide[order : order + 4], body)), None)
+    anchor = next(
+        (place for order, place in enumerate(wide) if _starts_the_data(rows, wide[order : order + 4], body)), None
+    )
     if anchor is None:
         return _over_text(rows, wide, body)
     if anchor in wide[:2] and _is_a_header_of_letters(rows[wide[0]], body):
         return _with_rows_below(rows, wide[0], next(iter(wide[1:]), anchor + 1), body)
     if _is_a_header_of_numbers(rows, anchor, body):
-        below = next(each for each in wide if each > anchor and body.is_data(rows[each]))
+        below = next(place for place in wide if place > anchor and body.is_data(rows[place]))
         return _with_rows_below(rows, anchor, below, body)
     if not body.labels(rows[anchor]) and 0 not in body.typed and are_units(body.typed_cells(rows[anchor])):
-        anchor = next((each for each in wide if each > anchor), anchor)
+        anchor = next((place for place in wide if place > anchor), anchor)
     block = _block_above(rows, start, anchor, body)
     main = _main_row(rows, block, body)
     if main is None:
@@ -58,12 +63,12 @@ def find_header(rows: Sequence[Row], body: Body) -> Header:
 def _after_preamble(rows: Sequence[Row], body: Body) -> int:
     """Lines such as `Exported, 2024-05-01` can be as wide as a narrow table."""
     keys, start = list[str](), 0
-    for place, row in enumerate(rows[:80]):
+    for place, row in enumerate(rows[:_LONGEST_PREAMBLE]):
         if not body.is_wide(row):
             continue
         if keys and _ends_a_preamble(rows, place, keys, body):
             start = place
-        keys.append(next(filter(None, map(str.strip, row))))
+        keys.append(first_cell(row))
         if filled(row) > 2 and filled(row) >= body.width and not keys[-1].endswith(":"):
             break
     return start
@@ -73,7 +78,7 @@ def _ends_a_preamble(rows: Sequence[Row], place: int, keys: Sequence[str], body:
     """Whether the row is a header, and the `keys` that begin the lines above it tell of the file."""
     row, follows_a_gap = rows[place], not filled(rows[place - 1])
     following = next((other for other in rows[place + 1 : place + 4] if filled(other)), [])
-    is_complete = filled(row) >= body.width and _has_only_words(row)
+    is_complete = filled(row) >= body.width and has_only_words(row)
     is_a_header = is_complete and (body.is_data(following) or not body.typed) and not are_units(body.words(row))
 
     about_the_file = sum(_has_a_colon(key) or bool(words_of(key) & {*_ABOUT_A_FILE.split()}) for key in keys)
@@ -87,20 +92,19 @@ def _has_a_colon(key: str) -> bool:
     return key.endswith(":") or ": " in key
 
 
-def _has_only_words(row: Row) -> bool:
-    return {*kinds_of(row)} <= {"word", "blank"}
-
-
 def _starts_the_data(rows: Sequence[Row], places: Sequence[int], body: Body) -> bool:
-    first, *following = (rows[each] for each in places)
-    is_too_short = len(first) < body.width or (following and reach(first) <= 2 and body.width > 3)
-    under_it = [each for each in following if body.is_heading(each) and filled(each) > filled(first)]
-    return (
-        body.is_data(first)
-        and not (is_too_short and any(map(body.is_heading, following)))
-        and not (under_it and not any(map(body.is_heading, rows[: places[0]])))
-        and 2 * sum(map(body.is_heading, following)) <= len(following) + 1
-    )
+    """Whether the first of these rows does. One that looks like data may be a title, if a header follows it."""
+    first, *following = (rows[place] for place in places)
+    if not body.is_data(first):
+        return False
+    headings = list(filter(body.is_heading, following))
+    is_too_short = len(first) < body.width or (reach(first) <= 2 and body.width > 3)
+    if headings and is_too_short:
+        return False
+    has_a_fuller_one_below = any(filled(heading) > filled(first) for heading in headings)
+    if has_a_fuller_one_below and not any(map(body.is_heading, rows[: places[0]])):
+        return False
+    return 2 * len(headings) <= len(following) + 1
 
 
 def _is_a_header_of_numbers(rows: Sequence[Row], place: int, body: Body) -> bool:
@@ -149,7 +153,7 @@ def _is_a_corner(cell: str, below: Sequence[Row]) -> bool:
 
 def _is_a_header_of_letters(row: Row, body: Body) -> bool:
     """`x` and `M` can mark a withheld number. In a first row with no number, and nowhere below it, they are names."""
-    if body.is_heading(row) or {*kinds_of(row)} & {"number", "date"}:
+    if body.is_heading(row) or has_values(row):
         return False
     marks = {cell for cell in body.typed_cells(row) if look_of(cell).kind == "mark"}
     below = {cell for other in body.sample if other != row for cell in body.typed_cells(other)}
@@ -157,7 +161,7 @@ def _is_a_header_of_letters(row: Row, body: Body) -> bool:
 
 
 def _is_a_scale(cells: Sequence[str]) -> bool:
-    numbers = [float(each) for each in cells if re.fullmatch(r"-?\d+\.?\d*", each)]
+    numbers = [float(cell) for cell in cells if re.fullmatch(r"-?\d+\.?\d*", cell)]
     steps = {round(after - before, 6) for before, after in pairwise(numbers)}
     return len(numbers) > 2 and 0 not in steps and (len(steps) == 1 or (len(numbers) > 5 and min(steps) > 0))
 
@@ -166,23 +170,32 @@ def _block_above(rows: Sequence[Row], start: int, anchor: int, body: Body) -> li
     """Up to the blank row above the nearest row of names."""
     block: list[int] = []
     for place in range(anchor - 1, start - 1, -1):
-        has_names = any(body.is_heading(rows[each]) and not _is_for_machines(rows[each]) for each in block)
-        if not filled(rows[place]) and has_names:
+        if not filled(rows[place]) and any(_has_names(rows[below], body) for below in block):
             break
         block.insert(0, place)
     return block
 
 
+def _has_names(row: Row, body: Body) -> bool:
+    return body.is_heading(row) and not _is_for_machines(row)
+
+
 def _main_row(rows: Sequence[Row], block: Sequence[int], body: Body) -> int | None:
-    headings = [each for each in block if body.is_heading(rows[each]) and not _is_for_machines(rows[each])]
+    headings = [place for place in block if _has_names(rows[place], body)]
     if not headings:
         # A header may name only the first columns.
-        partial = [place for place in block[-2:] if filled(rows[place]) > 1 and _has_only_words(rows[place])]
-        return next((at for at in partial if not is_comment(rows[at]) and not body.recurring(rows[at])), None)
-    lengths = {reach(each) for each in body.sample[len(body.sample) // 3 :]} | {len(body.sample[-1])}
-    full = [each for each in headings if reach(rows[each]) >= body.width and filled(rows[each]) >= 0.6 * body.width]
-    fitting = [each for each in full if reach(rows[each]) in lengths] or full
-    main = next(iter(fitting), max(headings, key=lambda each: filled(rows[each])))
+        partial = [place for place in block[-2:] if filled(rows[place]) > 1 and has_only_words(rows[place])]
+        return next(
+            (place for place in partial if not is_comment(rows[place]) and not body.recurring(rows[place])), None
+        )
+    lengths = {reach(row) for row in body.sample[len(body.sample) // 3 :]} | {len(body.sample[-1])}
+    full = [
+        place
+        for place in headings
+        if reach(rows[place]) >= body.width and filled(rows[place]) >= _FULL_ROW * body.width
+    ]
+    fitting = [place for place in full if reach(rows[place]) in lengths] or full
+    main = next(iter(fitting), max(headings, key=lambda place: filled(rows[place])))
     # Loggers put a small table about the station first: its names, and one row of values.
     if main + 2 in fitting and "number" in kinds_of(rows[main + 1]) and main + 2 >= block[-1] - 1:
         return main + 2
@@ -198,8 +211,9 @@ def _with_rows_below(rows: Sequence[Row], main: int, anchor: int, body: Body) ->
     between = [place for place in range(main + 1, anchor) if filled(rows[place])]
     machines = [place for place in between if _is_for_machines(rows[place])]
     header, data = [main], max([main, *machines]) + 1
-    is_a_survey = any("ImportId" in rows[place][0] for place in machines)
-    for place in () if is_a_survey else (place for place in between if place not in machines):
+    is_a_survey = any("ImportId" in rows[place][0] for place in machines)  # Its other rows only repeat the names.
+    undecided = [] if is_a_survey else [place for place in between if place not in machines]
+    for place in undecided:
         row, is_last = rows[place], place == between[-1]
         is_lone = filled(row) == 1 and bool(row[0].strip()) and body.width > 1
         words = _about_the_columns(row, names, body)
@@ -239,72 +253,92 @@ def _are_parts_of_names(words: Sequence[str], names: Row, body: Body) -> bool:
 
 
 def _with_bands(rows: Sequence[Row], header: Sequence[int], data: int) -> Header:
-    """A band is a row of group names, each of which spans several columns."""
-    header = list(header)
-    while header[0] and len(header) < _DEEPEST:
-        above = rows[header[0] - 1]
-        stacks = rows[header[0]]
-        repeats = len({*stacks} - {""}) < filled(stacks)
-        is_remark = is_comment(above) or (bool(above) and _has_a_colon(above[0].strip()))
-        is_a_band = reach(above) > 1 and (repeats or (not above[0].strip() and filled(above) > 1))
-        is_a_band |= reach(above) > 2 and not stacks[0].strip() and filled(above) > 1 and _has_gaps(above)
-        is_a_band |= (
-            filled(above) > 1 and not stacks[0].strip() and names_an_index(above[0]) and len(above) == len(stacks)
-        )
-        if is_remark or not is_a_band:
-            break
-        header.insert(0, header[0] - 1)
-    return Header(header, data)
+    top = header[0]
+    bands: list[int] = []
+    while top and len(bands) + len(header) < _DEEPEST and _is_a_band(rows[top - 1], rows[top]):
+        top -= 1
+        bands.insert(0, top)
+    return Header([*bands, *header], data)
+
+
+def _is_a_band(row: Row, names: Row) -> bool:
+    """A row of group names, each of which spans several of the names below it."""
+    if reach(row) <= 1 or is_comment(row) or _has_a_colon(row[0].strip()):
+        return False
+    names_repeat = len({*names} - {""}) < filled(names)
+    if names_repeat:
+        return True
+    if filled(row) <= 1:
+        return False
+    has_spans = reach(row) > 2 and _has_gaps(row)
+    holds_the_first_name = has_spans or (names_an_index(row[0]) and len(row) == len(names))
+    return not row[0].strip() or (holds_the_first_name and not names[0].strip())
 
 
 def _over_text(rows: Sequence[Row], wide: Sequence[int], body: Body) -> Header:
     """With no numbers to go by, the first full row is the header, unless its cells recur as data do."""
-    full = [each for each in wide if filled(rows[each]) >= 0.6 * body.usual and len(rows[each]) >= body.width - 1]
+    full = [
+        place for place in wide if filled(rows[place]) >= _FULL_ROW * body.usual and len(rows[place]) >= body.width - 1
+    ]
     main = next(iter(full or wide), next(place for place, row in enumerate(rows) if filled(row)))
     if body.width > 1 and 2 * body.recurring(rows[main]) > min(filled(rows[main]), 40) - 1 and len(body.sample) > 3:
         return Header([], main)
     return _with_bands(rows, [main], _first_data(rows, main + 1))
 
 
-def _first_data(rows: Sequence[Row], place: int) -> int:
+def _first_data(rows: Sequence[Row], start: int) -> int:
     """Past the rows that a survey tool or a database puts under the names."""
-    marked = [at for at, row in enumerate(rows[place : place + 2], place) if _is_for_machines(row)]
-    if marked and (marked[0] == place or "ImportId" in rows[marked[0]][0]):
+    marked = [place for place, row in enumerate(rows[start : start + 2], start) if _is_for_machines(row)]
+    if marked and (marked[0] == start or "ImportId" in rows[marked[0]][0]):
         return marked[-1] + 1
-    row = rows[place] if place < len(rows) else []
-    if _are_questions(row) and not any(map(_are_questions, rows[place + 1 : place + 2])):
-        return place + 1
-    return place + (any(_SURVEY_ROW.fullmatch(each) for each in row) and not row[0].strip())
+    row = rows[start] if start < len(rows) else []
+    has_the_questions = _are_questions(row) and not any(map(_are_questions, rows[start + 1 : start + 2]))
+    has_kinds_of_answer = any(map(_SURVEY_ROW.fullmatch, row)) and not row[0].strip()
+    return start + 1 if has_the_questions or has_kinds_of_answer else start
 
 
 def _are_questions(row: Row) -> bool:
-    return (
-        filled(row) > 1
-        and 2 * sum("?" in each and len(each) > 9 for each in row) >= filled(row)
-        and "number" not in kinds_of(row)
-    )
+    questions = sum("?" in cell and len(cell) >= _SHORTEST_QUESTION for cell in row)
+    return filled(row) > 1 and 2 * questions >= filled(row) and "number" not in kinds_of(row)
 
 
 def _commented(rows: Sequence[Row], anchor: int, body: Body) -> Header | None:
-    """Names that stand in comments: above their columns, after a word such as `Fields:`, or one to a line."""
-    comments = [at for at in range(anchor) if is_comment(rows[at]) or "".join(rows[at][:1]).startswith("#")]
-    near = [at for at in comments if at >= anchor - _DEEPEST and body.width in (len(rows[at]), filled(rows[at]))]
-    named = [at for at in near if body.words(rows[at]) and (body.width > 1 or len(rows[at][0].split()) < 4)]
-    lines = [",".join(rows[at][: reach(rows[at])]) for at in comments]
-    for line in reversed(lines):
-        if listed := _LISTED_NAMES.match(line):
-            names = re.split(r"\s*[,;|\t]\s*" if re.search(r"[,;|\t]", listed[1]) else r"\s+", listed[1].strip())
-            if len(names) == body.width:
-                return Header([], anchor, names)
-    if named:
-        has_units = len(named) > 1 and any(map(UNIT.fullmatch, body.words(rows[named[-1]])))
-        is_whole = filled(rows[named[-1]]) == body.width and rows[named[-1]][0].strip("# ")
-        chosen = named[-1 - has_units :] if is_whole else named
-        if 2 * max(filled([cell.strip("# ") for cell in rows[at]]) for at in chosen) >= body.width:
-            return Header(chosen, anchor)
+    """Names that stand in comments: after a word such as `Fields:`, above their columns, or one to a line."""
+    comments = [place for place, row in enumerate(rows[:anchor]) if row and (is_comment(row) or row[0].startswith("#"))]
+    lines = [",".join(rows[place][: reach(rows[place])]) for place in comments]
+    for names in map(_listed_names, reversed(lines)):
+        if len(names) == body.width:
+            return Header([], anchor, names)
+    if places := _above_their_columns(rows, [place for place in comments if place >= anchor - _DEEPEST], body):
+        return Header(places, anchor)
     numbered = {int(found[1]): found[2] for line in lines if (found := _NUMBERED_NAME.match(line))}
     is_complete = list(numbered) == list(range(1, body.width + 1))
     return Header([], anchor, list(numbered.values())) if is_complete else None
+
+
+def _listed_names(line: str) -> Row:
+    if not (listed := _LISTED_NAMES.match(line)):
+        return []
+    separator = r"\s*[,;|\t]\s*" if re.search(r"[,;|\t]", listed[1]) else r"\s+"
+    return re.split(separator, listed[1].strip())
+
+
+def _above_their_columns(rows: Sequence[Row], comments: Sequence[int], body: Body) -> list[int]:
+    """The comments that are rows of names. A last one that names every column needs no other, unless it has units."""
+
+    def has_names(row: Row) -> bool:
+        fits = body.width in (len(row), filled(row))
+        return fits and bool(body.words(row)) and (body.width > 1 or len(row[0].split()) < 4)
+
+    places = [place for place in comments if has_names(rows[place])]
+    if not places:
+        return []
+    last = rows[places[-1]]
+    if filled(last) == body.width and last[0].strip("# "):
+        has_units = any(map(UNIT.fullmatch, body.words(last)))
+        places = places[-2:] if has_units else places[-1:]
+    most_names = max(filled([cell.strip("# ") for cell in rows[place]]) for place in places)
+    return places if 2 * most_names >= body.width else []
 
 
 def _top_of_data(rows: Sequence[Row], anchor: int, body: Body) -> int:
@@ -314,13 +348,13 @@ def _top_of_data(rows: Sequence[Row], anchor: int, body: Body) -> int:
 
 
 def _is_for_machines(row: Row) -> bool:
-    cells = [each.strip() for each in row[:40] if each.strip()]
+    cells = [cell.strip() for cell in row[:40] if cell.strip()]
     return bool(cells) and all(map(_MACHINE_ROW.fullmatch, cells)) and (len(cells) > 1 or cells[0][0] in "-={")
 
 
 def _has_gaps(row: Row) -> bool:
     """Its names alone do not tell the columns apart."""
-    return len({each.strip() for each in row} - {""}) < reach(row)
+    return len({cell.strip() for cell in row} - {""}) < reach(row)
 
 
 def names_an_index(text: str) -> bool:

@@ -15,7 +15,9 @@ from figloop.tables.reading.origin import Origin
 from figloop.tables.table import FRAME
 from figloop.text import count_of, listing, literal, quoted
 
-_FEW_COLUMNS = 3
+CELLS = "\1"
+"""Stands for a column in the code that converts it. No literal can hold it unescaped."""
+_FEW_COLUMNS, _MOST_LISTED = 3, 12
 
 
 @dataclass
@@ -59,17 +61,21 @@ class LoadSteps:
     def convert(self, columns: Sequence[str], code: str) -> None:
         """`code` works on `CELLS`. Many columns share one line."""
         if len(columns) <= _FEW_COLUMNS:
-            self.do(*(f"{cell(each)} = {code.replace(CELLS, cell(each))}" for each in columns))
+            self.do(*(f"{cell(name)} = {code.replace(CELLS, cell(name))}" for name in columns))
             return
         chosen = self.chosen(columns)
         converted = f"{{name: {code.replace(CELLS, 'cells')} for name, cells in {FRAME}[{chosen}].items()}}"
         self.do(f"{FRAME} = pd.DataFrame(dict({FRAME}.items()) | {converted})")
 
+    def mask(self, columns: Sequence[str], values: Sequence[object]) -> None:
+        """Makes these values missing."""
+        self.convert(columns, f"{CELLS}.mask({CELLS}.isin({literal(list(values))}))")
+
     def chosen(self, columns: Sequence[str]) -> str:
         """Code for their names."""
         names = list(self.frame.columns)
         start = names.index(columns[0])
-        is_a_run = len(columns) > 12 and names[start : start + len(columns)] == list(columns)
+        is_a_run = len(columns) > _MOST_LISTED and names[start : start + len(columns)] == list(columns)
         return f"{FRAME}.columns[{start}:{start + len(columns)}]" if is_a_run else literal(list(columns))
 
     def skip(self, line: str, what: str, example: str = "") -> None:
@@ -80,6 +86,10 @@ class LoadSteps:
         if self.row_counts:
             self.row_counts.update(data=-count, skipped=count)
         self.notes.append(f"skipped {count_of(count, what)}{f' ({example})' if example else ''}")
+
+    def skip_where(self, test: str, what: str, example: str = "") -> None:
+        """`test` is code that is true of the rows to drop."""
+        self.skip(f"{FRAME} = {FRAME}[~{test}].copy()", what, example)
 
     def said(self, column: str, *readings: Reading) -> str | None:
         """Which of these the user chose for the column."""
@@ -131,10 +141,6 @@ def settings_for(settings: Settings, title: str, more: Sequence[str] = ()) -> Se
         "encoding": for_whole_file(settings.encoding, title),
     }
     return settings.model_copy(update=own)
-
-
-CELLS = "\1"
-"""Stands for a column in the code that converts it. No literal can hold it unescaped."""
 
 
 def cell(column: str) -> str:

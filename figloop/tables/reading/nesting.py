@@ -35,23 +35,25 @@ def parts_of_wholes(grid: pd.DataFrame) -> dict[str, frozenset[str]]:
     grid = grid.iloc[np.argsort(grid.isna().sum(axis=1), kind="stable")].drop_duplicates()[:_MOST_ROWS]
     if (grid < 0).any(axis=None) or grid.iloc[0].isna().mean() > _MOST_MISSING:
         return {}
-    found: list[dict[str, frozenset[str]]] = []
     listed = list(map(str, grid))
+    orders = [listed[::-1], listed]  # A whole stands above its parts, or below them.
     are_codes = any(later.startswith(label) for label, later in pairwise(sorted(listed)))
-    for labels in (listed[::-1], listed, *[sorted(listed, reverse=True)] * are_codes):
-        values = grid[labels].to_numpy().T
-        tops = _groups(values, likeliest=0.5)
-        are_all_groups = len(tops) < len(labels) / 2 and all(top.below for top in tops)
-        chances = [member.chance for top in tops for member in top.members()]
-        if not (are_all_groups and np.prod(chances) < _TELLING) and any(top.below for top in tops):
-            tops = _groups(values, likeliest=_SURE)
-        trees = [top.members() for top in tops if any(member.below[1:] for member in top.members())]
-        wholes = [member for tree in trees for member in tree if member.below]
-        found.append(
-            {labels[whole.place]: frozenset(labels[part.place] for part in whole.members()[1:]) for whole in wholes}
-        )
-    best = max(found, key=len)
+    if are_codes:
+        orders.append(sorted(listed, reverse=True))
+    best = max((_wholes_after_parts(grid[labels].to_numpy().T, labels) for labels in orders), key=len)
     return best if len({*best}.union(*best.values())) >= _LEAST_NESTED * len(listed) else {}
+
+
+def _wholes_after_parts(values: np.ndarray, labels: list[str]) -> dict[str, frozenset[str]]:
+    """Groups that are weak alone count if they cover the whole list. Otherwise each must be sure by itself."""
+    tops = _groups(values, likeliest=0.5)
+    are_all_groups = len(tops) < len(labels) / 2 and all(top.below for top in tops)
+    chances = [member.chance for top in tops for member in top.members()]
+    if not (are_all_groups and np.prod(chances) < _TELLING) and any(top.below for top in tops):
+        tops = _groups(values, likeliest=_SURE)
+    trees = [top.members() for top in tops if any(len(member.below) > 1 for member in top.members())]
+    wholes = [member for tree in trees for member in tree if member.below]
+    return {labels[whole.place]: frozenset(labels[part.place] for part in whole.members()[1:]) for whole in wholes}
 
 
 def _groups(values: np.ndarray, likeliest: float) -> list[Group]:

@@ -11,7 +11,8 @@ from figloop.text import quoted
 
 _LEVELS, _MOST_COLUMNS, _MOST_FIELDS = 3, 30, 100
 _FIRST_ROWS = 1000
-_USUALLY, _FEW_ROWS, _ODDS = 0.9, 5, 20
+_OFTEN, _USUALLY = 0.3, 0.9  # Shares of the rows.
+_FEW_ROWS, _ODDS = 5, 20
 
 
 def fill_outline(loading: LoadSteps) -> None:
@@ -32,19 +33,21 @@ def fill_outline(loading: LoadSteps) -> None:
         if said or (has_labels if is_beside else _is_an_outline(loading, names, place)):
             _fill_down(loading, name)
             filled.append(blanks)
-        elif (
-            any(blanks[rows].all() for rows in (*filled, *doubted))
-            or (place == 0 and _inner_columns(loading, names, place))
-            or (has_labels and _starts_groups(loading, name))
-        ):
-            shown = named(map(str, loading.frame[name].dropna()), 2)
-            question = f"The column {quoted(name)} is often blank, which may mean the label above, such as {shown}."
-            heads_groups = place == 0 or any(map(blanks.equals, doubted)) or _comes_regularly(loading, name)
-            is_a_heading = heads_groups and (has_labels or place == 0)
-            readings = ["fill-down", "as-is"] if is_a_heading else ["as-is", "fill-down"]
-            if loading.ask(name, "blank-labels", question, readings) == "fill-down":
-                _fill_down(loading, name)
+            continue
+        follows_another = any(blanks[rows].all() for rows in (*filled, *doubted))
+        may_be_outermost = place == 0 and _inner_columns(loading, names, place)
+        if follows_another or may_be_outermost or (has_labels and _starts_groups(loading, name)):
+            heads_groups = has_labels and (any(map(blanks.equals, doubted)) or _comes_regularly(loading, name))
+            _ask_about_blanks(loading, name, is_likely_a_heading=place == 0 or heads_groups)
             doubted.append(blanks)
+
+
+def _ask_about_blanks(loading: LoadSteps, name: str, is_likely_a_heading: bool) -> None:
+    shown = named(map(str, loading.frame[name].dropna()), 2)
+    question = f"The column {quoted(name)} is often blank, which may mean the label above, such as {shown}."
+    readings = ["fill-down", "as-is"] if is_likely_a_heading else ["as-is", "fill-down"]
+    if loading.ask(name, "blank-labels", question, readings) == "fill-down":
+        _fill_down(loading, name)
 
 
 def _fill_first_row_fields(loading: LoadSteps, names: list[str]) -> None:
@@ -83,14 +86,14 @@ def _fill_down(loading: LoadSteps, name: str) -> None:
 
 def _is_sparse(loading: LoadSteps, name: str) -> bool:
     blanks = loading.frame[name].isna()
-    return bool(loading.row_counts) and (~blanks).sum() >= 2 and blanks.mean() >= 0.3 and not blanks.iloc[0]
+    return bool(loading.row_counts) and (~blanks).sum() >= 2 and blanks.mean() >= _OFTEN and not blanks.iloc[0]
 
 
 def _has_labels(loading: LoadSteps, name: str) -> bool:
     cells = loading.frame[name]
-    return cells.dtype.kind == "M" or (
-        cells.dtype.kind == "O" and all(str(e)[:1].isalpha() for e in cells.dropna()[:100])
-    )
+    if cells.dtype.kind == "O":
+        return all(str(label)[:1].isalpha() for label in cells.dropna()[:100])
+    return cells.dtype.kind == "M"
 
 
 def _starts_groups(loading: LoadSteps, name: str) -> bool:
@@ -114,7 +117,7 @@ def _inner_columns(loading: LoadSteps, names: list[str], place: int) -> list[str
     is_label = outer.dtype.kind != "f" or bool(outer.dropna().between(1600, 2200).all())
     if place >= _LEVELS or not is_label or not (outer.dropna().is_unique or place > 0):
         return []
-    later = [each for each in names[place + 1 : _MOST_COLUMNS] if frame[each][outer.isna()].count()]
+    later = [name for name in names[place + 1 : _MOST_COLUMNS] if frame[name][outer.isna()].count()]
     if len(later) < 2 or frame[later[0]][outer.isna()].hasnans or frame[later[0]].dtype.kind == "f":
         return []
     return later[:2]
@@ -123,6 +126,6 @@ def _inner_columns(loading: LoadSteps, names: list[str], place: int) -> list[str
 def _is_an_outline(loading: LoadSteps, names: list[str], place: int) -> bool:
     """Its labels come once each, and the inner ones recur from group to group, but not within one."""
     frame, outer, inner = loading.frame, loading.frame[names[place]], _inner_columns(loading, names, place)
-    if not inner or not outer.dropna().is_unique or frame[inner[0]].duplicated().mean() < 0.3:
+    if not inner or not outer.dropna().is_unique or frame[inner[0]].duplicated().mean() < _OFTEN:
         return False
     return not pd.concat([outer.notna().cumsum(), frame[inner]], axis=1).duplicated().any()

@@ -1,7 +1,6 @@
 """Turns a file's bytes into a Table. The format is told from the content, since names mislead."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -18,6 +17,7 @@ from figloop.tables.reading.archives import File, unpacked
 from figloop.tables.reading.columns import settle_columns
 from figloop.tables.reading.delimited import read_delimited
 from figloop.tables.reading.file_kinds import refuse_other_kinds
+from figloop.tables.reading.header_names import told_apart
 from figloop.tables.reading.load_steps import LoadSteps, named, settings_for
 from figloop.tables.reading.outlines import fill_outline
 from figloop.tables.reading.stated_steps import drop_repeats, fill_blanks
@@ -51,7 +51,8 @@ def parse_table(
     if file.member and sheet:
         settings = settings_for(settings, f"{name}#{sheet}")
     loading = _read(file, format, None if file.member else sheet, settings)
-    if loading.frame.empty or not (loading.frame.iloc[:5].notna().any(axis=None) or loading.frame.count().any()):
+    has_cells = loading.frame.head().notna().any(axis=None) or loading.frame.count().any()  # The first is quick.
+    if not has_cells:
         raise InputError(f"{name} has a header but no rows. Give a table with data in it.")
     _name_plainly(loading)
     _keep_lists(loading)
@@ -66,7 +67,9 @@ def parse_table(
     totals = totals_in(loading, title)
     fill_blanks(loading)
     loading.name_the_file(title)
-    frame = loading.frame.assign(**{each: as_text(loading.frame[each].map(str, "ignore")) for each in loading.shapes})
+    frame = loading.frame.assign(
+        **{column: as_text(loading.frame[column].map(str, "ignore")) for column in loading.shapes}
+    )
     return Table(
         name,
         frame,
@@ -107,7 +110,7 @@ def cells_of(name: str, content: bytes, sheet: str | None, settings: Settings) -
 
 def _note(file: File, loading: LoadSteps) -> tuple[str, ...]:
     notes, counts = [*file.notes, *loading.notes], loading.row_counts
-    listed = ", ".join(f"{counts[each]:,} {each}" for each in ("header", "data", "skipped"))
+    listed = ", ".join(f"{counts[kind]:,} {kind}" for kind in ("header", "data", "skipped"))
     account = f" Its {counts.total():,} rows: {listed}." if counts["skipped"] else ""
     return (f"In {file.name}, figloop {'; '.join(notes)}.{account}",) if notes else ()
 
@@ -135,10 +138,7 @@ def _read(file: File, format: Format, sheet: str | None, settings: Settings) -> 
 
 
 def _name_plainly(loading: LoadSteps) -> None:
-    names, counts = [], Counter[str]()
-    for name in (" ".join(str(each).split()) for each in loading.frame.columns):
-        counts[name] += 1
-        names.append(name + (f" ({counts[name]})" if counts[name] > 1 else ""))
+    names = told_apart(" ".join(str(name).split()) for name in loading.frame.columns)
     if names != list(loading.frame.columns):
         loading.do(f"{FRAME}.columns = {literal(names)}")
 
@@ -157,7 +157,7 @@ def _unpack_keys(loading: LoadSteps) -> None:
 
 def _keep_lists(loading: LoadSteps) -> None:
     for name in (name for name, dtype in loading.frame.dtypes.items() if str(dtype) == "object"):
-        if nested := [each for each in loading.frame[name][:1000] if isinstance(each, list | dict)]:
+        if nested := [value for value in loading.frame[name][:1000] if isinstance(value, list | dict)]:
             loading.shapes[str(name)] = formats.structure_of(max(nested, key=len))
 
 
@@ -165,11 +165,9 @@ def stacked(tables: Sequence[Table]) -> Table | None:
     """Tables with the same columns as one, with a column that says where each row is from."""
     first = tables[0]
     names = [table.sheet or table.name.rpartition(".")[0] for table in tables]
-    if (
-        len(set(names)) < max(2, len(tables))
-        or any(table.kinds != first.kinds for table in tables)
-        or TABLE_COLUMN in first.kinds
-    ):
+    have_own_names = len(set(names)) == len(tables) > 1
+    are_alike = have_own_names and all(table.kinds == first.kinds for table in tables)
+    if not are_alike or TABLE_COLUMN in first.kinds:
         return None
     lines = [line.replace(FRAME, f"part{place}") for place, table in enumerate(tables, 1) for line in table.template]
     parts = ", ".join(f"part{place + 1}.assign(Table={literal(name)})" for place, name in enumerate(names))
@@ -184,11 +182,11 @@ def stacked(tables: Sequence[Table]) -> Table | None:
         template,
         units=first.units,
         first_row_fields=first.first_row_fields,
-        doubts={name: each for table in tables for name, each in table.doubts.items()},
+        doubts={name: doubt for table in tables for name, doubt in table.doubts.items()},
         not_numbers={name: doubt for table in tables for name, doubt in table.not_numbers.items()},
         read_as=tuple(entry for table in tables for entry in table.read_as),
         read_again=partial(_stacked_again, tuple(tables)),
-        totals={name: each for table in tables for name, each in table.totals.items()},
+        totals={name: totals for table in tables for name, totals in table.totals.items()},
     )
 
 

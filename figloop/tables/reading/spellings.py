@@ -31,11 +31,11 @@ def settle_spellings(loading: LoadSteps, name: str, labels: Sequence[str]) -> No
     for key, meant in _slips(loading, name, by_key):
         if key in by_key and meant in by_key:
             by_key[meant] += by_key.pop(key)
-    groups = [each for each in by_key.values() if each[1:]]
+    groups = [group for group in by_key.values() if group[1:]]
     if not groups:
         return
     has_repeats = len(labels) < loading.frame[name].count()
-    unsure = [each for each in groups if each[0] not in answers and not _is_plain(each, has_repeats)]
+    unsure = [group for group in groups if group[0] not in answers and not _is_plain(group, has_repeats)]
     if unsure and not said:
         question = f"The column {quoted(name)} has {named(unsure[0], 4)}, which may be one label."
         counts = loading.frame[name].value_counts()
@@ -47,13 +47,13 @@ def settle_spellings(loading: LoadSteps, name: str, labels: Sequence[str]) -> No
         loading.convert([name], f'{CELLS}.groupby({CELLS}.str.lower()).transform("first")')
         loading.notes.append(f"read values of {quoted(name)} that differ only in capitals as one")
     else:
-        merge_labels(loading, name, groups, answers if any(each[0] in answers for each in groups) else {})
+        merge_labels(loading, name, groups, answers if any(group[0] in answers for group in groups) else {})
 
 
 def merge_labels(loading: LoadSteps, name: str, groups: Sequence[Sequence[str]], fixed: Mapping[str, str]) -> None:
     """Each group takes its most frequent spelling, unless another is fixed."""
     counts = loading.frame[name].value_counts()
-    usual = {label: max(each, key=counts.__getitem__) for each in groups for label in each} | dict(fixed)
+    usual = {label: max(group, key=counts.__getitem__) for group in groups for label in group} | dict(fixed)
     changes = {label: spelling for label, spelling in usual.items() if label != spelling}
     loading.convert([name], f"{CELLS}.replace({literal(changes)})")
     shown = listing((f"{quoted(label)} as {quoted(spelling)}" for label, spelling in changes.items()), 4)
@@ -69,8 +69,8 @@ def _slips(loading: LoadSteps, name: str, by_key: Mapping[str, Sequence[str]]) -
         counts = {key: sum(rows[label] for label in labels) for key, labels in by_key.items()}
         rarest = min(counts.values())
         for key in (key for key, count in counts.items() if count >= _RARER * rarest and len(key) < 60):
-            typos = dict.fromkeys(map(_key, _typos(by_key[key][0])))
-            found += [(e, key) for e in typos if e != key and e in counts and _RARER * counts[e] <= counts[key]]
+            typos = [typo for typo in dict.fromkeys(map(_key, _typos(by_key[key][0]))) if typo != key]
+            found += [(typo, key) for typo in typos if typo in counts and _RARER * counts[typo] <= counts[key]]
     return found
 
 
@@ -95,8 +95,8 @@ def _spaced(label: str) -> str:
 
 def _is_plain(spellings: Sequence[str], has_repeats: bool) -> bool:
     """Words that differ only in their width and spaces, or in their first capitals where labels recur."""
-    forms = {" ".join(word[0].lower() + word[1:] for word in _spaced(each).split()) for each in spellings}
-    are_words = all(len(each) > 3 and not any(map(str.isdigit, each)) for each in spellings)
+    forms = {" ".join(word[0].lower() + word[1:] for word in _spaced(spelling).split()) for spelling in spellings}
+    are_words = all(len(spelling) > 3 and not any(map(str.isdigit, spelling)) for spelling in spellings)
     return len({*map(_spaced, spellings)}) == 1 or (has_repeats and are_words and len(forms) == 1)
 
 

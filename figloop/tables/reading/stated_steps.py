@@ -18,7 +18,7 @@ def drop_repeats(loading: LoadSteps) -> None:
         if loading.frame[column].hasnans:
             is_repeat = f"({is_repeat} & {cell(column)}.notna())"
         if loading.evaluated(f"{is_repeat}.any()"):
-            loading.skip(f"{FRAME} = {FRAME}[~{is_repeat}].copy()", "repeated row", f"with the same {quoted(column)}")
+            loading.skip_where(is_repeat, "repeated row", f"with the same {quoted(column)}")
 
 
 def fill_blanks(loading: LoadSteps) -> None:

@@ -10,7 +10,7 @@ from figloop.tables.reading.load_steps import LoadSteps, cell, named
 from figloop.tables.table import FRAME, as_text
 from figloop.text import literal, quoted
 
-SECTION = "section"
+_SECTION = "section"
 
 
 def drop_stray_rows(loading: LoadSteps) -> None:
@@ -32,24 +32,23 @@ def drop_stray_rows(loading: LoadSteps) -> None:
 def _drop_repeated_headers(loading: LoadSteps, names: list[str]) -> None:
     for header in loading.header:
         pairs = [(name, text) for name, text in zip(names, header, strict=False) if text.strip()]
-        pairs = [
-            (name, text) for name, text in pairs[:2] + pairs[2:][-1:] if loading.frame[name].dtype in ("str", object)
-        ]
+        telling = pairs[:2] + pairs[2:][-1:]  # The first two and the last.
+        pairs = [(name, text) for name, text in telling if loading.frame[name].dtype in ("str", object)]
         test = " & ".join(f"({cell(name)} == {literal(text)})" for name, text in pairs)
         if len(pairs) > 1 and loading.evaluated(test).any():
-            loading.skip(f"{FRAME} = {FRAME}[~({test})].copy()", "repeated header")
+            loading.skip_where(f"({test})", "repeated header")
 
 
 def _drop_comments(loading: LoadSteps, first: str) -> None:
     cells = as_text(loading.frame[first])
     comments = [
-        each for each in cells[cells.str.startswith(("#", "//"), na=False)].unique()[:1000] if is_comment([each])
+        text for text in cells[cells.str.startswith(("#", "//"), na=False)].unique()[:1000] if is_comment([text])
     ]
     titles = {re.sub(r"\d", "", line).strip() for line in loading.remarks.splitlines() if len(line.split()) > 2}
     lone = cells[loading.frame.iloc[:, 1].isna()].dropna().unique()[:1000]
-    comments += [each for each in lone if re.sub(r"\d", "", each).strip() in titles]
+    comments += [text for text in lone if re.sub(r"\d", "", text).strip() in titles]
     if comments and len(comments) < len(cells) / 2:
-        loading.skip(f"{FRAME} = {FRAME}[~{cell(first)}.isin({literal(comments)})].copy()", "comment or title line")
+        loading.skip_where(f"{cell(first)}.isin({literal(comments)})", "comment or title line")
 
 
 def _drop_remarks(loading: LoadSteps, names: list[str]) -> None:
@@ -63,7 +62,7 @@ def _drop_remarks(loading: LoadSteps, names: list[str]) -> None:
         others = frame[name][frame[names[0]].notna()].dropna()[:100]
         if remarks and len(others) and all(look_of(str(text)).kind != "word" for text in others):
             is_a_remark = f"{cell(str(name))}.isin({literal(remarks)})"
-            loading.skip(f"{FRAME} = {FRAME}[~{is_a_remark}].copy()", "row", named(remarks))
+            loading.skip_where(is_a_remark, "row", named(remarks))
 
 
 def _settle_headings(loading: LoadSteps, names: list[str]) -> None:
@@ -73,20 +72,18 @@ def _settle_headings(loading: LoadSteps, names: list[str]) -> None:
         return
     labels = as_text(frame[names[0]])
     is_lone = labels.notna() & frame[names[1:]].isna().all(axis=1)
-    headings = [each for each in labels[is_lone].unique()[:200] if look_of(each).kind == "word"]
+    headings = [label for label in labels[is_lone].unique()[:200] if look_of(label).kind == "word"]
     rest = labels[~labels.isin(headings)].dropna()
     if not headings or rest.empty or rest.isin(labels[is_lone]).all():
         return
-    is_typed = np.mean([look_of(each).kind != "word" for each in rest[:100]]) > 0.9
+    is_typed = np.mean([look_of(label).kind != "word" for label in rest[:100]]) > 0.9
     test = f"{first}.isin({literal(headings)})"
     are_sections = labels.iloc[0] in headings and len(headings) > 1 and not labels[~is_lone].isin(headings).any()
-    if are_sections and (is_typed or rest.duplicated().any()) and SECTION not in names:
-        loading.do(f"{FRAME}.insert(0, {literal(SECTION)}, {first}.where({test}).ffill())")
-        loading.skip(
-            f"{FRAME} = {FRAME}[~{test}].copy()", "heading", f"{named(headings)}, now the column {quoted(SECTION)}"
-        )
+    if are_sections and (is_typed or rest.duplicated().any()) and _SECTION not in names:
+        loading.do(f"{FRAME}.insert(0, {literal(_SECTION)}, {first}.where({test}).ffill())")
+        loading.skip_where(test, "heading", f"{named(headings)}, now the column {quoted(_SECTION)}")
     elif is_typed:
-        loading.skip(f"{FRAME} = {FRAME}[~{test}].copy()", "row", named(headings))
+        loading.skip_where(test, "row", named(headings))
         if rest.duplicated().any() and _restarts(labels.tolist(), headings):
             question = (
                 f"The column {quoted(names[0])} starts again under {named(headings)}, which may be another table."
@@ -95,5 +92,6 @@ def _settle_headings(loading: LoadSteps, names: list[str]) -> None:
 
 
 def _restarts(labels: list[str], headings: list[str]) -> bool:
-    place = next(at for at, each in enumerate(labels) if (each in headings and at) or at == len(labels) - 1)
-    return labels[place + 1 : place + 2] == labels[:1]
+    """The first label comes again, under the next heading."""
+    heading = next((place for place in range(1, len(labels) - 1) if labels[place] in headings), None)
+    return heading is not None and labels[heading + 1] == labels[0]

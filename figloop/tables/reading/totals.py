@@ -23,6 +23,8 @@ _MOST_LABELS, _MOST_ROWS, _MOST_CELLS = 4000, 50_000, 5_000_000
 _MOST_COLUMNS, _MOST_KEYS = 40, 10
 _FEWEST_NESTED, _DEEPEST = 6, 6
 _UNLISTED = 0.1  # The share of a country that may lie in none of its regions.
+_MANY_LABELS, _FAIR_SHARE = 100, 0.05
+_OVERLAP = 1.03  # Times a total. Parts that come to more are not just rounded.
 _NEAR = 0.02  # Of a total.
 _MOSTLY = 0.9  # Of the rows.
 _SURE, _LIKELY = 1e-3, 0.02
@@ -34,29 +36,20 @@ def totals_in(loading: LoadSteps, title: str) -> dict[str, Totals]:
     measures = measure_columns(frame)
     for column in label_columns(frame) if measures else ():
         labels = frame[column].dropna().unique()
-        if (
-            not 2 <= len(labels) <= _MOST_LABELS
-            or loading.said(column, "as-is")
-            or any(_is_its_twin(frame, column, e) for e in found)
-        ):
+        if not 2 <= len(labels) <= _MOST_LABELS or loading.said(column, "as-is"):
             continue
-        worded = _worded(column, list(labels))
-        if not worded and len(frame) > _MOST_ROWS:
+        if any(_is_its_twin(frame, column, other) for other in found):
             continue
-        if not worded and len(labels) > 100 and not _has_a_giant(frame, column, measures):
+        totals = _totals_of(frame, column, list(labels), measures)
+        if totals is None:
             continue
-        totals = _totals_of(frame, column, list(labels), worded, measures)
-        if totals and loading.said(column, "without-totals"):
+        if loading.said(column, "without-totals"):
             totals = replace(totals, doubt=None, has_more=False, may_be_compared=False)
-        if totals and totals.doubt:
-            if column in loading.accepted:  # Its as-is answers this too.
-                continue
-            totals = replace(totals, doubt=totals.doubt.model_copy(update={"file": title}))
-        if totals:
+        if totals.doubt is None:
             found[column] = totals
-            loading.notes += (
-                [] if totals.doubt else [f"took {named(totals.labels)} in {quoted(column)} as adding up other rows"]
-            )
+            loading.notes.append(f"took {named(totals.labels)} in {quoted(column)} as adding up other rows")
+        elif column not in loading.accepted:  # Its as-is answers this too.
+            found[column] = replace(totals, doubt=totals.doubt.model_copy(update={"file": title}))
     return found
 
 
@@ -67,23 +60,26 @@ def _doubt(column: str, question: str) -> Doubt:
 
 def _worded(column: str, labels: Sequence[str]) -> list[str]:
     """The likeliest to stand for all comes first."""
-    found = [each for each in labels if SUMMARY.fullmatch(each) or ALL.fullmatch(each)]
-    found += list(filter(EVERYWHERE.fullmatch, labels)) if is_a_place(column) else []
-    found += [
-        e for e in labels if PARTIAL.fullmatch(e) and re.sub(r"(?i)\W*(sub-?)?total\W*", "", e) in {*labels} - {e}
-    ]
-    found = [each for each in dict.fromkeys(found) if each.upper() != "T" or {*labels} == {*"TMF"}]
-    return sorted(found, key=lambda each: not _may_be_grand(each))
+    found = [label for label in labels if SUMMARY.fullmatch(label) or ALL.fullmatch(label)]
+    if is_a_place(column):
+        found += filter(EVERYWHERE.fullmatch, labels)
+    for label in filter(PARTIAL.fullmatch, labels):
+        group = re.sub(r"(?i)\W*(sub-?)?total\W*", "", label)
+        if group != label and group in labels:  # As "North Total" beside "North".
+            found.append(label)
+    are_sexes = {*labels} == {"T", "M", "F"}
+    found = [label for label in dict.fromkeys(found) if label.upper() != "T" or are_sexes]
+    return sorted(found, key=lambda label: not _may_be_grand(label))
 
 
 def _has_a_giant(frame: pd.DataFrame, column: str, measures: Sequence[str]) -> bool:
     """A total, even of a continent, is a fair share of everything."""
     sums = frame[list(measures)].abs().groupby(frame[column]).sum()
-    return bool((sums.max() > 0.05 * sums.sum()).any()) or any(map(REGIONS.fullmatch, sums.index))
+    return bool((sums.max() > _FAIR_SHARE * sums.sum()).any()) or any(map(REGIONS.fullmatch, sums.index))
 
 
 def _may_be_grand(label: str) -> bool:
-    return "sub" not in label.lower() and any(each.fullmatch(label) for each in (SUMMARY, ALL, EVERYWHERE))
+    return "sub" not in label.lower() and any(pattern.fullmatch(label) for pattern in (SUMMARY, ALL, EVERYWHERE))
 
 
 def goes_with(frame: pd.DataFrame, column: str, other: str) -> bool:
@@ -128,11 +124,14 @@ def _other_keys(frame: pd.DataFrame, column: str) -> list[str]:
     return keys
 
 
-def _totals_of(
-    frame: pd.DataFrame, column: str, labels: list[str], worded: list[str], measures: Sequence[str]
-) -> Totals | None:
+def _totals_of(frame: pd.DataFrame, column: str, labels: list[str], measures: Sequence[str]) -> Totals | None:
+    worded = _worded(column, labels)
+    if not worded and len(frame) > _MOST_ROWS:
+        return None
+    if not worded and len(labels) > _MANY_LABELS and not _has_a_giant(frame, column, measures):
+        return None
     grids, is_crossed = _grids(frame, column, measures)
-    regions = [each for each in labels if REGIONS.fullmatch(each) and each not in worded]
+    regions = [label for label in labels if REGIONS.fullmatch(label) and label not in worded]
     is_among_countries = is_a_place(column) and 0 < len(regions) < (len(labels) - len(worded)) / 2
     for grid in grids.values():
         if totals := _by_its_sum(grid, column, labels, worded, regions):
@@ -207,17 +206,19 @@ def _nested(grid: pd.DataFrame, column: str, worded: list[str]) -> Totals | None
     tops, rest = {*sizes.index}.difference(*parts.values()), sizes.index.difference([largest, *wholes])
     with_grand = Totals(tuple(dict.fromkeys([largest, *wholes])), largest)
     below_it = {**parts, largest: frozenset(sizes.index) - {largest}}
-    levels = sizes[rest].sum() / sizes.max() if (sizes == sizes.max()).sum() == 1 else 0
-    if len(tops) == 1 or (parts and largest not in parts and abs(levels - 1) < _UNLISTED):
-        return replace(with_grand, is_the_sum=len(tops) == 1 and bool(grid.notna().all(axis=None)), parts=below_it)
     # In whatever order they come, each level adds up to the largest once more.
+    levels = sizes[rest].sum() / sizes.max() if (sizes == sizes.max()).sum() == 1 else 0
+    holds_nearly_all = bool(parts) and largest not in parts and abs(levels - 1) < _UNLISTED
+    if len(tops) == 1 or holds_nearly_all:
+        return replace(with_grand, is_the_sum=len(tops) == 1 and bool(grid.notna().all(axis=None)), parts=below_it)
     has_levels = 1 < round(levels) <= _DEEPEST and abs(levels / round(levels) - 1) < _LIKELY
     scaled = pd.concat([grid[rest], grid[largest] * round(levels)], axis=1)
     if has_levels and (_chance_of_the_sum(scaled, largest, [largest]) or 1) < _SURE:
         return replace(with_grand, has_more=True)
     is_ranked = sizes.is_monotonic_decreasing or sizes.is_monotonic_increasing
     heads_the_list = largest in sizes.index[[0, -1]] and not is_ranked
-    if heads_the_list and largest not in parts and (levels > 1 if parts else has_levels and is_a_place(column)):
+    may_hold_levels = levels > 1 if parts else has_levels and is_a_place(column)
+    if heads_the_list and largest not in parts and may_hold_levels:
         question = f"In the column {quoted(column)}, {quoted(largest)} may stand for all the others, on several levels."
         return replace(with_grand, has_more=True, doubt=_doubt(column, question))
     may_be_compared = not (tops <= {*wholes} or is_a_place(column))
@@ -228,21 +229,24 @@ def _by_its_word(grids: dict[str, pd.DataFrame], column: str, worded: list[str],
     """The parts do not add up to it: some are missing or overlap, they are rates, or it is only a name."""
     grand, wholes = worded[0], (*worded, *regions)
     is_vague = grand.lower() in ("total", "all", "both") and not (is_a_place(column) or _is_a_breakdown(column))
-    verdicts, largest = [], []
+    adding: list[bool | None] = []  # Whether each measure that can be compared adds up.
+    overlaps: list[bool] = []  # For each in which it is the largest, whether the parts come to more.
     for measure, grid in grids.items():
         total, parts = grid[grand].dropna(), grid.drop(columns=list(wholes), errors="ignore")[grid[grand].notna()]
         if total.empty or not parts.count().any():
             continue
-        if (total.abs() >= parts.abs().max(axis=1).fillna(0)).mean() >= 0.9 and adds_up(measure) is not False:
-            largest.append(bool((parts.sum(axis=1) > 1.03 * total).mean() > 0.5))
+        is_the_largest = (total.abs() >= parts.abs().max(axis=1).fillna(0)).mean() >= _MOSTLY
+        if is_the_largest and adds_up(measure) is not False:
+            overlaps.append(bool((parts.sum(axis=1) > _OVERLAP * total).mean() > 0.5))
         elif is_vague and adds_up(measure) and not (parts < 0).any(axis=None):
             return None  # An amount that is smaller than one of the others is not their total.
-        verdicts.append(adds_up(measure))
-    if not verdicts:
+        adding.append(adds_up(measure))
+    if not adding:
         return None
-    if largest and not (is_vague and all(largest)):
-        return Totals(wholes, grand, has_more=largest[0])
-    if not is_vague or (False in verdicts and not largest and grand.lower() == "total"):
+    if overlaps and not (is_vague and all(overlaps)):
+        return Totals(wholes, grand, has_more=overlaps[0])
+    is_an_overall_rate = False in adding and not overlaps and grand.lower() == "total"
+    if not is_vague or is_an_overall_rate:
         return Totals(wholes, grand)
     question = (
         f"In the column {quoted(column)}, {quoted(grand)} may stand for all the others, though it is not their sum."
