@@ -27,7 +27,9 @@ FLAG = (
 """What statistical offices put after a number: provisional, estimated, revised, or a footnote. Or "no cents"."""
 _GAPS = " \u00a0\u202f\u2009'’"
 _DIGITS = rf"(?:\d{{1,3}}(?:[,.{_GAPS}]\d{{2,3}})*[,.{_GAPS}]\d{{3}}|\d+)(?:[.,]\d*)?(?:[eE][-+]?\d+)?|[.,]\d+"
-_NUMBER = re.compile(rf"\s*[(+±\-−–△▲]?\s*(?:{SIGNS})?\s*[(\-−]?({_DIGITS})\s*(?:{SIGNS})?\s*[)\-]?\s*(?:{SIGNS})?\s*")
+_SIGN = rf"\s*(?:{SIGNS})?\s*"
+_CLOSING = r"(?:\)|(?<![.,])-)?"  # 12.50- is negative, but 12.- only has no cents.
+_NUMBER = re.compile(rf"\s*[(+±\-−–△▲]?{_SIGN}[(\-−]?({_DIGITS}){_SIGN}{_CLOSING}{_SIGN}")
 _MARK = re.compile(
     r"[-–—.…*:_/?#~†‡]+|: ?[a-z]{1,3}|[\[(]\s?(\w{1,2}|low|n/a)\s?[\])]|[xXFMS]|MM|n\.?[cprs]\.?|n/[ad]|"
     r"(?i:suppressed|unreliable|withheld|confidential|not (available|applicable|reported|stated))"

@@ -45,6 +45,9 @@ def convert_durations(loading: LoadSteps, name: str, values: Sequence[str]) -> b
             question = f"The column {quoted(name)} has {named(present)}, which are read as times of day."
             loading.keep_as_text(name, question, "h:mm", "m:ss", advice="They are then durations.")
             return False
+        if any(clock["days"] for clock in two_parts):  # Hours follow days.
+            code += r'.str.replace(r"(days?,? \d+:\d\d)$", r"\1:00", regex=True)'
+            said = said or "h:mm"
         if two_parts:
             ends_in_seconds = is_mixed or any(clock["fraction"] for clock in clocks)
             form = said or ("m:ss" if ends_in_seconds else _form_named(name) or _form_asked(loading, name, present))

@@ -17,6 +17,8 @@ from figloop.text import literal, quoted
 
 _CODE = re.compile(r"0\d+|\d{17,}")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_NO_UNIT = re.compile(r"(?:[.,][-–—]+)?")  # No flag, or the one for no cents.
+_FRACTION = re.compile(r"-?0?[.,]0*[1-9]\d*")
 _MARKS = {"decimal-point": ".", "decimal-comma": ","}
 _OTHER_MARK = {".": ",", ",": "."}
 _SAMPLE, _BLOCK = 60, 30
@@ -192,7 +194,8 @@ def _odd_cells(name: str, column: TextColumn, rows: int, has_flags: bool) -> lis
     if column.words or column.codes:
         return column.examples(column.words or column.codes)
     # The same letters after every number are a unit, as in 720p. A mark is one only among more numbers.
-    if len(column.flags) == 1 and "" not in column.flags and not has_flags and not column.marks:
+    has_one_ending = len(column.flags) == 1 and not _NO_UNIT.fullmatch(min(column.flags))
+    if has_one_ending and not has_flags and not column.marks:
         return column.examples(column.numbers)
     are_classes = len(column.cells) < min(_FEW_CLASSES, rows / _ROWS_IN_A_CLASS)  # As 1, 2 and >2 are.
     if are_classes and column.limits:
@@ -219,9 +222,13 @@ def _conversion(column: TextColumn, mark: str, limits_count: bool) -> str:
         code += r'.str.replace(r"^(.*)-\s*$", r"-\1", regex=True).str.replace(r"[(−–△▲]", "-", regex=True)'
     if strips_signs:
         exponent = "eE" if any(re.search("[eE]", digits) for digits in column.digits) else ""
+        if exponent and any("EUR" in shape for shape in bare):
+            code += '.str.replace("EUR", "")'
         code += f'.str.replace(r"[^-0-9{mark}{exponent}]", "", regex=True)'
     elif any(shape.strip(" ") != shape.strip() for shape in column.numbers):  # pandas passes over only plain spaces.
         code += ".str.strip()"
+    if any(re.search(r"\(.*[-−]|[-−].*\(", re.sub("[eE]-", "", shape)) for shape in bare):  # (-5) has its sign twice.
+        code += '.str.replace("--", "-")'
     if mark == "," and "," in characters:
         code += '.str.replace(",", ".")'
     return f'pd.to_numeric({code}, errors="coerce")'
@@ -246,6 +253,10 @@ def _record_signs(loading: LoadSteps, name: str, column: TextColumn) -> None:
         )
         question = f"The column {quoted(name)} mixes {' and '.join(sorted(signs))}, as in {shown}."
         loading.report_flaw(name, "mixed-signs", f"{question} Convert it to one unit.")
+    if signs == {"%"} and (fraction := next(filter(_FRACTION.fullmatch, column.cells), None)):
+        percentage = next(cell for cell in column.cells if "%" in cell)
+        question = f"The column {quoted(name)} mixes percentages and numbers, as in {named([percentage, fraction])}."
+        loading.report_flaw(name, "mixed-percentages", f"{question} Give all its cells one format.")
     if signs:
         loading.units[name] = min(signs)
     limits = column.examples(column.limits)

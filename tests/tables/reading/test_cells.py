@@ -154,3 +154,27 @@ def test_headers_that_may_be_days_or_months_stay_as_written():
     names = [f"{month:02}/01/2024" for month in range(1, 13)]
     _, code = steps_named(names, CELLS)
     assert list(eval(code.replace(CELLS, "names"), {"pd": pd, "names": names})) == names
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        (["12.-", "7.50", "1'200.-"], [12, 7.5, 1200]),
+        (["12,-", "7,50", "3,20-"], [12, 7.5, -3.2]),
+        (["12.-", "8.-", "30.-"], [12, 8, 30]),
+        (["(-5)", "(4)", "3"], [-5, -4, 3]),
+        (["1.5e3 EUR", "2 EUR", "3 EUR"], [1500, 2, 3]),
+    ],
+)
+def test_what_stands_around_a_number_neither_turns_nor_loses_it(written, values):
+    assert cells(column(*written, name="price"))["price"] == values
+
+
+def test_hours_and_minutes_follow_days():
+    table = column("1 day, 3:30", "2 days 5:00", "4:15", name="duration")
+    assert cells(table)["duration"] == [27.5, 53, 4.25] and table.units == {"duration": "h"}
+
+
+def test_a_fraction_among_percentages_is_a_doubt():
+    assert column("5%", "0.15", "12%", name="share").doubts["share"].code == "mixed-percentages"
+    assert not column("5%", "0", "0.5%", name="share").doubts
