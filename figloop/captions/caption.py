@@ -1,7 +1,7 @@
 """A figure's caption: the one that its script gives, or else a draft from its Accounts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from figloop.accounts.account import Account, Audit
 from figloop.captions.headings import axis_labels, figure_title, heading_of, plain
@@ -51,15 +51,16 @@ def _draft(evidence: Evidence) -> list[str]:
 def _heading(accounts: Sequence[Account], audit: Audit, scene: Scene, letter: str = "") -> str:
     """A script's own title may be a group, a finding or a P value, so it only follows what the axes say."""
     panels = dict.fromkeys(account.drawn.panel for account in accounts)
-    titles = listing(dict.fromkeys(filter(None, (plain(panel_title(scene, panel)) for panel in panels))), _NAMED)
+    panel_titles = dict.fromkeys(filter(None, (plain(panel_title(scene, panel)) for panel in panels)))
+    titles = listing(panel_titles, _NAMED)
     if audit.chart_words:
         own = audit.chart_words.get(letter.lower())
         return own.title if own else titles
-    subject = _subject(scene, accounts)
+    subject = _subject(scene, accounts, named_later=panel_titles)
     return f"{subject}: {titles}" if subject and titles else subject or titles
 
 
-def _subject(scene: Scene, accounts: Sequence[Account]) -> str:
+def _subject(scene: Scene, accounts: Sequence[Account], named_later: Collection[str]) -> str:
     """In the words of its axes and its legend, which its author chose for readers."""
     labels = [axis_labels(scene, account.drawn) for account in accounts]
     keys, values = (listing(dict.fromkeys(filter(None, side))) for side in zip(*labels, strict=True))
@@ -68,7 +69,8 @@ def _subject(scene: Scene, accounts: Sequence[Account]) -> str:
     else:
         link = "by" if any(account.drawn.labels for account in accounts) else "against"
         subject = f"{values} {link} {_in_a_sentence(keys)}" if values and keys else values or keys
-    groups = dict.fromkeys(plain(name) for account in accounts if account.drawn.name for name in account.fixed.values())
+    names = (plain(name) for account in accounts if account.drawn.name for name in account.fixed.values())
+    groups = dict.fromkeys(name for name in names if name not in named_later)
     return f"{subject}, for {listing(groups, _NAMED)}" if subject and len(groups) > 1 else subject
 
 

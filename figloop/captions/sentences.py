@@ -126,7 +126,8 @@ def _sizes(verified: Sequence[Account], scene: Scene) -> list[str]:
     named, unit = dict(groups), "value" if summaries else "group"
     if len(sizes) == 1:
         return [f"n = {sizes[0]:,} for each {unit}." if len(named) > 1 else f"n = {sizes[0]:,}."]
-    if len(named) == len({*groups}) <= _GROUPS_LISTED and all(named):
+    is_over_time = any(account.drawn.x_axis and account.drawn.x_axis.kind == "date" for account in accounts)
+    if len(named) == len({*groups}) <= _GROUPS_LISTED and all(named) and not is_over_time:
         return [f"n = {listing((f'{size:,} ({name})' for name, size in named.items()), _GROUPS_LISTED)}."]
     return [f"n = {sizes[0]:,} to {sizes[-1]:,} for each {unit}."]
 
@@ -143,11 +144,12 @@ def _groups(account: Account, scene: Scene, *, is_alone: bool) -> Iterator[tuple
 
 
 def _sample_size(verified: Sequence[Account]) -> list[str]:
-    """A row of a line or a bar is no sample, and nor is an estimate with its interval."""
+    """A row of a line or a bar is no sample. Nor is an estimate with its interval, or a row of what is counted once."""
     samples = [
         account
         for account in verified
         if "count" in account.statistics or (kind_of(account) == "points" and account.drawn.ends is None)
+        if not (account.query and account.query.value.statistic == "distinct")
     ]
     rows = [account.rows for account in samples if account.rows is not None and account.view is samples[0].view]
     return [f"n = {int(np.logical_or.reduce(rows).sum()):,}."] if rows else []

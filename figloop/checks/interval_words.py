@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from math import erf, sqrt
 from typing import NamedTuple
 
 from figloop.accounts.account import Account
+from figloop.accounts.models.bands import normal_level
 from figloop.accounts.models.model import Interval
 from figloop.accounts.printed.notation import without_mathtext
 from figloop.checks.evidence import Evidence
@@ -55,7 +55,11 @@ def misnamed_interval(evidence: Evidence, account: Account) -> tuple[str, str] |
     if not named or any(_is_true_of(account, name) for name in named):
         return None
     true = next(iter(_intervals_of(account)), None)
-    return named[0].words, "the range" if true is None else f"{'the ' * true.has_a_level}{true}"
+    if true is None:
+        return named[0].words, "the range"
+    if true.coverage and named[0].kind == "CI":
+        return named[0].words, f"{true}, which for so few rows cover {true.coverage:.0f}% (use Student's t)"
+    return named[0].words, f"{'the ' * true.has_a_level}{true}"
 
 
 def _named_by_its_key(account: Account) -> list[Named]:
@@ -134,11 +138,7 @@ def _may_be_called(interval: Interval, name: Named) -> bool:
     if (interval.kind, name.kind) == ("percentiles", "PI"):
         return name.size in (None, interval.size)
     if (interval.kind, name.kind) in (("SEM", "CI"), ("SD", "PI")):
-        return abs(_level_of(interval.size) - (name.size or 95)) < _SAME_LEVEL
+        return abs((interval.coverage or normal_level(interval.size)) - (name.size or 95)) < _SAME_LEVEL
     if (interval.kind, name.kind) in (("CI", "SEM"), ("PI", "SD")):
-        return abs(_level_of(name.size or 1) - interval.size) < _SAME_LEVEL
+        return abs(normal_level(name.size or 1) - interval.size) < _SAME_LEVEL
     return False
-
-
-def _level_of(multiple: float) -> float:
-    return 100 * erf(multiple / sqrt(2))

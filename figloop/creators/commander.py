@@ -243,11 +243,14 @@ class Commander:
         evidence = replace(evidence, earlier_reviews=[review for earlier in self._line for review in earlier.reviews])
         base, approvals = task.base, []
         if base and task.answer and task.answer.accepts and self.journal.folder.picture_of(base) == evidence.png:
-            approvals = [review for review in base.reviews if review.verdict == "approved" and review.model]
+            # Two critics may share a name.
+            objecting = {review.critic for review in base.reviews if review.verdict != "approved"}
+            approvals = [review for review in base.reviews if review.model and review.critic not in objecting]
         critics = [critic for critic in self.critics if all(review.critic != critic.name for review in approvals)]
         if critics:
             self.journal.wait_for(f"Waiting for the {listing(critic.name for critic in critics)}")
         round = await reviewed(round, evidence, critics, approvals)
+        round = without_waived(round, self.journal.run.answers_behind(self._line))
         return with_undecided(round, opinion) if is_final else round
 
     def _with_open_doubts(self, rendering: Rendering, task: Task, *, by_a_model: bool) -> Rendering:
@@ -287,19 +290,18 @@ class Commander:
         if round.size:  # It was drawn before, and stays as it was written.
             facts["draft"] = round.draft
         exports: Files = {}
+        answers = self.journal.run.answers_behind(self._line)
         if evidence := rendering.evidence:
-            answers = self.journal.run.answers_behind(self._line)
             facts["awaits_review"] = round.request is not None
             if evidence.scene.medium != "picture":
-                measured, waived = without_waived(measured_review(evidence), answers)
-                facts |= {"reviews": (measured,), "waived": waived}
+                facts["reviews"] = (measured_review(evidence),)
             drafts = [*(earlier.draft for earlier in self._line), rendering.draft]
             of_the_tables = unanswered(evidence.doubts, answers, drafts)
             facts |= {"doubts": distinct([*rendering.draft.doubts, *of_the_tables, *about_counts(evidence, answers)])}
             exports, facts["export_failure"] = await exports_of(
                 rendering.draft, self.medium, self.journal.run.formats, rendering.files, evidence.png
             )
-        self._line.append(round.model_copy(update=facts))
+        self._line.append(without_waived(round.model_copy(update=facts), answers))
         self.journal.put(self._line[-1], {**rendering.files, **exports})
         return self._line[-1]
 

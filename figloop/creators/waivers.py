@@ -45,9 +45,15 @@ def _doubt_about(error: Finding) -> Doubt:
     return Doubt(code=UNMENDED, question=question, options=_CHOICES, words=str(error))
 
 
-def without_waived(measured: Review, answers: Sequence[Answer]) -> tuple[Review, tuple[Finding, ...]]:
-    """The review without the findings that the user has waived, and those findings."""
+def without_waived(round: Round, answers: Sequence[Answer]) -> Round:
+    """The findings that the user has waived move from its reviews to `waived`."""
     waivers = {answer.doubt.words for answer in answers if answer.waives}
-    waived = tuple(finding for finding in measured.findings if str(finding) in waivers)
-    kept = tuple(finding for finding in measured.findings if finding not in waived)
-    return measured.model_copy(update={"findings": kept, "verdict": verdict_on(kept)}), waived
+    reviews, waived = list[Review](), list(round.waived)
+    for review in round.reviews:
+        kept = tuple(finding for finding in review.findings if str(finding) not in waivers)
+        waived += [finding for finding in review.findings if finding not in kept]
+        is_changed = kept != review.findings
+        reviews.append(
+            review.model_copy(update={"findings": kept, "verdict": verdict_on(kept)}) if is_changed else review
+        )
+    return round.model_copy(update={"reviews": tuple(reviews), "waived": tuple(waived)})

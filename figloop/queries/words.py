@@ -71,12 +71,21 @@ def _said(
     is_as_it_is = not (query.combines_rows or value.form or lead)
     subject = say(value.subject) if value.form != "ratio" else say(query.outputs[query.place])
     words = f"{lead} {subject}".strip() + (untouched if is_as_it_is else "")
+    if unlisted := _unlisted_groups(query):
+        words += f" for each {say.listed(unlisted)}"
     if keys and (names_keys or not is_as_it_is):
         words += f" {'against' if names_keys and not query.combines_rows else 'by'} {say.listed(keys)}"
     own = [
         f"{say(query.outputs[place])} is {text}" for place, text in fixed.items() if not query.outputs[place].is_string
     ]
     return words + _rows(say, own, _form(query, say))
+
+
+def _unlisted_groups(query: Query) -> list[Node]:
+    """It is grouped by these without selecting them, so one key has several values."""
+    listed = {column for key in query.keys for column in columns_in(key)}
+    groups = next((stage.groups for stage, _ in query.path if stage.combines_rows), [])
+    return [group for group in groups if group not in query.outputs and not listed.issuperset(columns_in(group))]
 
 
 def _phrases(query: Query) -> Phrases:

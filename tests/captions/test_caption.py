@@ -88,3 +88,13 @@ def test_the_critic_sees_the_coder_s_caption_and_a_new_caption_answers_a_follow_
     assert "(b) Ages of 12 people." in told and "person0" not in told
     second = figloop.improve(first, "say that they are adults", analyst=False)
     assert second.approved and second.caption == "Scores of adults." and len(server.to("critic")) == 2
+
+
+@pytest.mark.slowish
+def test_the_rows_behind_a_count_of_distinct_things_are_not_its_n():
+    bars = """
+        # shows: SELECT arm, count(DISTINCT age) FROM df GROUP BY 1
+        ages = df.groupby("arm").age.nunique()
+        left.bar(ages.index, ages)
+    """
+    assert "n = " not in drafted(left=bars).partition("(b)")[0]

@@ -132,6 +132,18 @@ def test_an_error_that_outlasts_two_revisions_can_be_waived(models, sales):
 
 
 @pytest.mark.slowish
+def test_an_error_of_the_users_own_critic_can_be_waived_too(models, sales):
+    def house_rule(evidence):
+        return "It has no logo."
+
+    models([reply(title) for title in "ABC"], AGREES)
+    stalled = figloop.plot(sales, REQUEST, critics=[house_rule])
+    assert [doubt.code for doubt in stalled.doubts] == ["unmended-error"]
+    waived = figloop.improve(stalled, answer=1, critics=[house_rule])
+    assert waived.approved and [finding.rule for finding in waived.best.waived] == ["house_rule"]
+
+
+@pytest.mark.slowish
 def test_the_other_choice_gives_the_coder_another_try(models, sales):
     models([*STUCK, reply()], AGREES)
     result = figloop.improve(figloop.plot(sales, REQUEST), answer=2)

@@ -64,6 +64,11 @@ def test_its_value_is_read_through_steps_and_names(sql, statistic, measure, form
             "SELECT shop, count(*) FROM (SELECT DISTINCT * FROM df) GROUP BY 1",
             "count of rows by shop, repeated rows once",
         ),
+        ("SELECT shop, avg(qty) FROM df GROUP BY shop, day", "mean of qty for each day by shop"),
+        (
+            "SELECT shop, qty FROM (SELECT shop, avg(qty) qty FROM df GROUP BY shop, day)",
+            "mean of qty for each day by shop",
+        ),
         ("SELECT shop, mode(qty) FROM df GROUP BY 1", "`MODE(qty)` by shop"),
     ],
 )

@@ -1,6 +1,7 @@
 """Recognises a band or error bars among the intervals that an estimate might have."""
 
 from collections.abc import Iterable, Iterator
+from math import erf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,10 @@ def normal_quantile(level: float) -> float:
     from scipy.special import ndtri
 
     return float(ndtri(0.5 + level / 200))
+
+
+def normal_level(multiple: float) -> float:
+    return 100 * erf(multiple / sqrt(2))
 
 
 def around(centre: Floats, error: Floats, kind: IntervalKind, freedom: Floats | float = np.inf) -> Iterator[Band]:

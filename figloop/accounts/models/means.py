@@ -7,12 +7,22 @@ import numpy as np
 import pandas as pd
 
 from figloop.accounts.account import Account
-from figloop.accounts.models.bands import BOOTSTRAP, LEVELS, Band, around, intervals_with, multiples, normal_quantile
+from figloop.accounts.models.bands import (
+    BOOTSTRAP,
+    LEVELS,
+    Band,
+    around,
+    intervals_with,
+    multiples,
+    normal_level,
+    normal_quantile,
+)
 from figloop.accounts.models.curve import Estimate, Match
 from figloop.accounts.models.model import Interval, Model
 from figloop.render.scene import Floats
 
 _FEWEST_RESAMPLED = 4
+_SHORT_BY = 3  # In points of percent. 1.96 standard errors then pass for 95% from 11 rows on.
 _MOST_RANKED = 500_000
 _DRAWS = re.compile(r"(?i)bootstrap|posterior|simulat|resampl|credible|iteration")
 """Where the rows are draws of an estimate, their percentiles are its interval."""
@@ -51,12 +61,28 @@ def _bands(account: Account) -> Iterator[Band]:
     centre, sd = account.drawn.values, sd * abs(account.scale)
     biased = sd * np.sqrt((count - 1) / count)
     for spread in (sd, biased):
-        yield from around(centre, spread / np.sqrt(count), "CI", count - 1)
-        yield from multiples(centre, spread / np.sqrt(count), "SEM")
+        error = spread / np.sqrt(count)
+        for band in (*around(centre, error, "CI", count - 1), *multiples(centre, error, "SEM")):
+            yield _for_the_fewest_rows(band, error, count)
         yield from multiples(centre, spread, "SD")
         yield Band(Interval("SD", 1.96), centre - 1.96 * spread, centre + 1.96 * spread)
     if not account.spreads:
         yield from _percentiles(account)
+
+
+def _for_the_fewest_rows(band: Band, error: Floats, count: Floats) -> Band:
+    """1.96 standard errors are a 95% interval of many rows. Of four, they are one of 86%."""
+    from scipy.special import stdtr
+
+    if not (error > 0).any():
+        return band
+    fewest = np.argmin(np.where(error > 0, count, np.inf))
+    multiple = float((band.high - band.low)[fewest] / 2 / error[fewest])
+    coverage = float(200 * stdtr(count[fewest] - 1, multiple) - 100)
+    usual = band.interval.size if band.interval.has_a_level else normal_level(multiple)
+    if usual - coverage < _SHORT_BY:
+        return band
+    return band._replace(interval=Interval("SEM", round(multiple, 2), coverage=coverage))
 
 
 def _resampled_bands(account: Account) -> Iterator[Band]:

@@ -25,6 +25,8 @@ class Interval:
     """The level in percent, or the number of standard errors or deviations to each side."""
     method: str = ""
     """Such as `bootstrap` or `log-log`."""
+    coverage: float | None = None
+    """The level in percent of so many standard errors, where the rows are too few for the usual one."""
 
     @property
     def has_a_level(self) -> bool:

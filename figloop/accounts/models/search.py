@@ -199,7 +199,7 @@ def _with_intervals(account: Account, intervals: Sequence[Interval]) -> Account:
         return not account.view.mentions(rf"\b{interval.size:g}\b")
 
     intervals = sorted(intervals, key=is_unlikely)
-    has_another_level = bool(intervals) and intervals[0].has_a_level and intervals[0].size != USUAL_LEVEL
+    has_another_level = bool(intervals) and (intervals[0].kind, intervals[0].size) != ("CI", USUAL_LEVEL)
     return replace(account, intervals=intervals, spreads=account.spreads - ({"CI"} if has_another_level else set()))
 
 

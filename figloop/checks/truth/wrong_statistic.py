@@ -209,8 +209,8 @@ RULE = Rule(
     "error",
     "A label or title names another statistic or error measure than the one that is drawn.",
     "Needs `--data`, and a verified series: sums called a mean, a mean called the median, a count called a total of a "
-    "column, revenue called a number of orders, SD called SEM, a 90% interval called 95%, a prediction band "
-    "called a confidence band. "
+    "column, revenue called a number of orders, SD called SEM, a 90% interval called 95%, "
+    "1.96 standard errors of ten rows or fewer called a 95% interval, a prediction band called a confidence band. "
     "A word that is part of the column's name, as in `total_hours`, claims nothing.",
     "Nothing: only you or the coder can say whether the words or the calculation are wrong.",
     check,

@@ -15,10 +15,41 @@ MEANS = "masses = {}.groupby('diet').mass; ax.bar(diets, masses.mean(), yerr=mas
 
 
 @pytest.mark.slowish
-@pytest.mark.parametrize(("rows", "spread", "faults"), [("df", "sem", 1), ("df", "std", 0), ("last", "sem", 0)])
+@pytest.mark.parametrize(
+    ("rows", "spread", "faults"),
+    [("df", "sem", 1), ("df", "sem().mul(2).abs", 1), ("df", "std", 0), ("last", "sem", 0)],
+)
 def test_a_standard_error_must_not_count_a_subjects_rows_as_independent(rows, spread, faults):
     evidence = evidence_of(MEANS.format(rows, spread))
     assert len(list(RULES["repeated-subjects"].check(evidence))) == faults
+
+
+@pytest.mark.slowish
+@pytest.mark.parametrize(
+    ("rows", "multiple", "called", "is_wrong"),
+    [
+        (4, "1.96", "95% CI", True),
+        (4, "2", "95% CI", True),
+        (4, "stats.t.ppf(0.975, 3)", "95% CI", False),
+        (4, "1.96", "± 1.96 SE", False),
+        (4, "1", "± SEM", False),
+        (20, "1.96", "95% CI", False),
+    ],
+)
+def test_the_normal_quantile_gives_no_95_percent_interval_of_a_few_rows(rows, multiple, called, is_wrong):
+    frame = pd.DataFrame({"diet": np.repeat([*"abc"], rows), "mass": np.random.default_rng(1).normal(25, 3, 3 * rows)})
+    script = f"""
+        import matplotlib.pyplot as plt, pandas as pd
+        from scipy import stats
+        masses = pd.read_csv("mice.csv").groupby("diet").mass
+        plt.bar([*"abc"], masses.mean(), yerr={multiple} * masses.sem())
+        plt.ylabel("Mass, mean and {called}")
+    """
+    evidence = evidence_of(script, frame=frame)
+    assert len(list(RULES["wrong-statistic"].check(evidence))) == is_wrong
+    if (rows, multiple) == (4, "1.96"):
+        (account,) = evidence.accounts
+        assert not account.spreads and account.intervals[0].coverage == pytest.approx(85.5, abs=0.1)
 
 
 @pytest.mark.slowish

@@ -24,7 +24,8 @@ def check(evidence: Evidence) -> Iterator[Fault]:
     for panel, accounts in evidence.accounts_by_panel.items():
         for account in filter(_has_error_bars_of_a_mean, accounts):
             if repeats := _repeats_behind(account, counted):
-                name = f"the {min(account.spreads)} of {quoted(account.drawn.title)}{in_panel(evidence.scene, panel)}"
+                kind = min(_kinds_of_error_bars(account))
+                name = f"the {kind} of {quoted(account.drawn.title)}{in_panel(evidence.scene, panel)}"
                 box = panel_box(evidence.scene, account.drawn)
                 yield Fault(panel, f"{name} {repeats}. {_ADVICE}", box, parts=[account.drawn.mark])
                 break
@@ -32,7 +33,12 @@ def check(evidence: Evidence) -> Iterator[Fault]:
 
 def _has_error_bars_of_a_mean(account: Account) -> bool:
     """Those that shrink with the number of rows, as an SD does not."""
-    return account.verified and bool(account.spreads) and account.spreads <= {"SEM", "CI"}
+    kinds = _kinds_of_error_bars(account)
+    return account.verified and bool(kinds) and kinds <= {"SEM", "CI"}
+
+
+def _kinds_of_error_bars(account: Account) -> frozenset[str]:
+    return account.spreads or frozenset(interval.kind for interval in account.intervals if not account.model)
 
 
 def _repeats_behind(account: Account, counted: list[str]) -> str:
