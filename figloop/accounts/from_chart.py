@@ -57,7 +57,7 @@ def _statements_of(compiled: Compiled) -> Iterator[str]:
 
 def _compilations(chart: Chart, tables: Sequence[Table]) -> list[Compiled]:
     meant = [] if chart.panels else tables_for(chart, tables)
-    candidates = [chart._changed(table=table.title) for table in meant] if len(meant) > 1 else [chart]
+    candidates = [chart.changed(table=table.title) for table in meant] if len(meant) > 1 else [chart]
     found = []
     for candidate in candidates:
         with suppress(InputError):

@@ -24,7 +24,9 @@ def readings(drawn: Drawn, result: Recomputed, basis: Basis, *, by_name: bool = 
     if not len(result.values) or not result.gives_numbers:
         return
     with np.errstate(all="ignore"):
-        if binned.is_binned(drawn) and not result.query.combines_rows:
+        # A Chart's histogram may count the groups that one of its steps made.
+        counts_groups = basis == "chart" and drawn.cell_y is None
+        if binned.is_binned(drawn) and (counts_groups or not result.query.combines_rows):
             yield from _as_counts(plain, result, by_name=by_name)
         if drawn.cell_y is not None:
             return

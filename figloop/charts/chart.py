@@ -105,7 +105,5 @@ class Chart(Part):
         """A copy with these fields, which are validated."""
         return Chart.model_validate(dict(self) | fields)
 
-    _changed = changed
-
     def layers_that_add(self, kind: str) -> list[Any]:
         return [layer for layer in self.layers if layer.add == kind]

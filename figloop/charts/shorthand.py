@@ -17,7 +17,7 @@ from figloop.charts.plot import Mark, Observations, Plot
 from figloop.charts.readings import keep_whole_periods
 from figloop.charts.rows import Rows, cell
 from figloop.charts.sql import without_nan
-from figloop.charts.steps.aggregate import Aggregate, Measure, Statistic, counted_thing
+from figloop.charts.steps.aggregate import Aggregate, Reduction, Statistic, counted_thing
 from figloop.charts.steps.derive import PERIODS, DatePart
 from figloop.charts.steps.select import Keep, Sort, Top
 from figloop.charts.steps.window import WindowStep, fill_periods
@@ -193,9 +193,9 @@ def _summarize(plot: Plot, mark: Mark) -> None:
 def _aggregate(plot: Plot, how: Statistic) -> None:
     chart, rows = plot.chart, plot.rows
     if how == "count":
-        drawn = [Measure(how=how, name=rows.free_name("count") if "count" in plot.keys else "count")]
+        drawn = [Reduction(how=how, name=rows.free_name("count") if "count" in plot.keys else "count")]
     else:
-        drawn = [Measure(how=how, column=column) for column in chart.measures]
+        drawn = [Reduction(how=how, column=column) for column in chart.measures]
     plot.measures = [measure.result for measure in drawn]
     measures = _with_those_needed(plot, how, drawn)
     thing = counted_thing(rows)
@@ -207,22 +207,22 @@ def _aggregate(plot: Plot, how: Statistic) -> None:
     rows.names |= {measure.result: counted for measure in measures if measure.how == "count"}
 
 
-def _with_those_needed(plot: Plot, how: Statistic, drawn: list[Measure]) -> list[Measure]:
+def _with_those_needed(plot: Plot, how: Statistic, drawn: list[Reduction]) -> list[Reduction]:
     """For error bars, sizes, `having`, a ratio, sorting and a second axis."""
     chart, measures = plot.chart, list(drawn)
     if chart.error:
-        measures += [Measure(how=chart.error, column=column, name=error_column(column)) for column in chart.measures]
+        measures += [Reduction(how=chart.error, column=column, name=error_column(column)) for column in chart.measures]
     if chart.size and chart.size not in (*chart.measures, *plot.keys):
-        measures.append(Measure(how=how, column=chart.size))
+        measures.append(Reduction(how=how, column=chart.size))
     if how != "count" and "count" not in plot.rows.frame and "count" in _tested_by(chart):
-        measures.append(Measure(how="count", name="count"))
+        measures.append(Reduction(how="count", name="count"))
     if chart.per:
-        measures.append(Measure(how=how, column=chart.per))
+        measures.append(Reduction(how=how, column=chart.per))
     if chart.sort_by not in (None, *plot.keys, *(measure.result for measure in measures)):
-        measures.append(Measure(how="sum" if how == "sum" else "mean", column=chart.sort_by))
+        measures.append(Reduction(how="sum" if how == "sum" else "mean", column=chart.sort_by))
     for layer in chart.layers_that_add("second_axis"):
         own = layer.aggregate or (how if layer.y else "count")
-        measures.append(Measure(how=own, column=None if own == "count" else layer.y, name=layer.column(True)))
+        measures.append(Reduction(how=own, column=None if own == "count" else layer.y, name=layer.column(True)))
     return measures
 
 

@@ -13,7 +13,7 @@ from figloop.charts.chart import Chart
 from figloop.charts.layer_specs import AnyLayer, Compare
 from figloop.charts.look import Look, NumberFormat
 from figloop.charts.steps import AnyStep
-from figloop.charts.steps.aggregate import Measure
+from figloop.charts.steps.aggregate import Reduction
 from figloop.charts.steps.window import ChartWindow
 from figloop.tools.compact_schemas import compact_schema
 
@@ -56,7 +56,7 @@ def _in_short() -> dict[str, dict[str, Any]]:
         "window": {"type": "object", "description": f"On the aggregated y, along x: {_signature(ChartWindow)}"},
         "steps": _objects(
             f'Run first, each as {{"do": NAME, …}}: {steps}. A value is a column, a number, a filter, or '
-            f'{{"op": "/", "of": [values]}}. measures: [{_signature(Measure)}]'
+            f'{{"op": "/", "of": [values]}}. measures: [{_signature(Reduction)}]'
         ),
         "layers": _objects(
             f'Each as {{"add": NAME, …}}: {layers}. A note is at max, min or last. error_bars takes columns, and a '

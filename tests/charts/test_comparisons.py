@@ -235,7 +235,7 @@ def test_a_subject_with_no_partner_is_asked_about(live_chart):
 @pytest.mark.slowish
 def test_subjects_in_both_groups_of_an_unpaired_test_are_asked_about(live_chart):
     (doubt,) = live_chart(MICE, **BOXES, layers=compare()).compiled.doubts
-    assert (doubt.code, doubt.column) == ("repeated-subject", "mouse")
+    assert (doubt.code, doubt.column) == ("repeated-subjects", "mouse")
     paired = live_chart(MICE, **BOXES, **doubt.options[1].change)
     assert brackets(paired.axes[0]) == of_all_pairs(holm(raw(paired_t))) and not paired.compiled.doubts
     assert not live_chart(MICE, **BOXES, layers=compare(), settings={"read_as": "mouse=every-row"}).compiled.doubts
@@ -288,7 +288,7 @@ def test_repeated_rows_become_one_value_for_each_subject_once_that_is_the_answer
     once = MICE.assign(mouse=[f"M{number:02}" for number in range(18)]).query("arm != 'Mixed'")
     cells = pd.concat([once.assign(mass=once.mass + shift) for shift in (-0.25, 0, 0.25)])
     asked = figloop.plot(cells, Chart(kind="bar", **MEANS, layers=[{"add": "points"}, *compare()]), formats=["svg"])
-    assert not asked.approved and [doubt.code for doubt in asked.doubts] == ["repeated-subject"]
+    assert not asked.approved and [doubt.code for doubt in asked.doubts] == ["repeated-subjects"]
     result = figloop.improve(asked.folder, answer=2)
     assert result.approved and all(source.verified for source in result.sources)
     assert printed(raw(welch)[0]) in (result.folder / "figure.svg").read_text()

@@ -239,3 +239,9 @@ def test_the_rate_of_a_yes_that_belongs_to_the_patient_is_asked_about():
     once = figloop.improve(result, answer=2, no_model=True)
     drawn = {row["x"]: float(row["y"]) for row in values(once)}
     assert once.approved and drawn == _percent_of_smokers(SMOKERS.drop_duplicates("patient_id"))
+
+
+@pytest.mark.slowish
+def test_a_histogram_of_one_row_for_each_patient_is_approved():
+    result = figloop.plot(VISITS, "histogram of age, once per patient", no_model=True)
+    assert result.approved and sum(float(row["y"]) for row in values(result)) == len(PATIENTS)

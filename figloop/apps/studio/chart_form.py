@@ -77,7 +77,7 @@ class ChartForm(BaseModel):
         look = self._look(chart, is_regrouped=(fields["x"], fields["color"]) != (chart.x, chart.color))
         try:
             where = [test for place, test in enumerate(chart.where) if place in self.kept_filters]
-            return chart._changed(**fields, layers=layers, where=where + self._new_filters(rows), look=look)
+            return chart.changed(**fields, layers=layers, where=where + self._new_filters(rows), look=look)
         except ValidationError as error:
             problem = error.errors()[0]
             message = problem["msg"].removeprefix("Value error, ")

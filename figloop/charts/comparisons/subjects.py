@@ -12,7 +12,7 @@ from figloop.charts.layer_specs import Compare
 from figloop.charts.one_row_each import with_the_mean_of_each
 from figloop.charts.plot import Plot
 from figloop.charts.rows import Origin, Rows
-from figloop.charts.steps.aggregate import Aggregate, Measure
+from figloop.charts.steps.aggregate import Aggregate, Reduction
 from figloop.configs.table_options import Reading
 from figloop.doubts import Choice, Doubt
 from figloop.errors import InputError
@@ -41,7 +41,7 @@ def average_each_subject(chart: Chart, rows: Rows) -> None:
     if not rows.frame.duplicated(keys).any():
         return
     (measure,), names, labels = chart.measures, dict(rows.names), rows.labels
-    measures = (Measure(how="mean", column=measure),)
+    measures = (Reduction(how="mean", column=measure),)
     Aggregate(do="aggregate", by=tuple(keys), measures=measures).apply(rows, in_order=True)
     rows.names, rows.labels = names, labels
     rows.notes.append(f"Measurements of one {rows.noun(subject)} in a group are averaged, and n counts those means.")
@@ -138,7 +138,7 @@ def _asking(rows: Rows, column: str, problem: str, remedies: Sequence[Choice], a
     origin = _origin(rows, column)
     file, name = (origin.table.title, origin.column) if origin else (rows.table.title, column)
     return Doubt(
-        code="repeated-subject",
+        code="repeated-subjects",
         question=f"{problem} Are the rows independent?",
         options=(Choice(text="Yes, each row counts", reading="every-row" if origin else None), *remedies),
         file=file,

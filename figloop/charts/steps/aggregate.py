@@ -26,7 +26,7 @@ _SQL_FUNCTIONS = {"mean": "avg", "sd": "stddev_samp"}
 _YES, _NO = ("yes", "y", "true", "t"), ("no", "n", "false", "f")
 
 
-class Measure(Part):
+class Reduction(Part):
     how: Statistic
     column: str | None = None
     """None to count rows."""
@@ -42,7 +42,7 @@ class Aggregate(Part):
 
     do: Literal["aggregate"]
     by: tuple[str, ...] = Field(min_length=1)
-    measures: tuple[Measure, ...] = Field(min_length=1)
+    measures: tuple[Reduction, ...] = Field(min_length=1)
 
     def apply(
         self, rows: Rows, *, in_order: bool = False, has_window: bool = False, not_in_sql: Collection[str] = ()
@@ -99,9 +99,9 @@ def counted_thing(rows: Rows) -> str | None:
     return None
 
 
-def _as_counted(rows: Rows, measure: Measure) -> Measure:
+def _as_counted(rows: Rows, measure: Reduction) -> Reduction:
     thing = counted_thing(rows) if measure.how == "count" and measure.column is None else None
-    return Measure(how="distinct", column=thing, name=measure.result) if thing else measure
+    return Reduction(how="distinct", column=thing, name=measure.result) if thing else measure
 
 
 def weight_of(rows: Rows, column: str | None) -> str | None:
@@ -113,7 +113,7 @@ def weight_of(rows: Rows, column: str | None) -> str | None:
     return weight if weight in rows.frame else None
 
 
-def _reading_note(rows: Rows, measure: Measure) -> str | None:
+def _reading_note(rows: Rows, measure: Reduction) -> str | None:
     if measure.how == "mean" and (weight := weight_of(rows, measure.column)):
         return f"The mean of {quoted(measure.column or '')} is weighted by {quoted(weight)}."
     thing = counted_thing(rows) if measure.how == "count" and measure.column is None else None
@@ -197,7 +197,7 @@ def _answers(cells: "pd.Series[float]", column: str) -> str:
     )
 
 
-def _name(rows: Rows, measure: Measure, *, is_single: bool) -> Name:
+def _name(rows: Rows, measure: Reduction, *, is_single: bool) -> Name:
     """A single value is no mean or total."""
     if measure.column is None or measure.how == "count":
         return Name.of(measure.result) if measure.name else Name("Count")

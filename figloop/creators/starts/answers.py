@@ -79,7 +79,7 @@ def answering(
     if chart and choice.follow_up:
         return replace(task, request=choice.follow_up, start=None)
     if chart and choice.change:
-        compiled = compile_chart(chart._changed(**choice.change), tables, house)
+        compiled = compile_chart(chart.changed(**choice.change), tables, house)
         return replace(task, start=compiled.as_draft(start.author, summary))
     if not chart and (edit := _edit_needed(start, answer, old, tables)):
         if has_a_model:

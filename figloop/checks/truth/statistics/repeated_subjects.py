@@ -12,12 +12,11 @@ from figloop.checks.truth.statistics.faults import faults_of
 from figloop.text import quoted
 
 _ADVICE = "Take each subject's mean first, or use a model of repeated measures"
-_ASKED_BY_A_CHART = "repeated-subject"
 _MOST_VALUES = 12
 
 
 def check(evidence: Evidence) -> Iterator[Fault]:
-    if evidence.audit is None or any(doubt.code == _ASKED_BY_A_CHART for doubt in evidence.doubts):
+    if evidence.audit is None or any(doubt.code == REPEATED_SUBJECTS for doubt in evidence.doubts):
         return
     yield from faults_of(REPEATED_SUBJECTS, _ADVICE)(evidence)
     counted = [number.counted for number in evidence.audit.numbers if number.counted]
