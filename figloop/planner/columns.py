@@ -1,6 +1,7 @@
 """Settles what a clause means on this table, in a first request and in a follow-up alike."""
 
 import textwrap
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,13 +27,18 @@ _FINEST_FIRST = ["hour_of_day", "hour", "weekday", "part_of_week", "day", "week"
 _FINEST_FIRST += ["quarter_of_year", "quarter", "year"]
 
 
+def _counts(unit: str, name: Sequence[str]) -> bool:
+    """As `study day` does. A row of units gives `Day d` and `Week wk`, where the unit follows cut short."""
+    return unit in name[-1:] or (unit in name[-2:-1] and {*name[-1]} <= {*unit})
+
+
 def dated(grouping: GroupBy, context: Context) -> GroupBy:
     """With the column that a unit of time, or "over time", is about."""
     lexicon, unit, column = context.lexicon, grouping.unit, context.calendar
     if grouping.column is not None:
         return grouping
     if not lexicon.profile.is_date(column):
-        named = [name for name, words in lexicon.words.items() if words[-1:] == [unit]]
+        named = [name for name, words in lexicon.words.items() if unit and _counts(unit, words)]
         times = [column] if column else context.profile.times
         column = next(iter(named or (times if unit in (None, "year") else [])), None)
     if column is None or (unit and column != context.calendar and unit not in lexicon.words[column]):

@@ -4,6 +4,7 @@ import pytest
 
 import figloop
 from figloop.errors import InputError
+from tests.support.results import values
 
 
 @pytest.mark.slowish
@@ -119,3 +120,12 @@ def test_a_panel_of_a_bare_value_names_its_column(values, title):
     frame = pd.DataFrame({"site": list("AABB") * 3, "growth": np.arange(12) + 1.5, "dose {x}": values * 6})
     result = figloop.plot(frame, "mean growth by site, one panel for each dose", formats=["svg"])
     assert result.approved and title in (result.folder / "figure.svg").read_text()
+
+
+@pytest.mark.slowish
+@pytest.mark.parametrize(("unit", "short"), [("day", "d"), ("week", "wk")])
+def test_a_row_of_units_does_not_hide_a_column_of_time(tmp_path, unit, short):
+    table = tmp_path / "mice.csv"
+    table.write_text(f"{unit},group,weight\n{short},,g\n1,a,20\n2,a,22\n3,a,23\n1,b,19\n2,b,20\n3,b,22\n")
+    result = figloop.plot(table, f"mean weight by {unit}")
+    assert result.approved and [float(row["y"]) for row in values(result)] == [19.5, 21, 22.5]

@@ -71,6 +71,8 @@ def find_sample_size(roles: Roles, column: str) -> str | None:
     # A count that shares the rate's word is what it counts, and not what it is out of.
     counts = [other for other in counts if not words_of(other) & words_of(column)]
     sizes = [other for other in counts if column_names.is_a_sample_size(other)]
+    # Nothing has a mean over none. So `N_kg_ha` is a dose, with 0 for its controls.
+    sizes = [size for size in sizes if not (np.abs(_values(roles, column))[_values(roles, size) == 0] > 0).any()]
     return sizes[0] if len(sizes) == 1 else None
 
 

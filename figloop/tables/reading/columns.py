@@ -93,7 +93,8 @@ def _settle_numbered_dates(loading: LoadSteps, name: str, has_epochs: bool) -> N
     column, code = loading.frame[name], cell(name)
     if convert_packed_dates(loading, name):
         return
-    if re.search(r"(?i)(\b|_)date$|^datum$", name) and column.between(*_SPREADSHEET_DAYS).all():
+    is_named_a_date = re.search(r"(?i)(\b|_)date$|^datum$", name)
+    if is_named_a_date and column.between(*_SPREADSHEET_DAYS).sum() == column.count() > 0:
         loading.do(f'{code} = pd.to_datetime({code}, unit="D", origin="1899-12-30")')
         loading.notes.append(f"read {quoted(name)} as a spreadsheet's date numbers")
     elif unit := _epoch_unit(name, column.dropna(), has_epochs):

@@ -60,6 +60,13 @@ def test_a_mean_is_weighted_by_its_n(mean, other, expected):
     assert profile_of({mean: [6.1, 8.2, 7.4, 5.5], other: [4, 3, 6, 9]}).weight_of(mean) == expected
 
 
+@pytest.mark.parametrize(("of_none", "expected"), [(None, "N"), (0, "N"), (6.1, None)])
+def test_what_is_zero_beside_a_mean_is_not_its_n(of_none, expected):
+    assert (
+        profile_of({"mean_protein": [of_none, 8.2, 7.4, 5.5], "N": [0, 3, 6, 9]}).weight_of("mean_protein") == expected
+    )
+
+
 @pytest.mark.parametrize(
     ("name", "expected"), [("rain_mm", True), ("unit price", False), ("share (%)", False), ("wait_min", None)]
 )
