@@ -265,6 +265,7 @@ class Account:
     @property
     def partial_periods(self) -> list[str]:
         """A mean of three days is no mistake, as their total would be. But it should not pass for a month's."""
+        from figloop.charts.coverage import incompleteness
         from figloop.queries.hazards.partial_periods import TOTALS, partial_periods
 
         if self.query is None or self.rows is None or self.query.value.statistic in (None, *TOTALS):
@@ -275,9 +276,7 @@ class Account:
                 continue
             drawn, dates = date.table.frame[date.name][self.rows], date.table.profile.dates(date.name)
             for period in (own for own in periods if drawn.between(own.start_time, own.end_time).any()):
-                is_first = period.start_time <= dates.first
-                end, verb, day = ("first", "start", dates.first) if is_first else ("last", "end", dates.last)
-                said.append(f"the {end} {length} is incomplete: the data {verb} on {day:%Y-%m-%d}")
+                said.append(f"the {incompleteness(dates, length, period)}")
         return said
 
     @property

@@ -66,7 +66,7 @@ def prepared(chart: Chart, table: Table, tables: Sequence[Table], whole: Chart |
     _separate_wholes(chart, rows)
     if chart.x and chart.time_unit:
         keep_whole_periods(chart, rows, chart.x)
-        note_partial_periods(chart, rows)
+    note_partial_periods(chart, rows)
     chart = mark.arranged(chart, rows)
     _drop_incomplete(chart, rows, mark)
     order_levels(chart, rows)

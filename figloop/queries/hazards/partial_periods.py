@@ -16,6 +16,7 @@ CODE = "partial-period"
 TOTALS = ("sum", "count", "distinct")
 _LONG_PERIODS = ("week", "month", "quarter", "year")
 _WITHIN_A_YEAR = {dates.WEEK_OF_THE_YEAR: "week", dates.CALENDAR_MONTH: "month", dates.QUARTER_OF_THE_YEAR: "quarter"}
+_WITHIN_EACH = (dates.WEEKDAY, dates.HOUR_OF_THE_DAY)
 _DISCLOSING = frozenset({"partial", "incomplete", "ytd", "mtd"})
 
 
@@ -47,13 +48,20 @@ def rivals(query: Query) -> Iterator[Rival]:
 
 def partial_periods(query: Query) -> Iterator[tuple[TableColumn, str, list[pd.Period]]]:
     """Each column of dates that it groups by, the length of the groups, and those that the table has only a part of."""
-    parts = [(query.column_of(part.date), part.name) for key in query.keys for part in dates.date_parts_in(key)]
+    grouped = [_of_the_date_itself(part) for key in query.keys for part in dates.date_parts_in(key)]
+    parts = [(query.column_of(part.date), part.name) for part in grouped if part.name not in _WITHIN_EACH]
     for date in {date for date, _ in parts if date and date.table.kinds[date.name] == "date"}:
         period = _shortest_period(date, {name for own, name in parts if own == date})
         if period is None or _compares_like_with_like(query, date):
             continue
         if incomplete := date.table.profile.dates(date.name).incomplete(period):
             yield date, period, incomplete
+
+
+def _of_the_date_itself(part: dates.DatePart) -> dates.DatePart:
+    """A period may be named by parts of its first day, as 2024Q4 is."""
+    inner = dates.date_part(part.date)
+    return part._replace(date=inner.date) if inner and dates.lies_within(inner.name, part.name) else part
 
 
 def _shortest_period(date: TableColumn, parts: set[str]) -> str | None:
