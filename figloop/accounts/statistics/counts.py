@@ -13,9 +13,10 @@ from figloop.accounts.printed.sourced import WRONG_COUNT, Sourced
 from figloop.accounts.printed.statements import Statement
 from figloop.accounts.statistics.figure import Figure
 from figloop.accounts.statistics.groups import Group
-from figloop.accounts.statistics.subjects import is_named_for_subjects, subjects_of
+from figloop.accounts.statistics.subjects import subjects_of
 from figloop.accounts.table_view import Rows, TableView
 from figloop.accounts.words import plain, short_name, stems
+from figloop.charts.comparisons.subject_names import is_named_for_subjects
 from figloop.tables import column_names
 from figloop.tables.table import Table
 

@@ -4,14 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from figloop.accounts.table_view import Rows
-from figloop.tables import column_names
+from figloop.charts.comparisons.subject_names import is_named_for_subjects, is_named_for_units
 from figloop.tables.table import Table
-from figloop.words import split, stem
-
-_SUBJECTS = "patient participant subject subj person individual volunteer respondent donor animal mouse rat fish bird"
-_STEMS = frozenset(map(stem, _SUBJECTS.split()))
-_UNITS = "tank cage litter plant tree plot dish culture colony pot nest pen"
-_UNIT_STEMS = frozenset(map(stem, _UNITS.split()))
 
 
 class Repeats(NamedTuple):
@@ -29,17 +23,9 @@ def subjects_of(table: Table, counted: Iterable[str] = ()) -> list[str]:
     return [name for name in dict.fromkeys([*named, *counted]) if name in table.kinds]
 
 
-def is_named_for_subjects(name: str) -> bool:
-    return bool(_stems_of(name)) and _stems_of(name) <= _STEMS
-
-
-def _stems_of(name: str) -> set[str]:
-    return {word.stem for word in split(name)} - column_names.IDENTIFIERS
-
-
 def units_within(table: Table, groups: Sequence[Rows]) -> list[str]:
     """The columns of things, such as tanks or cages, each of which is in only one of these groups."""
-    named = [name for name in table.kinds if _stems_of(name) and _stems_of(name) <= _UNIT_STEMS]
+    named = [name for name in table.kinds if is_named_for_units(name)]
     found = []
     for name in dict.fromkeys([*named, *table.profile.things]) if len(groups) > 1 else ():
         own = [set(table.frame[name][rows].dropna()) for rows in groups]

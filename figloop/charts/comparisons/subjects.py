@@ -7,6 +7,7 @@ import pandas as pd
 from figloop.charts.chart import ERROR_BARS, Chart
 from figloop.charts.comparisons.methods import Method, method_of
 from figloop.charts.comparisons.pairs import Tested, differences
+from figloop.charts.comparisons.subject_names import is_named_for_subjects, is_named_for_units
 from figloop.charts.groups import observed
 from figloop.charts.layer_specs import Compare
 from figloop.charts.one_row_each import with_the_mean_of_each
@@ -88,7 +89,8 @@ def _likely_subjects(plot: Plot) -> list[str]:
 def _names_subjects(plot: Plot, frame: pd.DataFrame, column: str) -> bool:
     if (origin := _origin(plot.rows, column)) is None:
         return False
-    is_a_thing, is_named_so = origin.table.profile.names_things(column), column_names.is_a_subject(column)
+    is_a_thing = origin.table.profile.names_things(column) or is_named_for_subjects(column)
+    is_named_so = column_names.is_a_subject(column) or is_named_for_subjects(column) or is_named_for_units(column)
     if not (is_a_thing or is_named_so):
         return False
     in_each_group = frame.groupby(plot.keys, observed=True)[column].nunique()
