@@ -81,11 +81,13 @@ def _kind_for_columns(roles: Roles) -> str:
     keys, measures, scales = roles.keys, roles.measures, _scales(roles)
     first = keys[0].column if keys else None
 
-    is_related = parsed.hints("relation") or any(layer.fields["add"] == "fit" for layer in parsed.all(Layer))
+    has_a_fit = any(layer.fields["add"] == "fit" for layer in parsed.all(Layer))
+    is_fitted_to_a_key = has_a_fit and any(profile.is_number(key.column) for key in keys)
+    is_related = parsed.hints("relation") or has_a_fit
     is_of_two = len(measures) > 1 and (is_related or all(key.role for key in keys) or measures[0].role)
     is_against = any(key.link == "against" and profile.is_number(key.column) for key in keys)
     is_usually_averaged = lexicon.usual_statistic(measures[0].column) == "mean"
-    if roles.is_raw and (scales or is_of_two or (is_against and not is_usually_averaged)):
+    if roles.is_raw and (scales or is_of_two or is_fitted_to_a_key or (is_against and not is_usually_averaged)):
         return "scatter"
     if is_related and len(keys) == 1 and profile.is_identifier(first) and profile.is_number(first):
         return "scatter"
@@ -98,4 +100,4 @@ def _kind_for_columns(roles: Roles) -> str:
     is_a_response = is_against and len(keys) > 1 and measures[0].how != "count"
     has_a_long_scale = scales and profile.distinct(first) > FEW_ROWS and not parsed.has(Top)
     is_a_curve = is_a_response or has_a_long_scale or parsed.hints("trend")
-    return "line" if profile.is_number(first) and is_a_curve else "bar"
+    return "line" if is_fitted_to_a_key or (profile.is_number(first) and is_a_curve) else "bar"

@@ -62,7 +62,8 @@ def _apply_loose_statistics(roles: Roles) -> None:
         for place, measure in enumerate(roles.measures):
             if measure.column and (measure.is_counted or not measure.how):
                 roles.measures[place] = replace(measure, how=loose.how)
-        if loose.how not in ("sum", *(measure.how for measure in roles.measures)) and not roles.averaged:
+        drawn = ["mean" if measure.how == "rate" else measure.how for measure in roles.measures]  # A rate is a mean.
+        if loose.how not in ("sum", *drawn) and not roles.averaged:
             context.pass_over(loose, "it is of no column", "y", "aggregate")
 
 

@@ -66,7 +66,7 @@ def _take_x(keys: list[GroupBy], measures: list[Measure], roles: Roles, kind: st
         measures.clear()  # Such a chart counts its rows anyway.
         return keys.pop(0)
     if kind in OF_ROWS or (kind == "scatter" and has_several_measures and not has_a_scale):
-        across = max(measures[:2], key=lambda measure: measure.role != "y")
+        across = max(measures[:2], key=lambda measure: (measure.role == "x", measure.role != "y"))
         measures[:] = [measure for measure in measures if measure is not across]
         return GroupBy(across.column)
     if keys and not (kind == "paired" and has_several_measures):

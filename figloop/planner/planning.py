@@ -7,8 +7,10 @@ from functools import partial
 from pydantic import ValidationError
 
 from figloop.charts.chart import Chart
+from figloop.charts.compiler import tables_for
+from figloop.charts.shorthand import prepared
 from figloop.charts.validation import validate
-from figloop.doubts import UNUSED_WORDS, Doubt
+from figloop.doubts import UNUSED_WORDS, Choice, Doubt
 from figloop.editing.page import Page
 from figloop.errors import InputError, NotNumbersError
 from figloop.planner import clauses
@@ -23,7 +25,7 @@ from figloop.planner.refusals import refusal
 from figloop.planner.repeats import with_each_thing_once
 from figloop.planner.sources import require_its_periods, sources_of
 from figloop.planner.statistics import rows_of
-from figloop.planner.unused_words import with_a_meaning_for_each_word
+from figloop.planner.unused_words import are_put_right, choice_of, column_only_named, with_a_meaning_for_each_word
 from figloop.tables.table import Table
 
 MAX_REQUEST = 2000
@@ -40,6 +42,8 @@ class Plan:
     is_undo: bool = False
     readings: Sequence[str] = ()
     """What it states of how rows count, for whichever column that is in doubt."""
+    settled: Collection[Doubt] = ()
+    """The earlier Doubts about unknown words to which it gives a meaning."""
 
     @property
     def unknown(self) -> list[str]:
@@ -54,8 +58,9 @@ def plan(
     page: Page | None = None,
     *,
     may_guess: bool = True,
+    open_doubts: Sequence[Doubt] = (),
 ) -> Plan:
-    """With `earlier` Charts, oldest first, the request is a change to the last.
+    """With `earlier` Charts, oldest first, the request is a change to the last, or answers one of its `open_doubts`.
 
     A caller that does not show the Doubts must not let it guess what an unknown word means.
     """
@@ -65,6 +70,10 @@ def plan(
         raise InputError("Without a model, a figure of several Charts cannot be changed by a remark. Change its Chart.")
     previous = earlier[-1] if earlier else None
     sources = _best_understood(list(sources_of(tables, previous)), request, previous)
+    asked = [doubt for doubt in open_doubts if doubt.code == UNUSED_WORDS]
+    named = _column_named(request, sources[0], previous, asked)
+    if previous and named and (answer := choice_of(named, asked)):
+        return _as_an_answer(*answer, previous, tables)
     candidates = Candidates(partial(_read, request, sources, tables, earlier, page or Page(), may_guess), tables)
     try:
         drawn = candidates.likeliest({})
@@ -77,7 +86,25 @@ def plan(
     notes = [*context.lexicon.notes, *context.notes, *_notes_on_changes(drawn.chart, parsed)]
     readings = ["every-row"] if clauses.Once(None) in parsed.clauses else []
     is_undo = parsed.has(clauses.Undo)
-    return Plan(drawn.chart, reading, candidates.doubts(drawn), notes, _codes_answered(parsed), is_undo, readings)
+    corrected = asked if previous and not named else []
+    settled = [doubt for doubt in corrected if are_put_right(doubt.words, request, earlier[-1], drawn.chart)]
+    doubts = candidates.doubts(drawn)
+    return Plan(drawn.chart, reading, doubts, notes, _codes_answered(parsed), is_undo, readings, settled)
+
+
+def _column_named(request: str, lexicon: Lexicon, previous: Chart | None, asked: Sequence[Doubt]) -> str | None:
+    if not (previous and asked):
+        return None
+    try:
+        return column_only_named(parse(request, lexicon, previous), asked)
+    except InputError:  # It is refused, with advice, when it is planned.
+        return None
+
+
+def _as_an_answer(doubt: Doubt, choice: Choice, previous: Chart, tables: Sequence[Table]) -> Plan:
+    chart = previous.changed(**choice.change or {})
+    rows = prepared(chart, tables_for(chart, tables)[0], tables).rows
+    return Plan(chart, reading_of(chart, rows), choice.then, [f"{choice.text}."], settled=[doubt])
 
 
 def _best_understood(sources: list[Lexicon], request: str, previous: Chart | None) -> list[Lexicon]:

@@ -222,7 +222,7 @@ def _assign(mention: GroupBy, part: Part, roles: Roles) -> None:
         case Part.KEY:
             roles.keys.append(mention)
         case Part.MEASURE:
-            roles.measures.append(Measure(column))
+            roles.measures.append(Measure(column, role="x" if mention.link == "against" else None))
         case Part.COUNTED:
             roles.measures.append(Measure(column, "distinct"))
         case Part.RATE:

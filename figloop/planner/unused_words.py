@@ -7,8 +7,8 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 
 from figloop.charts.chart import Chart
-from figloop.doubts import UNUSED_WORDS
-from figloop.planner.clauses import Kind, Measure
+from figloop.doubts import UNUSED_WORDS, Choice, Doubt
+from figloop.planner.clauses import GroupBy, Kind, Measure
 from figloop.planner.forks import Fork
 from figloop.planner.lexicon import Cell, Lexicon
 from figloop.planner.parser import ParsedRequest, parse
@@ -18,13 +18,15 @@ from figloop.text import listing, one_line, quoted
 
 _MOST_MEANINGS = 8  # With "ignore it", one digit picks each.
 _MOST_ALIKE, _LEAST_LIKENESS = 3, 75
-_GROUPING = re.compile(r"(?i)\b(by|per|each|every|across|against|vs|versus)( the)? $")
+_GROUPING = re.compile(r"(?i)\b(by|per|each|every|across|against|vs\.?|versus|function of)( the)? $")
+_RELATING = re.compile(r"(?i)\b(per|against|vs\.?|versus|function of)( the)? $")
 _SPLITTING = re.compile(r"(?i)\b(split|colou?r\w*|stack\w*|panels?|lines?|down)( \w+)? (by|per|each)( the)? $")
 _FILTERING = re.compile(
     r"(?i)\d|\b(for|in|at|from|among|during|where|who|that|with|without|only|just|except|not|no|"
     r"exclud\w+|ignor\w+|omit\w*|skip\w*|drop\w*|remov\w+|leave|keep|filter)\b"
 )
 _CORRECTING = re.compile(r"(?i)\bI meant?\b")
+_IS_THE_COLUMN = " is the column "
 _NUMBER = re.compile(r"[1-9]\d*")
 _OF_THE_LOOK = {"look", "title", "y_label", "labels", "log", "horizontal", "sort", "sort_by", "top"}
 
@@ -77,7 +79,7 @@ def _meaning(run: Sequence[Term], parsed: ParsedRequest, value: str | Cell) -> t
     rest = "; ignore the rest" if len(parsed.left_over) > 1 else ""
     if isinstance(value, Cell):
         return f"{words} is {quoted(value.text)} in {value.columns[0]}", replace(span, tag="VAL", value=value)
-    return f"{words} is the column {value}{rest}", replace(span, tag="COL", value=value)
+    return f"{words}{_IS_THE_COLUMN}{value}{rest}", replace(span, tag="COL", value=value)
 
 
 def _cells_that_have(run: Sequence[Term], parsed: ParsedRequest) -> Meanings:
@@ -101,7 +103,10 @@ def _alike(run: Sequence[Term], parsed: ParsedRequest) -> Meanings:
 
 
 def _by_its_place(run: Sequence[Term], parsed: ParsedRequest) -> Meanings:
-    """After "by" it may be any group. Where nothing is measured it may be any measure, or what the rows are."""
+    """The unused columns that can play its part: a group after "by", and a number too after "against" or "per".
+
+    Where nothing is measured it may be any measure, or what the rows are.
+    """
     context, profile, named = parsed.context, parsed.context.profile, {*parsed.columns}
     if not (parsed.clauses or context.previous):
         return
@@ -113,7 +118,12 @@ def _by_its_place(run: Sequence[Term], parsed: ParsedRequest) -> Meanings:
     )
     is_a_group = _parts_named(run, context.text) not in ((), ("y",))
     lacks_a_group = is_measured and len(named) == 1 and not (context.previous or parsed.has(Kind))
-    keys = [*profile.categories, *profile.times, *profile.things] if is_a_group or lacks_a_group else []
+    keys = []
+    if is_a_group or lacks_a_group:
+        levels = filter(profile.is_discrete, context.lexicon.quantities)
+        keys = [*profile.categories, *profile.times, *profile.things, *levels]
+    if is_measured or context.previous:
+        keys = _with_numbers(keys, run, parsed)
     measures = []
     if follows_a_statistic or not (is_measured or is_counted or context.previous):
         is_of_money = is_money(context.words(*run))
@@ -129,18 +139,53 @@ def _by_its_place(run: Sequence[Term], parsed: ParsedRequest) -> Meanings:
     yield from meanings
 
 
+def _with_numbers(keys: list[str], run: Sequence[Term], parsed: ParsedRequest) -> list[str]:
+    """They come first where the words are set beside a measure. Some room is left for the keys."""
+    lead = _lead_of(run, parsed.context.text)
+    is_related = parsed.hints("relation") or Kind("scatter") in parsed.clauses
+    before = [term.tag or term.stem for term in parsed.terms if term.end <= run[0].start]
+    is_listed = before[-2:] in (["MEASURE", "and"], ["GROUPBY", "and"])
+    is_beside = _RELATING.search(lead) or is_listed or (is_related and not _GROUPING.search(lead))
+    if not is_beside or _SPLITTING.search(lead):
+        return keys
+    numbers = [column for column in parsed.context.lexicon.quantities if column not in parsed.columns]
+    room = _MOST_MEANINGS // 2
+    return [*numbers[:room], *keys, *numbers[room:]]
+
+
+def _lead_of(run: Sequence[Term], request: str) -> str:
+    return re.sub(r"\s+", " ", re.split("[,;]", request[: run[0].start])[-1])
+
+
 def _is_a_quantity(run: Sequence[Term]) -> bool:
     return any(term.stem in QUANTITIES - TALLIES or is_money(term.stem) for term in run)
 
 
 def _parts_named(run: Sequence[Term], request: str) -> tuple[str, ...]:
     """By the words that lead up to it. None for a filter, since another filter does not stand in for it."""
-    lead = re.sub(r"\s+", " ", re.split("[,;]", request[: run[0].start])[-1])
+    lead = _lead_of(run, request)
     if _SPLITTING.search(lead):
         return ("color", "facet")
     if _GROUPING.search(lead):
         return ("x",)
     return () if _FILTERING.search(lead + request[run[0].start : run[-1].end]) else ("y",)
+
+
+def column_only_named(follow_up: ParsedRequest, asked: Sequence[Doubt]) -> str | None:
+    """As in "I meant dose", which does not say what to do with it. It may repeat the words that were asked about."""
+    said, repeated = {*stems_of(follow_up.context.text)}, {stem for doubt in asked for stem in stems_of(doubt.words)}
+    is_understood = all({*stems_of(words)} <= repeated for words in follow_up.unknown)
+    match follow_up.clauses:
+        case [GroupBy(role=None, unit=None) as named] if is_understood and "instead" not in said:
+            is_bare = not named.link or (named.link != "split" and _CORRECTING.search(follow_up.context.text))
+            return named.column if is_bare else None
+    return None
+
+
+def choice_of(column: str, asked: Sequence[Doubt]) -> tuple[Doubt, Choice] | None:
+    """The answer that the unknown words are this column. The latest question comes first."""
+    choices = ((doubt, option) for doubt in reversed(asked) for option in doubt.options)
+    return next((choice for choice in choices if choice[1].text.endswith(_IS_THE_COLUMN + column)), None)
 
 
 def are_put_right(words: str, follow_up: str, before: Chart, after: Chart) -> bool:

@@ -11,7 +11,6 @@ from figloop.doubts import UNUSED_WORDS, Choice, Doubt, distinct
 from figloop.editing.house_style import HouseStyle
 from figloop.notes import tell_user
 from figloop.planner.planning import Plan, plan
-from figloop.planner.unused_words import are_put_right
 from figloop.records import PLANNER, Draft, Round, accepted_in
 from figloop.tables.table import Table
 from figloop.text import listing
@@ -57,8 +56,8 @@ class PlannerCoder:
         doubts = list(brief.last_drawn.draft.doubts) if brief.last_drawn else []
         notes, readings, accepted = list[str](), list[str](), accepted_in(brief.answers)
         for request in requests:
-            planned = plan(self.tables, request, earlier, self.house.page)
-            doubts = _still_open(doubts, request, planned, earlier, brief) if earlier else []
+            planned = plan(self.tables, request, earlier, self.house.page, open_doubts=doubts)
+            doubts = _still_open(doubts, planned, earlier, brief) if earlier else []
             doubts += [doubt for doubt in planned.doubts if doubt.identity not in accepted]
             earlier = [*earlier, planned.chart]
             notes += planned.notes
@@ -84,18 +83,14 @@ def ready_planner(brief: Brief, house: HouseStyle, settled: Sequence[str], table
     return planner
 
 
-def _still_open(doubts: list[Doubt], follow_up: str, planned: Plan, earlier: list[Chart], brief: Brief) -> list[Doubt]:
+def _still_open(doubts: list[Doubt], planned: Plan, earlier: list[Chart], brief: Brief) -> list[Doubt]:
     before, after = earlier[-1], planned.chart
     if planned.is_undo:  # The figure that comes back brings its own.
         before, answered = earlier[-2], {answer.doubt.identity for answer in brief.answers}
         drafts = [round.draft for round in brief.history if round.failure is None and chart_in(round.draft) == before]
         doubts = [doubt for doubt in drafts[-1].doubts if doubt.identity not in answered] if drafts else doubts
-    return [
-        doubt
-        for doubt in open_on_chart(doubts, before, after)
-        if doubt.code not in planned.answered
-        and not (doubt.code == UNUSED_WORDS and are_put_right(doubt.words, follow_up, before, after))
-    ]
+    unanswered = [doubt for doubt in doubts if doubt.code not in planned.answered and doubt not in planned.settled]
+    return open_on_chart(unanswered, before, after)
 
 
 def _charts_in(history: Sequence[Round]) -> list[Chart]:

@@ -1,5 +1,6 @@
 """Filters on the values of a column, and how filters combine."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -28,7 +29,8 @@ FILTER_WORDS = {
         "is | are | was | were | in | from | at | with | for)*"
     ),
 }
-cells, combinations = Rules(FILTER_WORDS), Rules(FILTER_WORDS)
+cells, combinations = Rules(FILTER_WORDS), Rules(FILTER_WORDS | {"SCOPE": "only | for | among | in | from"})
+_RELATIVE = re.compile(r"(?i)\s+(that|which|who|whose|with|where|having)\b")
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _OPPOSITES = {"==": "!=", "!=": "=="}
 
@@ -144,6 +146,28 @@ def negated(condition: Condition) -> Condition:
     test = condition.filter
     opposite = test.model_copy(update={"op": _OPPOSITES[test.op]}) if test.column and test.op in _OPPOSITES else None
     return replace(condition, filter=opposite or test.negation or Filter(negation=test))
+
+
+@combinations.on(
+    "(SCOPE | NEGATION | COL of) noun:COL (?= GLUE FILTERED? CONDITION)",
+    "(SCOPE | NEGATION | COL of) CONDITION noun:COL",
+)
+def _subject_of_a_filter(match: Match) -> list[object] | None:
+    """In "only cells that passed", the column `cell` says what is tested, and is not to be drawn."""
+    context, column, (noun,) = match.context, match["noun"], match.groups["noun"]
+    lexicon, quantities = context.lexicon, context.lexicon.quantities
+    others = (*match.around, *match.terms[:-1])
+    names_a_measure = any(term.tag == "COUNT" or (term.tag == "COL" and term.value in quantities) for term in others)
+    if column not in quantities or not (names_a_measure or context.previous):
+        return None
+    as_rows: list[object] = [*match.terms[:-1], replace(noun, tag="ROW", value="row")]
+    is_one_of_them = context.is_plural(noun) and not column.lower().endswith("s")
+    if is_one_of_them and context.profile.is_whole(column) and not lexicon.usual_statistic(column):
+        return as_rows
+    if not _RELATIVE.match(context.text, noun.end):
+        return None
+    readings = {"It only says which rows are meant": as_rows, f"Draw the values of {column}": None}
+    return context.choose(Fork("which-part", f"What part does {quoted(column)} play?", column, "filter"), readings)
 
 
 @combinations.on(

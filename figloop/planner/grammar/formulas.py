@@ -10,10 +10,17 @@ from figloop.charts.names import Name
 from figloop.planner import vocabulary
 from figloop.planner.clauses import Condition, GroupBy, Measure
 from figloop.planner.columns import share_label
+from figloop.planner.forks import Fork
 from figloop.planner.grammar.shorthands import SHORTHANDS
 from figloop.planner.patterns import Match, Rules, Tagged
+from figloop.planner.terms import stems_of
+from figloop.text import quoted
 
-rules = Rules(SHORTHANDS | {"SIGN": "divided by | / | minus | dash | plus | time | × | multiplied by"})
+_OWN = {
+    "SIGN": "divided by | / | minus | dash | plus | time | × | multiplied by",
+    "RATE": "% | ~percent | ~percentage | ~pct | ~share | ~proportion | ~fraction | ~rate",
+}
+rules = Rules(SHORTHANDS | _OWN)
 _SIGN_WORDS = {"-": "minus", "+": "plus", "*": "times"}
 _SIGNS = {"minus": "-", "dash": "-", "difference": "-", "gap": "-", "plus": "+"}
 _SIGNS |= {"time": "*", "×": "*", "multiplied": "*"}
@@ -60,16 +67,29 @@ def _chain(match: Match) -> Tagged | None:
     "first:COL as op:SHARE of STAT? second:COL",
 )
 def _formula(match: Match) -> Tagged | None:
-    lexicon, first, second, op = match.context.lexicon, match["first"], match["second"], match["op"]
+    first, second, op = match["first"], match["second"], match["op"]
     if first == second or not _are_measures(match, first, second) or _has_a_statistic_but_the_sum(match):
         return None
-    if op == "per" and lexicon.usual_statistic(second) != "sum" and lexicon.profile.is_discrete(second):
-        return None  # "Growth per dose" is for each dose.
+    if op == "per" and not _divides(match, first, second):
+        return None
     if op in _SIGNS:
         return _arithmetic(_SIGNS[op], [first, second])
     if op in ("divided", "/", "per", "ratio"):
         return Tagged("QUANTITY", Measure(first, per=second))
     return _percentage([first], second, f"{Name.of(first).words} as a share of {Name.of(second).lower}")
+
+
+def _divides(match: Match, first: str, second: str) -> bool:
+    """ "Growth per dose" is for each dose. But an amount may be divided even by a number that has few values."""
+    lexicon, profile = match.context.lexicon, match.context.profile
+    if lexicon.usual_statistic(second) == "sum" or not profile.is_discrete(second):
+        return True
+    has_a_group = match.context.previous or any(term.stem in ("by", "each", "per") for term in match.around)
+    if not (lexicon.usual_statistic(first) == "sum" or (has_a_group and profile.fixed_by(second))):
+        return False
+    ratio, apart = {f"Divide by {second}": True}, {f"Draw each {second} apart": False}
+    fork = Fork("which-part", f"What part does {quoted(second)} play?", second, "per")
+    return match.context.choose(fork, ratio | apart if has_a_group else apart | ratio)
 
 
 # A longer formula must not be drawn as its pieces.
@@ -135,13 +155,28 @@ def _within_each(match: Match) -> list[object] | None:
 
 
 @rules.on(
-    "(SHARE | rate) of? (ROW | row:COL)? link:(WORD{0,2}) flag:COL (?! and)",
-    "flag:COL (rate | PERCENT | prevalence) (COMMA PERCENT COMMA)?",
+    "word:RATE of? (ROW | row:COL)? link:(WORD{0,2}) flag:COL (?! and)",
+    "flag:COL word:(~rate | PERCENT | ~prevalence) (COMMA PERCENT COMMA)?",
 )
 def _rate(match: Match) -> Measure | None:
     is_a_flag = match.context.profile.yes_in(match["flag"]) is not None
     is_of_rows = not match["row"] or _is_the_row(match, match["row"])
-    return Measure(match["flag"], "rate") if is_a_flag and is_of_rows and _links_a_part(match) else None
+    is_a_rate = is_a_flag and is_of_rows and _links_a_part(match) and _means_a_share(match)
+    return Measure(match["flag"], "rate") if is_a_rate else None
+
+
+def _means_a_share(match: Match) -> bool:
+    """Where the word also names a column, "the cancellation rate" may be that column on the cancelled rows."""
+    context, (word,) = match.context, match.groups["word"]
+    if word.tag != "COL":
+        return True
+    following = stems_of(context.text[word.end : match.terms[-1].end])
+    opens_a_filter = bool(following) and following[0] in vocabulary.FUNCTION_WORDS - {"of"}  # "The rate where…".
+    if opens_a_filter or word.value not in context.profile.measures:
+        return False
+    readings = {"A percentage of the rows": True, f"The column {word.value}": False}
+    fork = Fork("share-or-column", f"What does {quoted(match.words)} measure?", word.value, context.words(word))
+    return context.choose(fork, readings)
 
 
 def _is_the_row(match: Match, column: str | None) -> bool:
@@ -158,10 +193,10 @@ def _links_a_part(match: Match) -> bool:
 
 
 @rules.on(
-    "(SHARE | rate) of? (STAT? whole:COL | ROW | day)? link:((WORD | ROW){0,3}) FILTERED? "
+    "word:RATE of? (STAT? whole:COL | ROW | day)? link:((WORD | ROW){0,3}) FILTERED? "
     "part:(CONDITION (and WORD? FILTERED? CONDITION)*) ROW? "
     "(?! COL | STAT | ROW | (that | who)? (is | are | was | were) not? (CONDITION | COL | FILTERED))",
-    "part:CONDITION (SHARE | rate) (of STAT? (whole:COL | ROW)?)?",
+    "part:CONDITION word:RATE (of STAT? (whole:COL | ROW)?)?",
 )
 def _part_of_all(match: Match) -> object:
     """ "The share of orders from the web" keeps all orders, where "for the web" would keep those alone."""
@@ -178,6 +213,8 @@ def _part_of_all(match: Match) -> object:
         return None
     if match.terms[0].tag == "CONDITION" and re.search(r"(?i)\d ?(%|percent|pct)$", context.words(*match.terms[:2])):
         return None  # "Below 50%" asks for no share.
+    if not _means_a_share(match):
+        return None
     label = share_label(test, whole, context)
     if whole:
         return _percentage([test, whole], whole, label)

@@ -127,7 +127,7 @@ def _in_the_role(role: str | None, link: str = "by", *others: object) -> Callabl
             if term.tag == "MEASURE" and not term.value.is_counted:
                 if link != "against":
                     return None
-                made.append(term)
+                made.append(replace(term, value=replace(term.value, role="x")))
             elif term.tag in ("COL", "UNIT", "ROW", "MEASURE"):
                 made.append(_grouping(term, role=role, link=said, lead=frozenset(lead)))
             lead = set() if term.tag else {*lead, term.stem}

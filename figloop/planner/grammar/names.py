@@ -26,13 +26,13 @@ def _family(match: Match) -> object:
 @rules.on("first:NAME of? second:NAME")
 def _one_name(match: Match) -> object:
     """ "Country of origin" and "date of the order" are the first. "Customer region" and "body mass" are the second."""
-    profile, first, second = match.context.profile, match["first"], match["second"]
+    lexicon, profile, first, second = match.context.lexicon, match.context.profile, match["first"], match["second"]
     if first == second:
         return Tagged("COL", first)
     if match.has("of"):
         is_an_owner = match.terms[-1].tag == "PART" and profile.is_text(second) and profile.is_unique(second, 0.2)
         return Tagged("COL", first) if is_an_owner and not profile.is_number(first) else None
-    is_a_shared_word = {first, second} <= {*profile.measures} and len(match.context.lexicon.words[first]) > 1
+    is_a_shared_word = {first, second} <= {*lexicon.quantities} and len(lexicon.words[first]) > 1
     is_an_owner = profile.is_identifier(first) or is_a_name(first) or is_a_shared_word
     return match.terms[-1] if match.terms[0].tag == "PART" and is_an_owner else None
 

@@ -115,8 +115,6 @@ def _in_this_place(columns: list[str], terms: list[Term], start: int, run: list[
     """The words around a mention may rule some of its columns out."""
     lexicon, profile, stems = context.lexicon, context.profile, {term.stem for term in run}
     before = terms[start - 1] if start else NO_TERM
-    if run[0].stem == "rate" and before.tag in ("COL", "PART") and profile.yes_in(before.value) is not None:
-        return []
     named = {term.value for term in terms if term.tag in ("COL", "PART")}
     said = {root(term.stem) for term in terms if term.stem not in {*stems, *vocabulary.HARMLESS}}
 
