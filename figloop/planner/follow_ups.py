@@ -113,10 +113,12 @@ def _without_spare_bins(chart: Chart, last: Chart) -> Chart:
 
 def _with_other_columns(chart: Chart, parsed: ParsedRequest) -> Chart:
     profile, measures, groupings, periods = parsed.context.profile, parsed.all(Measure), [], []
+    tested = {column for condition in parsed.all(Condition) for column in condition.filter.columns}
     for grouping in parsed.all(GroupBy):
         is_only_named = not grouping.link and grouping.role is None
         is_only_a_filter = grouping.link == "values" and bool(chart.color or len(chart.measures) > 1)
         is_only_a_filter |= not grouping.link and profile.names_things(grouping.column) and parsed.has(Condition)
+        is_only_a_filter |= is_only_named and grouping.column in tested and not grouping.unit  # "Hired after 2020".
         if is_only_named and grouping.column in profile.measures and grouping.column != chart.x:
             measures.append(Measure(grouping.column))
         elif grouping.link == "values" and grouping.unit:

@@ -211,9 +211,10 @@ def _with_averaging(parts: list[Part], mention: GroupBy, roles: Roles) -> list[P
     is_a_mean_count = mention.unit and hows == {"mean", "count"}
     if "per" in mention.lead and (lexicon.is_a_thing(mention.column) or is_a_mean_count):
         return [Part.AVERAGED, *parts]
-    if "mean" in hows and mention.unit and mention.is_in_a_measure:
+    is_a_period = mention.unit or lexicon.profile.is_time(mention.column)  # A column of years needs no unit.
+    if "mean" in hows and is_a_period and mention.is_in_a_measure:
         return [Part.AVERAGED] if usual == {"sum"} else [*parts, Part.AVERAGED]
-    return [*parts, Part.AVERAGED] if "mean" in hows and mention.unit and "per" in mention.lead else parts
+    return [*parts, Part.AVERAGED] if "mean" in hows and is_a_period and "per" in mention.lead else parts
 
 
 def _assign(mention: GroupBy, part: Part, roles: Roles) -> None:

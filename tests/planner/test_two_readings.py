@@ -142,3 +142,35 @@ def test_numbered_donors_can_be_averaged_by_an_answer():
     means = PASSED.groupby(["treatment", "donor"]).signal.mean().groupby("treatment").mean()
     assert result.approved
     assert {row["x"]: float(row["y"]) for row in values(result)} == pytest.approx(means.to_dict())
+
+
+BUDGETS = pd.DataFrame(
+    {
+        "year": np.repeat([2022, 2023, 2024], 3),
+        "office": ["Roads", "Parks", "Fire"] * 3,
+        "budget": [10, 21, 33, 14, 25, 31, 18, 29, 38],
+        "spent": [12, 20, 35, 13, 27, 30, 19, 28, 41],
+    }
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "unused"),
+    [("offices that went over budget", ["over"]), ("offices under budget", ["under"]), ("spent over budget", [])],
+)
+def test_a_comparison_with_a_column_is_not_drawn_as_that_column(ask, words, unused):
+    assert ask(words, budgets=BUDGETS).unused == unused
+
+
+@pytest.mark.parametrize("words", ["average annual budget by office", "average budget per year by office"])
+def test_a_column_of_years_may_be_what_is_averaged_over(ask, words):
+    asked = ask(words, budgets=BUDGETS)
+    readings = [asked.answered(choice) for choice in (1, 2)] if asked.codes else [asked.values]
+    assert {"Roads": 14, "Parks": 25, "Fire": 34} in readings
+
+
+@pytest.mark.parametrize("words", ["only tickets opened after 2023", "only those that were opened since 2024"])
+def test_the_dates_that_a_follow_up_tests_do_not_become_its_axis(ask, words):
+    asked = ask("total cost by team", words)
+    tickets = asked.tables[0].frame
+    assert asked.values == pytest.approx(tickets[tickets.opened >= "2024"].groupby("team").cost_eur.sum().to_dict())

@@ -200,6 +200,18 @@ def _on_an_axis(match: Match) -> list[object] | None:
     return [_grouping(term, role=role), *([Kind(match["kind"])] if match["kind"] else [])]
 
 
+@rules.on("over (?= COL)")
+def _over_an_amount(match: Match) -> Tagged | None:
+    """With nothing else to measure, "departments over budget" compares them with it, and has no axis of budgets."""
+    quantities = match.context.lexicon.quantities
+    others = [term for term in match.around if term is not match.term_after]
+    is_measured = any(
+        term.tag in ("MEASURE", "QUANTITY") or (term.tag == "COL" and term.value in quantities) for term in others
+    )
+    is_an_axis = is_measured or match.context.previous or match.context.lexicon.implied
+    return Tagged("UNKNOWN") if match.term_after.value in quantities and not is_an_axis else None
+
+
 _GROUPS = "SOME (GROUP | MEASURE) (AND (by | per)? SOME GROUP)*"
 rules.add("(bin | binned | binning) (by | into) UNIT", _in_the_role(None))
 rules.add(
