@@ -164,8 +164,10 @@ class Account:
         rows = self.scope if self.has_a_rest else self.result.rows_behind(self.shown)
         query = self.result.query
         columns, sizes = query.columns_of(query.value.argument), self.for_each_value("n")
-        if rows is not None and len(columns) == 1 and columns[0].table is self.view.table:
-            filled = rows & self.view.table.frame[columns[0].name].notna().to_numpy()
+        are_its_own = bool(columns) and all(column.table is self.view.table for column in columns)
+        if rows is not None and are_its_own and (len(columns) == 1 or sizes is not None):
+            cells = self.view.table.frame[list({column.name for column in columns})]
+            filled = rows & cells.notna().all(axis=1).to_numpy()
             is_computed = query.column_of(query.value.argument) is None
             takes_blanks = is_computed and sizes is not None and np.nansum(sizes) > filled.sum()
             return rows if takes_blanks else filled

@@ -54,6 +54,7 @@ WORLD = csv(
 NAMELESS = csv("region,sales North,30 South,28 ,900")
 ADS = csv("campaign,clicks,impressions A,10,20 A,100,10000 A,95,8000 B,50,1000 B,60,1100 B,45,950")
 HOURS = csv("team,hours A,4.5 A, A,6.5 A,0 B,3.5 B,9.5 B, B,")
+PAY = csv("team,salary,bonus A,40,4 A,52, A,43,6 B,61, B,49,3")
 SCORES = pd.DataFrame({"team": list("AB") * 10, "score": [*np.resize([1, 2, 3, 4, 5], 19), 99]})
 PART = daily(pd.date_range("2024-01-01", "2024-04-08"))
 GAPS = daily(pd.date_range("2024-01-01", periods=60).delete(slice(20, 32)))
@@ -128,6 +129,7 @@ QUESTIONS = {
     ),
     "mean-of-ratios": ("SELECT campaign, avg(clicks / impressions) FROM df GROUP BY 1", [ADS], {"A": 205 / 18020}),
     "blank-values": ("SELECT team, avg(coalesce(hours, 0)) FROM df GROUP BY 1", [HOURS], {"B": 6.5}),
+    "blank-values of a term": ("SELECT team, sum(salary + bonus) FROM df GROUP BY 1", [PAY], {"A": 145, "B": 113}),
     "missing-code": ("SELECT team, avg(score) FROM df GROUP BY 1", [SCORES], {"B": 12.4}),
     "partial-period": (MONTHS.format(""), [PART], {"2024-03": PART.visits[60:91].sum()}),
     "window-of-rows of years": (
@@ -149,6 +151,13 @@ async def test_a_matter_of_meaning_is_a_doubt_with_the_other_values_among_its_ch
     assert all(value in doubt.choices[1] for value in listed(values))
     accepted = await audit_of(sql, *frames, read_as={doubt.column: doubt.options[0].reading})
     assert not accepted.doubts and not accepted.misreadings and accepted.accounts[0].verified
+
+
+@pytest.mark.slowish
+@pytest.mark.parametrize(("bonus", "rows"), [("bonus", "3 of 5 rows"), ("coalesce(bonus, 0)", "all 5 rows")])
+async def test_a_row_with_a_blank_term_is_not_said_to_count(bonus, rows):
+    audit = await audit_of(f"SELECT team, avg(salary + {bonus}) FROM df GROUP BY 1", PAY)
+    assert audit.accounts[0].coverage == rows
 
 
 @pytest.mark.slowish

@@ -17,18 +17,38 @@ _CHOICES: dict[Reading, str] = {"blanks-left-out": "Leave them out", "blanks-zer
 
 def rivals(query: Query) -> Iterator[Rival]:
     for stage, aggregate, statistic, columns in combined_in(query):
-        if statistic not in ("mean", "median") or len(columns) != 1:
-            continue
-        measure, argument = columns[0], bare(stage.resolved(argument_of(aggregate) or aggregate))
-        may_be_zero = measure.table.profile.blanks_may_be_zero(measure.name)
-        question = f"{quoted(measure.name)} has blanks. How do they count in the {statistic}?"
-        if _is_filled(argument) and query.column_of(argument.this) and not may_be_zero:
-            choices = doubt("blank-values", measure, question, dict(reversed(_CHOICES.items())))
-            yield from Rival(choices, _unfilled(query, measure)).unless_answered(measure)
-        elif query.column_of(argument) and may_be_zero:
-            zeros = exp.alias_(filled("coalesce($cell, 0)", cell=column(measure.name)), measure.name, quoted=True)
-            rival = on_rows(query, measure.variable, exp.select(exp.Star(replace=[zeros])))
-            yield from Rival(doubt("blank-values", measure, question, _CHOICES), rival).unless_answered(measure)
+        argument = bare(stage.resolved(argument_of(aggregate) or aggregate))
+        if statistic != "count" and isinstance(argument, exp.Add | exp.Sub):
+            # One blank takes the whole row out, of a total too.
+            for measure in filter(None, map(query.column_of, _terms_of(argument))):
+                yield from _as_zeros(query, measure, statistic)
+        elif statistic in ("mean", "median") and len(columns) == 1:
+            (measure,) = columns
+            may_be_zero = measure.table.profile.blanks_may_be_zero(measure.name)
+            if _is_filled(argument) and query.column_of(argument.this) and not may_be_zero:
+                choices = doubt(
+                    "blank-values", measure, _question(measure, statistic), dict(reversed(_CHOICES.items()))
+                )
+                yield from Rival(choices, _unfilled(query, measure)).unless_answered(measure)
+            elif query.column_of(argument):
+                yield from _as_zeros(query, measure, statistic)
+
+
+def _question(measure: TableColumn, statistic: str) -> str:
+    return f"{quoted(measure.name)} has blanks. How do they count in the {statistic}?"
+
+
+def _as_zeros(query: Query, measure: TableColumn, statistic: str) -> Iterator[Rival]:
+    if measure.table.profile.blanks_may_be_zero(measure.name):
+        zeros = exp.alias_(filled("coalesce($cell, 0)", cell=column(measure.name)), measure.name, quoted=True)
+        rival = on_rows(query, measure.variable, exp.select(exp.Star(replace=[zeros])))
+        choices = doubt("blank-values", measure, _question(measure, statistic), _CHOICES)
+        yield from Rival(choices, rival).unless_answered(measure)
+
+
+def _terms_of(node: exp.Expr) -> list[exp.Expr]:
+    node = bare(node)
+    return [*_terms_of(node.this), *_terms_of(node.expression)] if isinstance(node, exp.Add | exp.Sub) else [node]
 
 
 def _is_filled(node: exp.Expr) -> bool:
