@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, groupby, zip_longest
 
 from figloop.tables.reading.cells import Kind, Row, filled, look_of, reach
+from figloop.tables.unit_words import UNIT
 
 _COLUMNS = 40
 """So many are enough to judge a row."""
@@ -33,6 +34,12 @@ def has_only_words(row: Row) -> bool:
     return {*kinds_of(row)} <= {"word", "blank"}
 
 
+def _has_only_units(row: Row) -> bool:
+    """Among data, `(s)` marks a withheld number. A whole row such as `(s),(m)` gives the units."""
+    cells = {cell.strip() for cell in row[:_COLUMNS]} - {""}
+    return len(cells) > 1 and not has_values(row) and all(map(UNIT.fullmatch, cells))
+
+
 @dataclass(frozen=True)
 class Body:
     width: int
@@ -56,6 +63,8 @@ class Body:
 
     def words(self, row: Row) -> list[str]:
         """Those that stand where numbers or dates belong, and dates where numbers do."""
+        if not self.labels(row) and _has_only_units(row):
+            return self.typed_cells(row)
         cells = ((row[place], usual) for place, usual in self.typed.items() if place < len(row))
         return [cell.strip() for cell, usual in cells if look_of(cell).kind in _OUT_OF_PLACE[usual]]
 

@@ -24,6 +24,14 @@ SHAPES = {
     "word first": ("k,v\nAnn,pending\nBo,1\nCy,2\n", {"k": ["Ann", "Bo", "Cy"], "v": ["pending", "1", "2"]}),
     "gap first": ("k,a,b\nA,,\nB,1,2\nC,3,4\n", {"k": [*"ABC"], "a": [None, 1, 3], "b": [None, 2, 4]}),
     "names that look like marks": ("x,y\n1,2\n2,4\n3,5\n", {"x": [1, 2, 3], "y": [2, 4, 5]}),
+    "units that look like marks": (
+        "Time,Depth\n(s),[km]\n1,2\n2,4\n3,5\n",
+        {"Time (s)": [1, 2, 3], "Depth [km]": [2, 4, 5]},
+    ),
+    "withheld numbers first": (
+        "k,a,b\nA,(D),(S)\nB,1,2\nC,3,4\n",
+        {"k": [*"ABC"], "a": [None, 1, 3], "b": [None, 2, 4]},
+    ),
     "only such names over numbers": (
         "town,M,F\nAyr,1,2\nEly,3,4\n",
         {"town": ["Ayr", "Ely"], "M": [1, 3], "F": [2, 4]},
