@@ -14,9 +14,8 @@ from figloop.text import literal
 _FEWEST_REGULAR = 3
 _LIKELY_YEARS = range(1600, 2200)
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_ZONE = r"(?<=[\dMm]) ?(?:(?:GMT|UTC)?[-+]\d\d?:?\d\d|(?:GMT|UTC)(?:[-+]\d\d?)?|[A-Z]{1,2}[SDE]T)(?= \d{4}$|$)"
+WRITTEN_ZONE = r"(?<=[\dMm]) ?(?:(?:GMT|UTC)?[-+]\d\d?:?\d\d|(?:GMT|UTC)(?:[-+]\d\d?)?|[A-Z]{1,2}[SDE]T)(?= \d{4}$|$)"
 _CLOCK = re.compile(r" \d\d?(?P<rest>:[\d:.]+ ?)(?P<half>[AP]M)?")
-_MOST_ZONES = 2  # One place has one for summer and one for winter.
 _ORDINAL = r"(?<=\d)(?:st|nd|rd|th|er)\b"
 
 
@@ -40,8 +39,8 @@ def _respellings(values: Sequence[str]) -> dict[str, str]:
     text, changes = "\n".join(values), dict[str, str]()
     if re.search(_ORDINAL, text):
         changes[_ORDINAL] = ""
-    if ":" in text and 0 < len({*re.findall(f"(?m){_ZONE}", text)}) <= _MOST_ZONES:
-        changes[_ZONE] = ""
+    if ":" in text and re.search(f"(?m){WRITTEN_ZONE}", text):
+        changes[WRITTEN_ZONE] = ""
     if (clock := _CLOCK.search(text)) and re.search(r"(?m)^[^:\n]+$", text):  # Midnight is left out.
         zeros = re.sub(r"\d", "0", clock["rest"])
         changes[r"^([^:]+)$"] = rf"\1 12{zeros}AM" if clock["half"] else rf"\1 0{zeros.rstrip()}"

@@ -11,8 +11,8 @@ import pandas as pd
 from figloop.command_line import option_advice
 from figloop.tables.column_names import is_a_quantity, is_a_subject, is_an_identifier
 from figloop.tables.reading.load_steps import LoadSteps, cell, named
-from figloop.tables.reading.time_zones import ISO, convert_iso
-from figloop.tables.written_dates import are_regular_months, plausible, respelled_readings
+from figloop.tables.reading.time_zones import ISO, convert_iso, doubt_mixed_zones
+from figloop.tables.written_dates import WRITTEN_ZONE, are_regular_months, plausible, respelled_readings
 from figloop.text import literal, quoted
 
 _FIRST = {"%d": "day-first", "%m": "month-first", "%y": "year-first"}
@@ -46,9 +46,12 @@ def convert_dates(loading: LoadSteps, column: str, values: Sequence[str]) -> boo
     spelling = _chosen_spelling(loading, column, values, readings)
     if spelling is None:
         return False
+    cells = loading.frame[column]
     loading.do(f"{cell(column)} = pd.to_datetime({cell(column)}{methods}, format={literal(spelling)})")
     if "%y" in spelling:
         _settle_century(loading, column, values, readings[spelling])
+    if literal(WRITTEN_ZONE) in methods:
+        doubt_mixed_zones(loading, column, cells)
     return True
 
 

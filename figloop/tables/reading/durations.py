@@ -34,7 +34,10 @@ def convert_durations(loading: LoadSteps, name: str, values: Sequence[str]) -> b
     present = [value for value in values if look_of(value).kind != "mark" and value.lower() not in _UNFINISHED]
     shapes = set(shapes_of(present))
     code = cell(name)
-    if not all(map(_ISO.fullmatch, shapes)):
+    if all(map(_ISO.fullmatch, shapes)):
+        # As 1h100m, since pandas gives up on some ISO spellings, such as PT1H100M.
+        code += '.str.translate(str.maketrans("HMS", "hms", "PT"))'
+    else:
         clocks = [clock for shape in shapes if (clock := _CLOCK.fullmatch(shape))]
         if len(clocks) < len(shapes):
             return False

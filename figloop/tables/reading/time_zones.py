@@ -1,15 +1,20 @@
-"""ISO dates and times, which may carry a zone."""
+"""Times that carry a zone, and ISO dates and times, which may."""
 
 import re
 from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
 
 import pandas as pd
 
-from figloop.tables.reading.load_steps import LoadSteps, cell
+from figloop.tables.reading.load_steps import LoadSteps, cell, named
+from figloop.tables.written_dates import WRITTEN_ZONE
 from figloop.text import quoted
 
 _ZONE = r"\s?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)"
 ISO = re.compile(rf"\d{{4}}-\d{{1,2}}(-\d{{1,2}}([T ][\d:.]+({_ZONE})?|Z)?)?")
+_OFFSET = re.compile(r"(?:GMT|UTC)?(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?")
 _SHORTEST_SEASON = pd.Timedelta(days=60)
 
 
@@ -50,7 +55,39 @@ def restore_midnights(loading: LoadSteps, column: str) -> None:
 
 def _is_one_place(offsets: "pd.Series[pd.Timedelta]", moments: "pd.Series[pd.Timestamp]") -> bool:
     """Its clock moves by an hour, and stays so for a season."""
-    in_order = offsets[moments.sort_values().index]
-    changes = moments[in_order.index[1:][(in_order != in_order.shift()).to_numpy()[1:]]]
     is_an_hour = offsets.max() - offsets.min() in (pd.Timedelta(0), pd.Timedelta(hours=1))
-    return is_an_hour and not (changes.diff() < _SHORTEST_SEASON).any()
+    return is_an_hour and _last_a_season(offsets, moments)
+
+
+def _last_a_season(zones: "pd.Series[Any]", moments: "pd.Series[pd.Timestamp]") -> bool:
+    in_order = zones[moments.sort_values().index]
+    changes = moments[in_order.index[1:][(in_order != in_order.shift()).to_numpy()[1:]]]
+    return not (changes.diff() < _SHORTEST_SEASON).any()
+
+
+def doubt_mixed_zones(loading: LoadSteps, column: str, cells: "pd.Series[str]") -> None:
+    """The column now has the clock times of these `cells`. Those of different places cannot be compared."""
+    zones = cells.str.extract(f"({WRITTEN_ZONE})", expand=False).dropna().str.strip()
+    if zones.nunique() <= 1:
+        return
+    # The hour that autumn repeats would look like many changes of the clock.
+    days = loading.frame[column][zones.index].dt.normalize().drop_duplicates()
+    if not (_some_place_has(zones.unique().tolist(), days.max().year) and _last_a_season(zones, days)):
+        question = f"The column {quoted(column)} has times in the zones {named(zones.unique())}, each on its own clock."
+        loading.report_flaw(column, "mixed-zones", f"{question} Write them in one zone, or as ISO times.")
+
+
+def _some_place_has(zones: Sequence[str], year: int) -> bool:
+    """As its summer and winter time."""
+    wanted, seasons = set(map(_offset_or_name, zones)), (datetime(year, 1, 1), datetime(year, 7, 1))
+    return any(
+        wanted <= {*map(place.tzname, seasons), *map(place.utcoffset, seasons)}
+        for place in map(ZoneInfo, available_timezones())
+    )
+
+
+def _offset_or_name(zone: str) -> timedelta | str:
+    if not (offset := _OFFSET.fullmatch(zone)):
+        return zone
+    length = timedelta(hours=int(offset["hours"]), minutes=int(offset["minutes"] or 0))
+    return -length if offset["sign"] == "-" else length

@@ -36,6 +36,24 @@ def test_a_date_is_read_from_its_shape(texts, last):
     assert table.kinds["when"] == "date" and str(table.frame.when.iloc[-1]).startswith(last) and not table.doubts
 
 
+@pytest.mark.parametrize(
+    ("zones", "codes"),
+    [
+        (["EST", "EDT", "EDT", "EST"], []),
+        (["GMT", "BST", "BST", "GMT"], []),
+        (["+1030", "+1100", "+1100", "+1030"], []),
+        (["EST", "EST", "PST", "PST"], ["mixed-zones"]),
+        (["-0500", "+0900", "-0500", "+0100"], ["mixed-zones"]),
+        (["+0100", "+0200", "+0100", "+0100"], ["mixed-zones"]),
+    ],
+)
+def test_clock_times_are_kept_without_a_doubt_only_if_they_are_of_one_place(zones, codes):
+    days = ["15 Jan", "15 Jun", "16 Jun", "15 Dec"]
+    table = column(*(f"{day} 2024 23:30 {zone}" for day, zone in zip(days, zones, strict=True)))
+    assert cells(table)["when"][-1] == "2024-12-15 23:30:00"
+    assert [doubt.code for doubt in table.doubts.values()] == codes
+
+
 def test_a_month_written_as_a_fraction_keeps_its_october():
     assert cells(column("1871.09", "1871.1", "1871.11", name="Date"))["Date"][1] == "1871-10-01"
 
