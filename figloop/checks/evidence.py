@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from figloop.configs.constraints import Constraints
 from figloop.configs.settings import Settings
 from figloop.doubts import Doubt
-from figloop.records import Review, Source
+from figloop.records import Finding, Review, Source
 from figloop.render.scene import Scene
 from figloop.render.series import Series, series_in
 
@@ -53,6 +53,8 @@ class Evidence:
     """As the user wrote it, with any comments that silence a rule."""
     by_a_model: frozenset[str] = frozenset()
     """The digests of the series that owe a claim, since a model drew them."""
+    waived: Sequence[Finding] = ()
+    """Of a placed figure: what the user waived in its own run."""
     save_lines: Sequence[int] = ()
     number: int = 0
     """Its place among the script's figures."""

@@ -49,11 +49,13 @@ def active_rules(settings: Settings) -> list[Rule]:
 def measure(evidence: Evidence) -> list[Measured]:
     rules = [rule for rule in active_rules(evidence.settings) if evidence.scene.medium in rule.media]
     ignored = ignored_lines(evidence.source, evidence.users_script)
+    waived = {(finding.rule, finding.message) for finding in evidence.waived}
     return [
         Measured(rule, fault)
         for rule in rules
         for fault in rule.check(evidence)
-        if not any((rule.name, line) in ignored for line in (*fault.lines, *evidence.save_lines))
+        if (rule.name, fault.message) not in waived
+        and not any((rule.name, line) in ignored for line in (*fault.lines, *evidence.save_lines))
     ]
 
 

@@ -27,7 +27,7 @@ from figloop.critics.critic import measured_review
 from figloop.editing.house_style import HouseStyle
 from figloop.editing.page import Page
 from figloop.errors import InputError
-from figloop.records import Draft, PrintedNumber, Source
+from figloop.records import Draft, Finding, PrintedNumber, Source
 from figloop.render import pictures
 from figloop.render.svg_document import decode_svg
 from figloop.runs.folder import VALUES, digest_of
@@ -133,10 +133,10 @@ class Materials:
             if draft.origin == "chart" and draft.chart:
                 chart = await in_daemon_thread(_as_it_lay, Chart.model_validate(draft.chart), tables, medium.house)
                 draft = await self._compiled(chart, tables, recipe)
-            waived = (*options.settings.ignore, *(finding.rule for finding in best.waived), "unclaimed-series")
-            settings = self.settings.model_copy(update={"ignore": (*self.settings.ignore, *waived)})
+            ignored = (*self.settings.ignore, *options.settings.ignore, "unclaimed-series")
+            settings = self.settings.model_copy(update={"ignore": ignored})
             brief = Brief.of(saved.run, saved.run.lineage(best))
-            return await self._plotted(replace(medium, settings=settings), draft, brief, recipe)
+            return await self._plotted(replace(medium, settings=settings), draft, brief, recipe, best.waived)
 
     async def _compiled(self, chart: Chart, tables: Sequence[Table], recipe: Recipe) -> Draft:
         typeface = None if recipe.typeface == "Arial" else recipe.typeface  # Arial is the page's own.
@@ -159,19 +159,23 @@ class Materials:
             type_size=recipe.type_size,
         )
 
-    async def _plotted(self, medium: ScriptMedium, draft: Draft, brief: Brief, recipe: Recipe) -> PlacedFigure:
+    async def _plotted(
+        self, medium: ScriptMedium, draft: Draft, brief: Brief, recipe: Recipe, waived: Sequence[Finding] = ()
+    ) -> PlacedFigure:
         settings = medium.settings.model_copy(update={"ignore": (*medium.settings.ignore, *_OF_A_WHOLE_FIGURE)})
         house = replace(self._style_for(recipe), style=medium.house.style, style_file=medium.house.style_file)
         medium = replace(medium, settings=settings, house=house)
         rendering = await medium.render(draft, brief)
         if rendering.evidence is None:
             raise InputError(f"It cannot be drawn. {rendering.failure}")
+        rendering = replace(rendering, evidence=replace(rendering.evidence, waived=waived))
+        assert rendering.evidence is not None
         if measured_review(rendering.evidence).verdict != "approved":
             rendering = await medium.fix(rendering, brief) or rendering
         assert rendering.evidence is not None
         exports = await medium.export(rendering.draft, ["svg"], rendering.evidence.png)
         frame = await in_daemon_thread(_inlined, exports["svg"], recipe)
-        evidence = replace(rendering.evidence, name=recipe.id, others=())
+        evidence = replace(rendering.evidence, name=recipe.id, others=(), waived=waived)
         figure = PlacedFigure(frame, evidence, rendering.sources, rendering.numbers, rendering.unchecked)
         return replace(figure, values=str(rendering.files[VALUES]), alt_text=rendering.alt_text)
 

@@ -122,3 +122,20 @@ def test_upright_bars_stay_upright_in_a_narrow_panel(models):
     result = figloop.draw("as a panel", place=[bars], journal="cell")
     texts = {text.text: text for text in svg_document.parse(result.source.read_text()).iter("text")}
     assert result.approved and "rotate(-90" in texts["Weight"].get("transform")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("width", "errors"), [(170, []), (80, ["empty-plot"])])
+def test_a_waiver_goes_with_a_placed_figure_for_that_one_finding(models, width, errors):
+    insets = (
+        "fig.add_axes((0.7, 0.7, 0.1, 0.1), xticks=[], yticks=[], title='Inset')\n"
+        "if fig.get_figwidth() < 4:\n"
+        "    fig.add_axes((0.45, 0.7, 0.1, 0.1), xticks=[], yticks=[], title='Another')\n"
+    )
+    script = SCRIPT.replace("fig.savefig", f"{insets}fig.savefig")
+    drafts = [f"```python\n{script.replace('Epoch', label)}```" for label in ("Epoch", "Pass", "Round")]
+    models([*drafts, calls(placed("run", width=width), FINISH)], ["NO_ISSUES"] * 6)
+    figloop.plot(losses(), "loss by epoch", out="run", rounds=8)
+    assert figloop.improve("run", answer=1).approved
+    result = figloop.draw("as a panel", place=["run"], journal="nature", rounds=1)
+    assert [error.rule for error in result.best.errors] == errors
