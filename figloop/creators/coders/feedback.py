@@ -36,7 +36,7 @@ def feedback(brief: Brief, ignored: Collection[str], tables: Sequence[Table] = (
     earlier = [critique for round in rendered[:-1] if (critique := merged_critique(round.reviews))]
     if earlier and earlier[-1] != merged_critique(rendered[-1].reviews):
         reminder = one_line(earlier[-1], _EARLIER_CHARACTERS)
-        paragraphs.append(f"Asked for earlier, so keep it unless the user now asks otherwise: {reminder}")
+        paragraphs.append(f"Asked for earlier, so keep it unless the user or this critique asks otherwise: {reminder}")
     if brief.is_new and brief.requests[-1]:
         paragraphs.append(f"It does not yet do what the user now asks: {brief.requests[-1]}")
     return paragraphs
