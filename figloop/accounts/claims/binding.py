@@ -85,6 +85,8 @@ class _Judge:
     def verdicts_on(self, claims: Mapping[Claim, Sequence[Recomputed]]) -> Verdicts:
         usable = []
         for claim, results in claims.items():
+            if results and not results[0].query.combines_rows:  # Rows may end with a label or an event.
+                results = [result for result in results if result.gives_numbers] or results
             if problem := claim.problem or why_useless(results[0]):
                 self.verdicts.notes.append(claim.unusable(problem))
             else:

@@ -66,3 +66,5 @@ class Model:
     """For a survival curve, each row's time in the units of the axis."""
     events: Floats | None = None
     """For each of the `times`, 1 for an event and 0 where it was censored."""
+    takes_no_for_the_event: bool = False
+    """Its events are the rows whose flag says no."""

@@ -59,9 +59,12 @@ def is_drawn_as_curves(offer: Offer) -> bool:
 
 
 def _held_to_its_claims(account: Account, offers: Sequence[Offer]) -> Account:
-    """A claim on a density is known to be wrong once other rows are found to give it."""
+    """A claim on a curve is known to be wrong once other rows, or other events, are found to give it."""
     if account.model is None or account.model.kind == "fit" or account.rows is None or account.query is None:
         return account
+    if account.basis == "claim" and account.model.takes_no_for_the_event:
+        problem = "its events are the rows where the claim's event is 0 or false: the curve or the claim is inverted"
+        return replace(account, verified=False, refutation=problem)
     for offer in offers:
         result = offer.results[0]
         is_about_it = offer.unmatched_claim and any(account.drawn.series[0] in mark.series for mark in offer.marks)

@@ -17,7 +17,7 @@ _EXACT = 1e-6
 _ROUNDED = 6e-4
 """A share may be rounded to three decimals. The times must then still be exact."""
 _PERCENT = 100.0
-_YES = ("1", "true", "yes", "y")
+_YES, _NO = ("1", "true", "yes", "y"), ("0", "false", "no", "n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +73,7 @@ class Survival:
             whole=self.whole,
             times=table.row_times,
             events=table.events,
+            takes_no_for_the_event=event_value(event).strip().lower() in _NO,
         )
         return Estimate(
             model, lambda x: map(self._as_drawn, table.bands(x)), part_shown_by=lambda other: self._part(table, other)

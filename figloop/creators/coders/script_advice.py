@@ -18,7 +18,8 @@ series, panel) first and the drawn value last. A claim may run over several comm
 # shows: SELECT <key>, <statistic>(<column>) FROM {table} WHERE <filter> GROUP BY 1
 It is recomputed and compared with what you draw, so write it from the request, not from your code. If you reword \
 categories, do so in it too. For points, boxes, histograms, ECDFs and hexbins, select the raw rows, with no \
-statistic. For a band or error bars, select the ends or the spread as well, before the value.
+statistic. For a band or error bars, select the ends or the spread as well, before the value. For a survival \
+curve, select each row's time, and then its event as 1 or 0.
 Above what SQL cannot state, such as a simulation or a smoother, say instead what it is:
 # computes: LOWESS smoother
 The script will run again on newer rows. So compute from the table what depends on it: categories, limits, numbers \

@@ -66,6 +66,16 @@ def test_a_claim_may_give_the_rows_of_a_survival_curve(checked):
     assert [(source.verified, source.basis) for source in result.sources] == [(True, "claim")] * 2
 
 
+@pytest.mark.slowish
+@pytest.mark.parametrize(
+    ("event", "rules"), [("died = 1", set()), ("1 - died", {"claim-failed"}), ("died = 0", {"claim-failed"})]
+)
+def test_a_claim_says_which_rows_had_the_event(checked, event, rules):
+    result = checked(f"# shows: SELECT arm, days, {event} FROM df", STEPS)
+    assert set(rules_of(result)) == rules
+    assert [(source.verified, source.basis) for source in result.sources] == [(not rules, "claim")] * 2
+
+
 def test_steps_that_drop_too_early_are_not_verified(checked):
     result = checked(CURVES.format("ax.step(times, own.evaluate(times), label=arm)"))
     assert not any(source.verified for source in result.sources)
