@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from figloop.accounts.origins import Origin
 from figloop.accounts.printed.sourced import FALSE_STATISTIC, REPEATED_SUBJECTS, WRONG_STARS, Sourced
 from figloop.accounts.printed.statements import Statement
 from figloop.accounts.statistics.claims import Printing
@@ -15,7 +16,7 @@ from figloop.accounts.statistics.counts import source_of_count
 from figloop.accounts.statistics.describing import backed, origins_behind, test_behind
 from figloop.accounts.statistics.estimates import PrintedEstimate
 from figloop.accounts.statistics.figure import Figure
-from figloop.accounts.statistics.methods import methods_named
+from figloop.accounts.statistics.methods import ONE_SAMPLE, Method, methods_named
 from figloop.accounts.statistics.p_values import PrintedP
 from figloop.accounts.statistics.plain_numbers import PlainNumbers
 from figloop.accounts.statistics.results import Result
@@ -120,10 +121,12 @@ class _Sourcing:
             return None
         if origins and len({origin.view.table for origin in origins}) == 1:
             counted += units_within(origins[0].view.table, [origin.rows for origin in origins])
-        for origin in origins:
-            if repeats := repeats_in(origin.view.table, origin.rows, counted):
-                words = f"{test_behind(self.figure, result).name} {repeats}"
-                return statement.faulty(REPEATED_SUBJECTS, words)
+        found = [repeats_in(origin.view.table, origin.rows, counted) for origin in origins]
+        if _takes_columns_for_groups(result.method, origins):
+            shared = np.logical_and.reduce([origin.rows for origin in origins])
+            found.append(repeats_in(origins[0].view.table, shared, counted, columns=len(origins)))
+        if repeats := next(filter(None, found), None):
+            return statement.faulty(REPEATED_SUBJECTS, f"{test_behind(self.figure, result).name} {repeats}")
         return None
 
     def _of_stars(self, stars: Statement) -> Sourced:
@@ -191,3 +194,10 @@ class _Sourcing:
 
     def _has_a_guide(self, statement: Statement) -> bool:
         return any(mark.guide and mark.panel in statement.passage.panels for mark in self.figure.scene.marks)
+
+
+def _takes_columns_for_groups(method: Method, origins: Sequence[Origin]) -> bool:
+    """As an unpaired test of the columns before and after does."""
+    is_of_groups = method.purpose in ("pair", "several") and not (method.is_paired or method is ONE_SAMPLE)
+    are_side_by_side = len({origin.view.table for origin in origins}) == 1 < len({origin.column for origin in origins})
+    return is_of_groups and are_side_by_side

@@ -11,10 +11,10 @@ from figloop.tables.table import Table
 class Repeats(NamedTuple):
     column: str
     subjects: int
-    rows: int
+    values: int
 
     def __str__(self) -> str:
-        return f"counts {self.rows:,} rows as independent, and they are of {self.subjects:,} values of {self.column}"
+        return f"counts {self.values:,} values as independent, though {self.column} has only {self.subjects:,}"
 
 
 def subjects_of(table: Table, counted: Iterable[str] = ()) -> list[str]:
@@ -33,10 +33,14 @@ def units_within(table: Table, groups: Sequence[Rows]) -> list[str]:
     return found
 
 
-def repeats_in(table: Table, rows: Rows, counted: Iterable[str] = ()) -> Repeats | None:
-    """One subject's own rows are no sample of subjects, and the user may have said that every row counts."""
+def repeats_in(table: Table, rows: Rows, counted: Iterable[str] = (), *, columns: int = 1) -> Repeats | None:
+    """Of the values that these rows have in so many `columns`.
+
+    One subject's own rows are no sample of subjects, and the user may have said that every row counts.
+    """
     for column in subjects_of(table, counted):
         cells = table.frame[column][rows].dropna().astype(str)
-        if 1 < cells.nunique() < len(cells) and table.profile.said(column, "once", "every-row") != "every-row":
-            return Repeats(column, cells.nunique(), len(cells))
+        values = columns * len(cells)
+        if 1 < cells.nunique() < values and table.profile.said(column, "once", "every-row") != "every-row":
+            return Repeats(column, cells.nunique(), values)
     return None

@@ -395,6 +395,23 @@ def test_an_n_leaves_blanks_out_and_a_test_must_not_count_a_cages_mice_as_indepe
 
 
 @pytest.mark.slowish
+@pytest.mark.parametrize(
+    ("test", "first_column", "expected"),
+    [("ttest_ind", "mouse", "repeated-subjects"), ("ttest_rel", "mouse", "call"), ("ttest_ind", "row", "call")],
+)
+def test_two_columns_of_the_same_subjects_are_not_independent_groups(test, first_column, expected):
+    frame = pd.DataFrame({first_column: [*"abcdef"], "before": [9, 14, 11, 17, 12, 8], "after": [7, 13, 8, 15, 11, 5]})
+    code = f"""
+        import matplotlib.pyplot as plt, pandas as pd
+        from scipy import stats
+        df = pd.read_csv("mice.csv")
+        plt.bar(["before", "after"], [df.before.mean(), df.after.mean()])
+        plt.title(f"P = {{stats.{test}(df.before, df.after).pvalue:.2g}}")
+    """
+    assert outcomes(code, frame=frame) == expected
+
+
+@pytest.mark.slowish
 def test_a_table_of_results_is_the_source_of_its_own_p_values_and_counts():
     frame = pd.DataFrame(
         {"gene": ["Abc", "Def", "Ghi"], "fold": [1.5, 2.5, 0.5], "n": [6, 7, 8], "p": [0.03, 0.2, 0.6]}

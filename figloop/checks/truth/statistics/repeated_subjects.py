@@ -11,7 +11,7 @@ from figloop.checks.rule import Fault, Rule
 from figloop.checks.truth.statistics.faults import faults_of
 from figloop.text import quoted
 
-_ADVICE = "Take each subject's mean first, or use a model of repeated measures"
+_ADVICE = "Take each subject's mean first, or use a paired test or a model of repeated measures"
 _MOST_VALUES = 12
 
 
@@ -58,7 +58,7 @@ def _repeats_behind(account: Account, counted: list[str]) -> str:
 RULE = Rule(
     REPEATED_SUBJECTS,
     "error",
-    "A test, a standard error or a confidence interval counts several rows of one subject as independent.",
+    "A test, a standard error or a confidence interval counts several values of one subject as independent.",
     "Needs `--data`. A subject is a value of a column that is named for people or animals, or that a printed n counts. "
     "If its rows are independent, say so with `--read-as COLUMN=every-row`.",
     "Nothing: the coder must take each subject's mean, or model the repeats.",
