@@ -26,6 +26,11 @@ def spellings(label: str) -> list[str]:
     return list(dict.fromkeys([label.strip(), bare, _STATISTIC.sub("", bare), value, bare.partition("\n")[0]]))
 
 
+def without_its_n(label: str) -> str:
+    """`Low (5 mg)` of `Low (5 mg) (n = 12)`."""
+    return _COUNT.sub("", label).replace("()", "").strip() or label
+
+
 def short_name(label: str) -> str:
     """`Male` of `Male (n = 12)`."""
     whole, *shorter = spellings(label)

@@ -9,6 +9,7 @@ import numpy as np
 from sqlglot import exp
 
 from figloop.accounts.account import Account, Audit
+from figloop.accounts.words import without_its_n
 from figloop.captions.headings import kind_of, plain
 from figloop.captions.whiskers import whiskers_of
 from figloop.checks.listed_values import as_a_series
@@ -134,13 +135,13 @@ def _sizes(verified: Sequence[Account], scene: Scene) -> list[str]:
 
 def _groups(account: Account, scene: Scene, *, is_alone: bool) -> Iterator[tuple[str, int]]:
     """The name and the number of rows of each value, or of a whole curve."""
-    series = [plain(name) for name in account.fixed.values() or filter(None, [account.drawn.name])]
+    series = [without_its_n(plain(name)) for name in account.fixed.values() or filter(None, [account.drawn.name])]
     if account.model and not account.model.part:
         yield ", ".join(series), account.model.n
     elif account.group_sizes is not None and account.statistics - {"count"}:
         places = as_a_series(account.drawn, scene).x_text
         for place, size in zip(places, np.nan_to_num(account.group_sizes), strict=True):
-            yield ", ".join([*([] if is_alone else series), plain(place)]), int(size)
+            yield ", ".join([*([] if is_alone else series), without_its_n(plain(place))]), int(size)
 
 
 def _sample_size(verified: Sequence[Account]) -> list[str]:

@@ -42,6 +42,8 @@ def _drawn_values(accounts: Sequence[Account], scene: Scene) -> Iterator[Block]:
         if not account.drawn.is_outline:
             alike[kind_of(account), *axis_labels(scene, account.drawn)].append(_values_of(account, scene))
     for (kind, x_label, y_label), frames in alike.items():
+        if frames[1:]:  # Such as one line for each subject, which nothing else would tell apart.
+            frames = [own.fillna({"series": f"series {number}"}) for number, own in enumerate(frames, 1)]
         values = pd.concat(frames).dropna(axis="columns", how="all")
         labels = {"x": x_label or "x", "y": y_label or "value"}
         if kind == "boxes":

@@ -44,6 +44,15 @@ def test_a_draft_names_the_rows_that_were_kept():
 
 
 @pytest.mark.slowish
+def test_an_n_under_a_bar_is_not_said_twice():
+    bars = """
+        scores = df.groupby("arm").score
+        left.bar([f"{arm}\\n(n = {n})" for arm, n in scores.size().items()], scores.mean())
+    """
+    assert "n = 5 (=Drug) and 7 (Placebo)." in drafted(left=bars)
+
+
+@pytest.mark.slowish
 def test_a_lone_series_is_not_named_beside_each_n():
     bars = """
         means = df.groupby("arm").score.mean()

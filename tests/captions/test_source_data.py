@@ -30,6 +30,16 @@ def test_each_panel_has_a_sheet_with_its_values_and_the_rows_behind_them():
 
 
 @pytest.mark.slowish
+def test_lines_with_no_names_are_told_apart():
+    lines = """
+        for _, own in df.groupby("site"):
+            left.plot(own.sort_values("age").age, own.sort_values("age").score, color="grey")
+    """
+    rows = filled(sheets(left=lines)["Panel a"])[2:]
+    assert [series for series, *_ in rows] == ["series 1"] * 6 + ["series 2"] * 6
+
+
+@pytest.mark.slowish
 def test_a_private_column_is_left_out():
     bars = """
         # shows: SELECT arm, count(DISTINCT email) FROM df GROUP BY 1
