@@ -14,7 +14,7 @@ _OfCells = Literal[
 ]  # fmt: skip
 _OfRows = Literal[
     "once", "every-row", "without-repeats", "weighted", "unweighted", "blanks-left-out", "blanks-zero", "blanks-shown",
-    "all-periods", "whole-periods", "window-of-rows", "window-of-time", "some-values", "all-values",
+    "all-periods", "whole-periods", "window-of-rows", "window-of-time", "some-values", "all-values", "running-total",
 ]  # fmt: skip
 Reading = Literal[_OfCells, _OfRows]
 OF_CELLS = frozenset(get_args(_OfCells))

@@ -29,7 +29,11 @@ def facts_of(table: Table) -> list[str]:
     """What a list of the columns does not show."""
     profile = table.profile
     kinds = (_rows(profile), _repeated_measures(profile), _units(profile), _weights(profile), _zeros(profile))
-    facts = [line for sentences in (*kinds, _dates(profile), _doubts(table)) for line in _bulleted(sentences)]
+    facts = [
+        line
+        for sentences in (*kinds, _running_totals(profile), _dates(profile), _doubts(table))
+        for line in _bulleted(sentences)
+    ]
     notes = withheld(" ".join(printable(table.conventions.notes).split()), [table])
     facts += _titles(table)
     return [*_declared_keys(table), *facts, *([f"- The user's notes on it: {notes}"] if notes else [])]
@@ -109,6 +113,11 @@ def _weights(profile: Profile) -> Iterator[str]:
 def _zeros(profile: Profile) -> Iterator[str]:
     if measures := list(filter(profile.blanks_may_be_zero, profile.measures[:MOST_COLUMNS])):
         yield f"A blank may mean zero in {_names(measures)}."
+
+
+def _running_totals(profile: Profile) -> Iterator[str]:
+    if measures := list(filter(profile.is_a_running_total, profile.measures[:MOST_COLUMNS])):
+        yield f"Rising all the time, as a running total does: {_names(measures)}."
 
 
 def _dates(profile: Profile) -> Iterator[str]:

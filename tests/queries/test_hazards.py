@@ -70,6 +70,10 @@ TARGETS = pd.MultiIndex.from_product([list("ABC"), MONTHLY.date[:4]], names=["sh
 TARGETS["target"] = RANDOM.integers(1000, 9000, len(TARGETS))
 SHELVES = TARGETS.merge(pd.DataFrame({"product": ["tea", "jam", "oil"]}), how="cross")
 SHELVES["sales"] = RANDOM.integers(100, 900, len(SHELVES))
+METERS = pd.concat([daily(pd.date_range("2024-01-01", "2024-03-31"), meter=meter) for meter in ("Shop", "Mill")])
+METERS["closing"] = 5000 + METERS.groupby("meter").visits.cumsum()
+METERS["opening"] = METERS.closing - METERS.visits
+METER = METERS[METERS.meter == "Shop"].drop(columns="meter")
 
 MONTHS = "SELECT date_trunc('month', date) AS month, sum(visits) AS total FROM df {} GROUP BY 1"
 GROWTH = f"SELECT month, total / lag(total) OVER (ORDER BY month) - 1 FROM ({MONTHS.format('')})"
@@ -132,6 +136,12 @@ QUESTIONS = {
     "blank-values of a term": ("SELECT team, sum(salary + bonus) FROM df GROUP BY 1", [PAY], {"A": 145, "B": 113}),
     "missing-code": ("SELECT team, avg(score) FROM df GROUP BY 1", [SCORES], {"B": 12.4}),
     "partial-period": (MONTHS.format(""), [PART], {"2024-03": PART.visits[60:91].sum()}),
+    "running-total": (MONTHS.format("").replace("visits", "closing"), [METER], {}),
+    "running-total of several series": (
+        "SELECT meter, sum(closing) FILTER (WHERE month(date) = 2) FROM df GROUP BY 1",
+        [METERS.sample(frac=1, random_state=0)],
+        {},
+    ),
     "window-of-rows of years": (
         "SELECT year, members - lag(members) OVER (ORDER BY year) FROM df",
         [YEARS],
@@ -177,7 +187,7 @@ async def test_a_repeated_measure_that_only_picks_the_top_few_is_doubted():
 
 @pytest.mark.slowish
 @pytest.mark.parametrize(
-    "name", ["repeated-measure", "mean-of-ratios", "blank-values", "partial-period", "window-of-rows"]
+    "name", ["repeated-measure", "mean-of-ratios", "blank-values", "partial-period", "window-of-rows", "running-total"]
 )
 async def test_an_answer_that_the_figure_does_not_follow_is_an_error(name):
     sql, frames, _ = QUESTIONS[name]
@@ -231,6 +241,11 @@ async def test_a_rival_that_is_certainly_right_is_an_error(code, sql, frames):
         ("SELECT region, sum(sales) FROM df GROUP BY 1", [csv("region,sales North,300 South,280 ,9")]),
         (MONTHS.format("WHERE date < '2024-04-01'"), [PART]),
         (MONTHS.format(""), [RETURNS]),
+        (MONTHS.format(""), [METER]),
+        (MONTHS.format(""), [METER.assign(visits=range(100, 191))]),
+        ("SELECT date, sum(closing) FROM df GROUP BY 1", [METERS]),
+        ("SELECT meter, sum(closing - opening) FROM df GROUP BY 1", [METERS]),
+        ("SELECT meter, sum(closing) - sum(opening) FROM df GROUP BY 1", [METERS]),
         ("SELECT shop, sum(sales) FROM df GROUP BY 1", [SHELVES]),
         ("SELECT shop, sum(price) FROM df GROUP BY 1", [SHELVES.rename(columns={"target": "price"})]),
         ("SELECT shop, sum(target) FROM (SELECT DISTINCT shop, month, target FROM df) GROUP BY 1", [SHELVES]),
@@ -278,3 +293,12 @@ def test_a_chart_draws_the_rows_that_its_join_does_not_match_when_asked_to():
     assert figloop.improve("run", answer=2).approved
     drawn = pd.read_csv("run/values.csv").set_index("x").y
     assert drawn["(blank)"] == pytest.approx(ITEMS.amount[ITEMS.order_id > 1020].sum())
+
+
+@pytest.mark.slowish
+def test_a_chart_of_a_running_total_takes_its_last_values_when_asked_to():
+    asked = figloop.plot(METER, "total closing by month", no_model=True)
+    assert not asked.approved and [doubt.code for doubt in asked.doubts] == ["running-total"]
+    answered = figloop.improve(asked, answer=2, no_model=True)
+    last = METER.groupby(METER.date.dt.month).closing.last()
+    assert answered.approved and pd.read_csv(answered.folder / "values.csv").y.tolist() == last.tolist()

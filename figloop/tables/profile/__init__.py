@@ -14,6 +14,7 @@ from figloop.tables.profile.dates import Dates
 from figloop.tables.profile.links import Link, find_links
 from figloop.tables.profile.roles import FEW_LEVELS, FEWEST_THINGS, Roles, remembered
 from figloop.tables.profile.rows import Copies, find_copies, find_row_key
+from figloop.tables.profile.running import Course, find_course, is_a_running_total
 from figloop.tables.profile.things import Pairs, find_owner, is_constant_within, pairs_sharing
 from figloop.tables.profile.units import find_unit_column
 from figloop.tables.profile.weights import find_denominator, find_sample_size
@@ -95,6 +96,16 @@ class Profile(Roles):
             return False
         by_name = column_names.adds_up(column)
         return False if by_name is None and self._denominator_of(column) else by_name
+
+    @cached_property
+    def course(self) -> Course | None:
+        return find_course(self, self.row_key)
+
+    @remembered
+    def is_a_running_total(self, column: str) -> bool:
+        if self.course is None or not self.is_measure(column) or column in self.course.series:
+            return False
+        return self.said(column, "running-total") is not None or is_a_running_total(self.course, column)
 
     @remembered
     def _denominator_of(self, column: str) -> str | None:
