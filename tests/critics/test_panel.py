@@ -44,14 +44,17 @@ def test_named_critics_have_their_own_models_and_concerns(cli, models, red):
 
 @pytest.mark.slowish
 def test_a_function_named_critic_still_judges_after_an_answer(models, sales):
+    objections = ["The logo is missing."]
+
     def critic(evidence):
-        return "The logo is missing."
+        return objections
 
     models([reply(title) for title in "ABCD"], ["NO_ISSUES"] * 4)
     assert figloop.plot(sales, "revenue by region", out="run", critics=[critic]).doubts
+    objections.append("The source is missing.")
     answered = figloop.improve("run", answer=1, critics=[critic], rounds=1)
     assert not answered.approved
-    assert [error.rule for error in answered.rounds[3].errors] == ["critic"]
+    assert [error.message for error in answered.rounds[3].errors] == ["The source is missing."]
 
 
 def test_no_agent_may_pass_for_the_measuring_critic(sales):
