@@ -88,7 +88,7 @@ def test_claims_that_prove_nothing_or_reach_outside_verify_nothing(weather, tmp_
         "SELECT weather, avg(wnd) FROM df GROUP BY 1": "wnd",
         "SELECT * FROM (VALUES ('sun', 80.0), ('fog', 770.3))": "reads no table",
         "SELECT DISTINCT weather, CASE weather WHEN 'sun' THEN 80.0 ELSE 770.3 END FROM df": "typed into it",
-        "SELECT wind, weather FROM df": "last column",
+        "SELECT date, weather FROM df": "last column",
         f"SELECT * FROM read_csv('{tmp_path}/private.csv')": "disabled",
         "SELECT 1; SET enable_external_access = true": "SELECT",
         "SELECT a.wind, b.wind FROM df a, df b": "more than 200,000 rows",

@@ -84,9 +84,8 @@ class _Judge:
 
     def verdicts_on(self, claims: Mapping[Claim, Sequence[Recomputed]]) -> Verdicts:
         usable = []
-        for claim, results in claims.items():
-            if results and not results[0].query.combines_rows:  # Rows may end with a label or an event.
-                results = [result for result in results if result.gives_numbers] or results
+        for claim, variants in claims.items():
+            results = _with_a_number_first(variants)
             if problem := claim.problem or why_useless(results[0]):
                 self.verdicts.notes.append(claim.unusable(problem))
             else:
@@ -185,6 +184,13 @@ def _variants(query: Query, marks: Sequence[Drawn]) -> list[Query]:
     summaries |= {"avg" for mark in marks if mark.ends or (mark.shape in ("bars", "line") and mark.edges is None)}
     summarised_too = filter(None, (summarised(query, function) for function in sorted(summaries)))
     return [*(query.about(place) for place in places[:_MOST_VALUE_COLUMNS]), *summarised_too]
+
+
+def _with_a_number_first(results: Sequence[Recomputed]) -> Sequence[Recomputed]:
+    """A claim of rows may end with a label or an event, and is then about one of its other columns."""
+    if not results or results[0].answer.error or results[0].query.combines_rows:
+        return results
+    return [result for result in results if result.gives_numbers] or results
 
 
 def _hold(claim: Claim, results: Sequence[Recomputed], marks: Sequence[Drawn]) -> _Held:
