@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from figloop.configs.encoding import encoding_of
 from figloop.errors import InputError
+from figloop.streams import read_until_past
 from figloop.text import one_line
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def read_bytes(path: Path, megabytes: int, advice: str = "Check the path.") -> b
     """`advice` is for a file past the limit."""
     try:
         with path.open("rb") as file:
-            content = file.read(megabytes * 2**20 + 1)
+            content = read_until_past(file, megabytes * 2**20)
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from None
     if len(content) > megabytes * 2**20:

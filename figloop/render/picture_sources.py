@@ -17,6 +17,7 @@ from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
 from figloop.render import pictures
 from figloop.sandbox.policy import Limits
+from figloop.streams import read_until_past
 from figloop.text import one_line
 
 MAX_BYTES = 50 * 2**20
@@ -70,7 +71,7 @@ async def _content_of(source: PictureSource, confinement: Confinement) -> tuple[
     confinement.check(path := path_meant(words))
     try:
         with path.open("rb") as opened:
-            return words, opened.read(MAX_BYTES + 1)
+            return words, read_until_past(opened, MAX_BYTES)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"The picture {one_line(words)} cannot be read ({cause}). Check the path.") from None

@@ -18,6 +18,7 @@ from figloop.confinement import UNCONFINED, Confinement
 from figloop.errors import InputError
 from figloop.fetch import FetchPolicy, fetch, is_url, without_secrets
 from figloop.notes import tell_user
+from figloop.streams import read_until_past
 from figloop.tables import formats
 from figloop.tables.conventions import with_notes_beside
 from figloop.tables.extracts.database_files import DATABASE_SUFFIXES
@@ -162,7 +163,7 @@ def read_table(source: TableSource, taken: Collection[str] = (), settings: Setti
     try:
         is_too_large = source != STANDARD_INPUT and path.stat().st_size > MAX_BYTES
         with nullcontext(sys.stdin.buffer) if source == STANDARD_INPUT else path.open("rb") as file:
-            content = b"" if is_too_large else file.read(MAX_BYTES + 1)
+            content = b"" if is_too_large else read_until_past(file, MAX_BYTES)
     except OSError as error:
         may_be_in_use = isinstance(error, PermissionError) and os.path.isfile(path)  # Windows locks an open file.
         advice = "Close any program that has it open, and check its permissions" if may_be_in_use else "Check the path"

@@ -11,6 +11,7 @@ from typing import IO
 
 from figloop.command_line import option_advice
 from figloop.errors import InputError
+from figloop.streams import read_until_past
 from figloop.tables.reading.file_kinds import refuse_other_packages
 from figloop.text import listing, literal, quoted
 
@@ -78,7 +79,7 @@ def repacked(file: File, original: bytes, content: bytes) -> bytes:
 
 
 def _limited(name: str, file: gzip.GzipFile | IO[bytes]) -> bytes:
-    if len(content := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+    if len(content := read_until_past(file, MAX_BYTES)) > MAX_BYTES:
         raise InputError(
             f"{name} unpacks to more than {MAX_BYTES // 2**20} MB, the limit. Aggregate or sample it first."
         )
