@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from figloop.accounts.drawn import Drawn
 from figloop.accounts.times import DAYS, SECOND, day_named, days_of, period_of, period_starts, times_of
-from figloop.accounts.words import abbreviates, meanings, plain, short_name, spellings
+from figloop.accounts.words import NO, YES, abbreviates, meanings, plain, short_name, spellings
 from figloop.render.scene import Floats
 from figloop.tables.calendar_words import MONTHS, WEEKDAYS, Cycle, place_in
 
@@ -133,8 +133,8 @@ class Key:
     def _as_a_flag(self, label: str) -> int:
         """Of a column `smoker` with 0 and 1, "Smokers" means 1 and "Non-smokers" 0."""
         answers = [plain(self.text(place)) for place in range(len(self))] if len(self) == 2 else []
-        is_yes = [answer in ("1", "yes", "true", "y") for answer in answers]
-        if sum(is_yes) != 1 or answers[is_yes.index(False)] not in ("0", "no", "false", "n"):
+        is_yes = [answer in YES for answer in answers]
+        if sum(is_yes) != 1 or answers[is_yes.index(False)] not in NO:
             return UNKNOWN
         words, denials = meanings(label), {"no", "non", "not", "without"}
         return is_yes.index(not words & denials) if words - denials == meanings(self.name) - {"flag"} else UNKNOWN

@@ -5,6 +5,9 @@ import unicodedata
 
 from figloop.words import FILLER, split
 
+YES, NO = ("1", "true", "yes", "y"), ("0", "false", "no", "n")
+"""How a flag's values are spelled."""
+
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _STATISTIC = re.compile(r"(?s)[,;:]\s[^,;:=]+[=≈]\s*[-−]?[\d.].*")
 _COUNT = re.compile(r"[,;]?\s*\b[nN]\s*=\s*[\d,]+")

@@ -11,13 +11,13 @@ from figloop.accounts.models.bands import LEVELS, Band, multiples, normal_quanti
 from figloop.accounts.models.curve import Estimate
 from figloop.accounts.models.model import Interval, Model
 from figloop.accounts.models.sources import Column, Source, Work
+from figloop.accounts.words import NO, YES
 from figloop.render.scene import Floats
 
 _EXACT = 1e-6
 _ROUNDED = 6e-4
 """A share may be rounded to three decimals. The times must then still be exact."""
 _PERCENT = 100.0
-_YES, _NO = ("1", "true", "yes", "y"), ("0", "false", "no", "n")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class Survival:
             whole=self.whole,
             times=table.row_times,
             events=table.events,
-            takes_no_for_the_event=event_value(event).strip().lower() in _NO,
+            takes_no_for_the_event=event_value(event).strip().lower() in NO,
         )
         return Estimate(
             model, lambda x: map(self._as_drawn, table.bands(x)), part_shown_by=lambda other: self._part(table, other)
@@ -169,7 +169,7 @@ def event_words(event: Column) -> str:
 def event_value(event: Column) -> str:
     assert event.key is not None
     values = [event.key.text(place) for place in range(len(event.key))]
-    is_a_yes = len(values) == 1 and values[0].lower() in _YES
+    is_a_yes = len(values) == 1 and values[0].lower() in YES
     return "" if is_a_yes else f" {' or '.join(values)}"
 
 

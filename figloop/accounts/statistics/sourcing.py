@@ -119,10 +119,11 @@ class _Sourcing:
         origins = origins_behind(self.figure, result)
         if result.call is None and result.sizes != tuple(origin.rows.sum() for origin in origins):
             return None
-        if origins and len({origin.view.table for origin in origins}) == 1:
+        are_of_one_table = len({origin.view.table for origin in origins}) == 1
+        if are_of_one_table:
             counted += units_within(origins[0].view.table, [origin.rows for origin in origins])
         found = [repeats_in(origin.view.table, origin.rows, counted) for origin in origins]
-        if _takes_columns_for_groups(result.method, origins):
+        if are_of_one_table and _takes_columns_for_groups(result.method, origins):
             shared = np.logical_and.reduce([origin.rows for origin in origins])
             found.append(repeats_in(origins[0].view.table, shared, counted, columns=len(origins)))
         if repeats := next(filter(None, found), None):
@@ -199,5 +200,4 @@ class _Sourcing:
 def _takes_columns_for_groups(method: Method, origins: Sequence[Origin]) -> bool:
     """As an unpaired test of the columns before and after does."""
     is_of_groups = method.purpose in ("pair", "several") and not (method.is_paired or method is ONE_SAMPLE)
-    are_side_by_side = len({origin.view.table for origin in origins}) == 1 < len({origin.column for origin in origins})
-    return is_of_groups and are_side_by_side
+    return is_of_groups and len({origin.column for origin in origins}) > 1

@@ -168,10 +168,9 @@ class Materials:
         rendering = await medium.render(draft, brief)
         if rendering.evidence is None:
             raise InputError(f"It cannot be drawn. {rendering.failure}")
-        rendering = replace(rendering, evidence=replace(rendering.evidence, waived=waived))
-        assert rendering.evidence is not None
-        if measured_review(rendering.evidence).verdict != "approved":
-            rendering = await medium.fix(rendering, brief) or rendering
+        unfixed = replace(rendering.evidence, waived=waived)
+        if measured_review(unfixed).verdict != "approved":
+            rendering = await medium.fix(replace(rendering, evidence=unfixed), brief) or rendering
         assert rendering.evidence is not None
         exports = await medium.export(rendering.draft, ["svg"], rendering.evidence.png)
         frame = await in_daemon_thread(_inlined, exports["svg"], recipe)
